@@ -14,7 +14,41 @@ use crate::{
 };
 
 /// How the name of a file that is still being written begins.
-pub const TEMPORARY_PREFIX: &str = ".pi-map.tmp-";
+const TEMPORARY_PREFIX: &str = ".pi-map.tmp-";
+
+/// Who besides its owner may read a file, as a mask for the mode of one that quotes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Readers(u32);
+
+impl Readers {
+    /// Everyone, as far as the umask allows.
+    pub const ALL: Self = Self(0o666);
+
+    /// Nobody else.
+    pub const OWNER: Self = Self(0o600);
+
+    /// Those who may read a file, or enter a directory.
+    pub fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        let mode = std::os::unix::fs::MetadataExt::mode(metadata);
+        #[cfg(not(unix))]
+        let mode = 0o777;
+        let others_bit = if metadata.is_dir() { 0o001 } else { 0o004 };
+        let class = |shift: u32| if mode & (others_bit << shift) == 0 { 0 } else { 0o006 << shift };
+        Self(0o600 | class(3) | class(0))
+    }
+
+    /// Those who are among both.
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Default for Readers {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
 
 /// What a `stat` says about a file's content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +57,8 @@ pub struct Stamp {
     pub bytes: u64,
     /// Changes whenever the file does. `None` for a file so new that it could change again within the same clock tick.
     pub version: Option<u64>,
+    /// Who may read it.
+    pub readers: Readers,
 }
 
 impl Stamp {
@@ -44,7 +80,11 @@ impl Stamp {
         let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2100 } else { 50 });
         let fields = [metadata.len(), inode, modified.as_nanos() as u64, changed.as_nanos() as u64];
         let version = xxhash_rust::xxh3::xxh3_64(fields.map(u64::to_le_bytes).as_flattened());
-        Self { bytes: metadata.len(), version: (changed + tick < since_epoch(now)).then_some(version) }
+        Self {
+            bytes: metadata.len(),
+            version: (changed + tick < since_epoch(now)).then_some(version),
+            readers: Readers::of(metadata),
+        }
     }
 
     /// Whether the file certainly still holds what it held at `earlier`.
@@ -55,20 +95,21 @@ impl Stamp {
 
 /// The bytes of the regular file at `path`. The caller answers for the directories above it.
 pub fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
-    let file = options.read(true).open(path)?;
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
+    let (file, metadata) = open_regular(path)?;
     if metadata.len() > max_bytes {
         return Err(io::Error::new(ErrorKind::FileTooLarge, format!("larger than {max_bytes} bytes")));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     file.take(max_bytes).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The first lines of the regular file at `path`, which are enough to tell whose it is.
+pub fn read_start(path: &Path) -> io::Result<String> {
+    const BYTES: u64 = 2048;
+    let mut bytes = Vec::new();
+    open_regular(path)?.0.take(BYTES).read_to_end(&mut bytes)?;
+    Ok(crate::text::decode(&bytes).into_owned())
 }
 
 /// The bytes of `relative` under `root`, or `None` if there is no such file. A symlink on the way is an error.
@@ -81,21 +122,21 @@ pub fn read(root: &Path, relative: &str, max_bytes: u64) -> Result<Option<Vec<u8
 }
 
 /// Replaces `relative` under `root` in one step, making its directory if need be.
-pub fn write(root: &Path, relative: &str, bytes: &[u8]) -> Result<()> {
+pub fn write(root: &Path, relative: &str, bytes: &[u8], readers: Readers) -> Result<()> {
     let directory = path::parent(relative);
     match refuse_links(root, directory) {
         Err(error) if is_absent(&error) => fs::create_dir_all(root.join(directory)),
         checked => checked,
     }
-    .and_then(|()| replace(&root.join(relative), bytes))
+    .and_then(|()| replace(&root.join(relative), bytes, readers))
     .map_err(Error::io(relative))
 }
 
 /// Replaces the file at `target` in one step.
-pub fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(target: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> {
     let writer = format!("{}-{:?}", std::process::id(), std::thread::current().id());
     let temporary = target.with_file_name(TEMPORARY_PREFIX.to_owned() + &writer.replace(['(', ')'], ""));
-    let written = fs::File::create_new(&temporary)
+    let written = create_new(&temporary, readers)
         .and_then(|mut file| file.write_all(bytes))
         .and_then(|()| fs::rename(&temporary, target));
     if written.is_err() {
@@ -104,16 +145,18 @@ pub fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     written
 }
 
-/// Removes `relative`, then each directory above it that this leaves empty.
+/// Whether `name` is that of a file that [`replace`] was writing.
+pub fn is_temporary(name: &str) -> bool {
+    let numbers = name.strip_prefix(TEMPORARY_PREFIX).and_then(|writer| writer.split_once("-ThreadId"));
+    numbers.is_some_and(|(process, thread)| process.parse::<u32>().is_ok() && thread.parse::<u64>().is_ok())
+}
+
+/// Removes the file `relative` under `root`, if it is there.
 pub fn remove(root: &Path, relative: &str) -> Result<()> {
     match fs::remove_file(root.join(relative)) {
-        Err(error) if !is_absent(&error) => return Err(Error::io(relative)(error)),
-        _ => {}
+        Err(error) if is_absent(&error) => Ok(()),
+        removed => removed.map_err(Error::io(relative)),
     }
-    let mut directories = path::ancestors(relative).filter(|directory| !directory.is_empty());
-    // `remove_dir` refuses a directory that still holds anything, which ends the climb.
-    let _ = directories.try_for_each(|directory| fs::remove_dir(root.join(directory)));
-    Ok(())
 }
 
 /// Makes a directory, and any above it, that only its owner can read.
@@ -126,11 +169,8 @@ pub fn create_private_directory(directory: &Path) -> io::Result<()> {
 
 /// Makes an empty file that only its owner can read, and says whether it was missing.
 pub fn create_private_file(file: &Path) -> io::Result<bool> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     // Never opens an existing file: closing it again would drop this process's SQLite locks on it.
-    match options.write(true).create_new(true).open(file) {
+    match create_new(file, Readers::OWNER) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
         created => created.map(|_| true),
     }
@@ -170,6 +210,23 @@ pub fn is_writable(directory: &Path) -> bool {
 /// Whether `error` means that the file is not there.
 pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+fn open_regular(path: &Path) -> io::Result<(fs::File, Metadata)> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+    let file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() { Ok((file, metadata)) } else { Err(io::Error::other("not a regular file")) }
+}
+
+#[cfg_attr(not(unix), expect(unused_variables, reason = "a new file takes its folder's rights there"))]
+fn create_new(file: &Path, readers: Readers) -> io::Result<fs::File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, readers.0);
+    options.write(true).create_new(true).open(file)
 }
 
 fn refuse_links(root: &Path, relative: &str) -> io::Result<()> {

@@ -37,6 +37,11 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
+    /// Git would not say which files it tracks, so nothing can be written or judged.
+    #[error(
+        "git failed, so it is unknown which files belong to the project, and nothing was changed or checked. {0}"
+    )]
+    Git(String),
     /// A model was asked for and cannot be had.
     #[error("{0}")]
     Llm(String),
@@ -65,6 +70,7 @@ impl Error {
             Self::NotInitialized => "NOT_INITIALIZED",
             Self::Limit(_) => "LIMIT",
             Self::Io { .. } => "IO",
+            Self::Git(_) => "GIT",
             Self::Llm(_) => "LLM",
             Self::Aborted => "ABORTED",
             Self::Internal(_) => "INTERNAL",

@@ -31,6 +31,8 @@ pub mod routing;
 
 pub mod artifact;
 
+pub mod publish;
+
 pub mod sync;
 
 pub mod retrieve;

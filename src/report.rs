@@ -5,21 +5,17 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    artifact::Mirrored,
     llm::Usage,
     model::Skip,
     project::{
         CleanResult, InitResult, OutlineResult, OutlineSymbol, PairResult, PatchResult, Report, StatusResult,
         ValidateResult, ViewResult,
     },
+    publish::Mirrored,
     sync::Discrepancy,
     text::{self, count, quote},
 };
 
-const GITIGNORE_NOTE: &str =
-    "Added `.pi-map*` to .gitignore, since this project's packager would otherwise publish the maps.";
-const ADDED_TO_GITIGNORE: &str =
-    "Added `.pi-map*` to .gitignore, since this project's packager would otherwise publish the maps.";
 const EXAMPLES: usize = 3;
 const MAX_LISTED: usize = 10;
 const MAX_DISCREPANCIES: usize = 50;
@@ -32,7 +28,7 @@ impl Report for InitResult {
             Some(writes) => format!("Dry run: would map {mapped}, and write {}.", count(writes, "map file")),
             None => format!("Mapped {mapped}: {}.", changes(&self.written, &self.removed)),
         }];
-        lines.extend(self.changed_gitignore.then(|| ADDED_TO_GITIGNORE.to_owned()));
+
         lines.extend(mirror_lines(&self.mirrored));
         lines.extend(skip_lines(&self.skipped));
         lines.extend(usage_lines(&self.usage, self.would_write.is_some()));
@@ -62,7 +58,7 @@ impl Report for PatchResult {
             .iter()
             .map(|skip| format!("  nothing to do for {}: {}", quote(&skip.path), skip.reason));
         lines.extend(cut(skipped.collect(), MAX_LISTED));
-        lines.extend(self.changed_gitignore.then(|| ADDED_TO_GITIGNORE.to_owned()));
+
         lines.extend(usage_lines(&self.usage, false));
         lines.join("\n")
     }
@@ -184,8 +180,8 @@ impl Report for OutlineResult {
 impl Report for ViewResult {
     fn text(&self) -> String {
         let (files, directories) = (count(self.files, "file"), count(self.directories, "directory"));
-        let note = if self.changed_gitignore { GITIGNORE_NOTE } else { "" };
-        format!("Drew {files} in {directories}. Open this in a browser:\n{}\n{note}", self.file)
+
+        format!("Drew {files} in {directories}. Open this in a browser:\n{}", self.file)
     }
 }
 

@@ -60,8 +60,8 @@ pub const KEYS: [Key; 14] = [
     key("ignore", Rule::Patterns, "Gitignore patterns to leave out. `!` takes back a built-in exclusion."),
     key(
         "placement",
-        Rule::OneOf(&["auto", "mirror"]),
-        "`auto` puts a pair in its directory where that does no harm; `mirror` puts all under .pi-map/.",
+        Rule::OneOf(&["auto", "beside", "mirror"]),
+        "`auto` keeps pairs under .pi-map/, but for the root pair where that harms nothing; `beside` puts each in its directory; `mirror` puts all under .pi-map/.",
     ),
     key("gitignore", Rule::Boolean(true), "Whether `init` hides maps from git. Turn it off to commit them."),
     trusted("model", "PI_MAP_MODEL", Rule::Text, "The model that writes summaries, as provider/name."),

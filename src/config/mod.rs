@@ -45,8 +45,10 @@ pub enum InjectionMode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Placement {
-    /// In their directory, unless a stray file there does harm.
+    /// Under `.pi-map/`, but for the root pair where that harms nothing, and for committed ones.
     Auto,
+    /// In their directory, unless a stray file there is known to do harm.
+    Beside,
     /// All under `.pi-map/`.
     Mirror,
 }
@@ -126,10 +128,17 @@ pub fn read_user_settings(file: &Path) -> Result<Settings> {
 
 /// The folder that holds our caches.
 pub fn cache_directory() -> Option<PathBuf> {
-    let chosen = env::var_os("PI_MAP_CACHE_DIR").filter(|directory| !directory.is_empty());
-    chosen
-        .and_then(|directory| std::path::absolute(directory).ok())
-        .or_else(|| Some(dirs::cache_dir()?.join(PACKAGE)))
+    own_directory("PI_MAP_CACHE_DIR", dirs::cache_dir)
+}
+
+/// The folder that holds what the user has paid for.
+pub fn data_directory() -> Option<PathBuf> {
+    own_directory("PI_MAP_DATA_DIR", dirs::data_dir)
+}
+
+fn own_directory(variable: &str, default: fn() -> Option<PathBuf>) -> Option<PathBuf> {
+    let chosen = env::var_os(variable).and_then(|directory| std::path::absolute(directory).ok());
+    chosen.or_else(|| Some(default()?.join(PACKAGE)))
 }
 
 /// Why a project's file may not set `name` to `value`, given the user's own value.

@@ -8,13 +8,17 @@ mod walk;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub use kind::{asset_class, is_lock_file, is_test_name};
 pub use rules::Memo;
 pub use walk::walk;
 
 use crate::{
-    disk::Stamp,
+    disk::{Readers, Stamp},
+    git::Tracked,
     model::{FileKind, Skip},
+    text::path,
 };
 
 /// What one walk of a project found. Each list is sorted by path.
@@ -26,12 +30,35 @@ pub struct Listing {
     pub own: Vec<OwnFile>,
     /// What was left out.
     pub skipped: Vec<Skip>,
-    /// Submodules and other repositories below the root.
+    /// Submodules, other repositories and other mapped projects below the root.
     pub nested_repositories: Vec<String>,
     /// The directories where a `!` pattern would show a pair to git.
     pub exposed: Vec<String>,
     /// Every directory that was searched for files.
     pub directories: Vec<String>,
+    /// What git tracks, from the root.
+    pub tracked: Tracked,
+    /// What git said when it would not tell. The lists then rest on the guess that it tracks nothing.
+    pub git_failure: Option<String>,
+    /// The directories with a file in or below them that not everyone may read, and who may read them all.
+    restricted: FxHashMap<String, Readers>,
+}
+
+impl Listing {
+    /// Who may read every file that is read in or below `directory`, and so may read what is said of it.
+    pub fn readers_of(&self, directory: &str) -> Readers {
+        self.restricted.get(directory).copied().unwrap_or_default()
+    }
+
+    fn restrict(&mut self, directory: &str, readers: Readers) {
+        for directory in std::iter::once(directory).chain(path::ancestors(directory)) {
+            let known = self.readers_of(directory);
+            if known.and(readers) == known {
+                break;
+            }
+            self.restricted.insert(directory.to_owned(), known.and(readers));
+        }
+    }
 }
 
 /// A file that counts.

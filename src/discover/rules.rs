@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::ErrorKind,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
     time::SystemTime,
@@ -16,6 +17,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
     disk::{self, Stamp},
+    error::{Error, Result},
     git::{self, Repository, Tracked},
     model::{INDEX_FILE, MAP_FILE},
     text::{self, path},
@@ -30,7 +32,7 @@ pub struct Memo {
     /// By the hash of their patterns.
     matchers: DashMap<u64, Arc<Gitignore>>,
     /// By index file, with the version of its stamp.
-    tracked: DashMap<PathBuf, (Option<u64>, Arc<Tracked>)>,
+    tracked: DashMap<PathBuf, (Option<u64>, Tracked)>,
 }
 
 impl Memo {
@@ -60,18 +62,19 @@ impl Memo {
     }
 
     /// The paths that `repository` tracks. Git is asked only when its index has changed.
-    pub fn tracked(&self, repository: &Repository) -> Arc<Tracked> {
+    fn tracked(&self, repository: &Repository) -> Result<Tracked, String> {
         let index = repository.git_dir.join("index");
         let now = SystemTime::now();
-        let Ok(stamp) = fs::metadata(&index).map(|metadata| Stamp::new(&metadata, now)) else {
-            return Arc::default();
+        let stamp = match fs::metadata(&index) {
+            Err(error) if disk::is_absent(&error) => return Ok(Tracked::empty()),
+            metadata => metadata.map(|metadata| Stamp::new(&metadata, now)).unwrap_or_default(),
         };
         if let Some(known) = self.tracked.get(&index).filter(|known| stamp.vouches_for(known.0)) {
-            return known.1.clone();
+            return Ok(known.1.clone());
         }
-        let tracked = Arc::new(repository.tracked());
+        let tracked = repository.tracked()?;
         self.tracked.insert(index, (stamp.version, tracked.clone()));
-        tracked
+        Ok(tracked)
     }
 }
 
@@ -90,7 +93,7 @@ struct Scope {
     /// The path from the root to the scope's top, for a nested repository.
     below_root: String,
     ignores_case: bool,
-    tracked: OnceLock<Arc<Tracked>>,
+    tracked: OnceLock<Result<Tracked, String>>,
 }
 
 struct Layer {
@@ -102,7 +105,7 @@ struct Layer {
 
 impl Rules {
     /// The rules that reach `root` from outside it.
-    pub fn for_root(root: &Path, memo: &Memo) -> Self {
+    pub fn for_root(root: &Path, memo: &Memo) -> Result<Self> {
         let repository = Repository::around(root);
         let top =
             repository.as_ref().map_or(root.ancestors().last().unwrap_or(root), |repository| &repository.top);
@@ -112,27 +115,27 @@ impl Rules {
             path::between(top, root).unwrap_or_default(),
             String::new(),
             memo,
-        );
+        )?;
         let mut directory = String::new();
         for name in rules.scope.above_root.clone().split('/').filter(|name| !name.is_empty()) {
-            rules = rules.with_file(&top.join(&directory).join(".gitignore"), directory.clone(), memo);
+            rules = rules.with_file(&top.join(&directory).join(".gitignore"), directory.clone(), memo)?;
             directory = path::join(&directory, name);
             // The user asked for this folder, so rules that shut out all of it cannot be meant for it.
             if rules.verdict(&directory, true).is_ignore() {
-                return Self { innermost: None, ..rules };
+                return Ok(Self { innermost: None, ..rules });
             }
         }
-        rules
+        Ok(rules)
     }
 
     /// The rules at the top of the nested repository at `directory`. Those of the outer one end there.
-    pub fn for_nested(root: &Path, directory: &str, memo: &Memo) -> Self {
+    pub fn for_nested(root: &Path, directory: &str, memo: &Memo) -> Result<Self> {
         let top = root.join(directory);
         Self::for_scope(Repository::at(&top), &top, String::new(), directory.to_owned(), memo)
     }
 
     /// These rules, and those of the `.gitignore` in `directory`.
-    pub fn with_gitignore(self, root: &Path, directory: &str, memo: &Memo) -> Self {
+    pub fn with_gitignore(self, root: &Path, directory: &str, memo: &Memo) -> Result<Self> {
         let from_top = self.scope.path_from_top(directory).into_owned();
         self.with_file(&root.join(directory).join(".gitignore"), from_top, memo)
     }
@@ -154,12 +157,29 @@ impl Rules {
             && [INDEX_FILE, MAP_FILE].into_iter().any(is_exposed)
     }
 
-    /// Whether git tracks `entry`, or for a directory anything in it.
-    pub fn tracks(&self, entry: &str, is_directory: bool, memo: &Memo) -> bool {
-        let Some(repository) = &self.scope.repository else { return false };
-        let tracked = self.scope.tracked.get_or_init(|| memo.tracked(repository));
-        let entry = self.scope.path_from_top(entry);
-        if is_directory { tracked.has_directory(&entry) } else { tracked.has_file(&entry) }
+    /// Whether git tracks `entry`, or for a directory anything in it. The error holds git's words.
+    pub fn tracks(&self, entry: &str, is_directory: bool, memo: &Memo) -> Result<bool, String> {
+        let (tracked, entry) =
+            (self.tracked(memo)?, path::strip(entry, &self.scope.below_root).unwrap_or(entry));
+        Ok(if is_directory { tracked.has_directory(entry) } else { tracked.has_file(entry) })
+    }
+
+    /// What git tracks, as seen from the root or from the top of a nested repository.
+    pub fn tracked(&self, memo: &Memo) -> Result<&Tracked, String> {
+        let ask = || match &self.scope.repository {
+            Some(repository) => Ok(memo.tracked(repository)?.within(&self.scope.above_root)),
+            None => Ok(Tracked::default()),
+        };
+        self.scope.tracked.get_or_init(ask).as_ref().map_err(String::clone)
+    }
+
+    /// Whether the repository at `top` is another work tree of the one that these rules belong to.
+    pub fn has_work_tree_at(&self, top: &Path) -> bool {
+        self.scope
+            .repository
+            .as_ref()
+            .zip(Repository::at(top))
+            .is_some_and(|(ours, other)| ours.is_sibling_of(&other))
     }
 
     fn for_scope(
@@ -168,7 +188,7 @@ impl Rules {
         above_root: String,
         below_root: String,
         memo: &Memo,
-    ) -> Self {
+    ) -> Result<Self> {
         let settings = git::ignore_settings(inside);
         let exclude = repository.as_ref().map(|repository| repository.common_dir.join("info/exclude"));
         // Outside a repository, anchored global patterns start at the root.
@@ -181,26 +201,36 @@ impl Rules {
             tracked: OnceLock::new(),
         };
         // Git follows a symlink to these two, though not to a `.gitignore`.
-        let files =
+        let mut files =
             settings.global_file.into_iter().chain(exclude).filter_map(|file| fs::canonicalize(file).ok());
-        files.fold(Self { scope: Arc::new(scope), innermost: None }, |rules, file| {
+        files.try_fold(Self { scope: Arc::new(scope), innermost: None }, |rules, file| {
             rules.with_file(&file, anchor.clone(), memo)
         })
     }
 
-    fn with_file(self, file: &Path, directory: String, memo: &Memo) -> Self {
-        let Ok(bytes) = disk::read_regular(file, MAX_IGNORE_FILE_BYTES) else { return self };
+    fn with_file(self, file: &Path, directory: String, memo: &Memo) -> Result<Self> {
+        let bytes = match disk::read_regular(file, MAX_IGNORE_FILE_BYTES) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                return Err(Error::Limit(format!(
+                    "{} is larger than 1 MB, the limit for an ignore file, so what it ignores is unknown",
+                    file.display()
+                )));
+            }
+            // Git, too, goes on without one that it cannot read.
+            Err(_) => return Ok(self),
+            Ok(bytes) => bytes,
+        };
         // The walk deals with our own names first, so our line would only slow each match.
         let patterns: Vec<_> =
             text::decode(&bytes).lines().filter(|line| *line != ".pi-map*").map(String::from).collect();
         let matcher = memo.matcher(&patterns.join("\n"), self.scope.ignores_case);
         if matcher.is_empty() {
-            return self;
+            return Ok(self);
         }
-        Self {
+        Ok(Self {
             innermost: Some(Arc::new(Layer { directory, matcher, outer: self.innermost })),
             scope: self.scope,
-        }
+        })
     }
 
     /// What the innermost pattern that matches says of `entry`, a path from the scope's top.

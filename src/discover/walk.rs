@@ -19,8 +19,9 @@ use super::{
 };
 use crate::{
     config::{self, Config},
-    disk::{self, Stamp},
+    disk::{self, Readers, Stamp},
     error::{Error, Result},
+    git,
     model::{Control, FileKind, INDEX_FILE, MAP_FILE, MIRROR, Skip},
     text::{self, path},
 };
@@ -39,16 +40,32 @@ pub fn walk(root: &Path, config: &Config, memo: &Memo, control: &Control) -> Res
         configured: memo.matcher(&config.ignore.join("\n"), false),
         cache: config::cache_directory().and_then(|cache| path::between(root, &cache)),
         listing: Mutex::default(),
+        failure: Mutex::default(),
     };
-    let place = Place { rules: Rules::for_root(root, memo), kind: None, is_ignored: false, is_nested: false };
-    rayon::scope(|scope| walk.search(scope, String::new(), place));
+    let rules = Rules::for_root(root, memo)?;
+    let place = Place {
+        rules: rules.clone(),
+        kind: None,
+        readers: Readers::ALL,
+        is_ignored: false,
+        is_nested: false,
+    };
+    let (tracked, ()) = rayon::join(
+        || rules.tracked(memo).cloned(),
+        || rayon::scope(|scope| walk.search(scope, String::new(), place)),
+    );
     control.check()?;
+    walk.failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)?;
 
     let mut listing = walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
+    listing.git_failure =
+        tracked.clone().err().or(listing.git_failure).or_else(|| git::dangling_pointer(root));
+    listing.tracked = tracked.unwrap_or_default();
     listing.files.sort_by(|a, b| a.path.cmp(&b.path));
     listing.own.sort_by(|a, b| a.path.cmp(&b.path));
     listing.skipped.sort();
     listing.nested_repositories.sort();
+    listing.nested_repositories.dedup();
     listing.exposed.sort();
     listing.directories.sort();
     Ok(listing)
@@ -64,6 +81,8 @@ struct Walk<'a> {
     /// Our cache folder, if it lies in the project.
     cache: Option<String>,
     listing: Mutex<Listing>,
+    /// What makes the whole listing untrustworthy.
+    failure: Mutex<Option<Error>>,
 }
 
 /// What a directory inherits.
@@ -71,6 +90,8 @@ struct Walk<'a> {
 struct Place {
     rules: Rules,
     kind: Option<FileKind>,
+    /// Who may enter it from the root.
+    readers: Readers,
     /// Git ignores it, and it is searched only for the tracked files in it.
     is_ignored: bool,
     is_nested: bool,
@@ -83,32 +104,52 @@ struct Entry {
 }
 
 impl<'a> Walk<'a> {
-    fn search<'s>(&'s self, scope: &rayon::Scope<'s>, directory: String, mut place: Place) {
-        let entries = match self.entries(&directory) {
+    fn search<'s>(&'s self, scope: &rayon::Scope<'s>, directory: String, place: Place) {
+        let searched = match self.entries(&directory) {
             _ if self.control.check().is_err() => return,
-            Ok(entries) => entries,
+            Ok(entries) => self.search_entries(scope, directory, &entries, place),
             Err(error) if disk::is_absent(&error) => return,
             Err(error) => return self.skip(directory + "/", &format!("unreadable: {}", error.kind())),
         };
+        if let Err(error) = searched {
+            self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+        }
+    }
+
+    fn search_entries<'s>(
+        &'s self,
+        scope: &rayon::Scope<'s>,
+        directory: String,
+        entries: &[Entry],
+        mut place: Place,
+    ) -> Result<()> {
         let has = |name: &str| entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).is_ok();
         if !directory.is_empty() {
             if let Some(reason) = self.exclusion(&directory, true, builtin::for_contents(has), &place) {
-                return self.leave_out(directory, reason);
+                self.leave_out(directory, reason);
+                return Ok(());
+            }
+            let top = || self.root.join(&directory);
+            // The `.jj/repo` of a further jj workspace is a pointer to the first one's.
+            if has(".git") && place.rules.has_work_tree_at(&top())
+                || has(".jj") && top().join(".jj/repo").is_file()
+            {
+                self.leave_out(directory, "another work tree of this repository");
+                return Ok(());
             }
             if has(".git") {
-                place = Place {
-                    rules: Rules::for_nested(self.root, &directory, self.memo),
-                    is_ignored: false,
-                    is_nested: true,
-                    ..place
-                };
+                place.rules = Rules::for_nested(self.root, &directory, self.memo)?;
+                place.is_ignored = false;
+            }
+            if has(".git") || has(MIRROR) && top().join(MIRROR).join(".npmignore").is_file() {
+                place.is_nested = true;
                 self.record(|listing| listing.nested_repositories.push(directory.clone()));
             }
             place.kind =
                 kind::of_directory(&directory, place.kind, entries.iter().map(|entry| entry.name.as_str()));
         }
         if has(".gitignore") {
-            place.rules = place.rules.with_gitignore(self.root, &directory, self.memo);
+            place.rules = place.rules.with_gitignore(self.root, &directory, self.memo)?;
         }
 
         let mut files = Vec::new();
@@ -117,22 +158,27 @@ impl<'a> Walk<'a> {
             if entry.name.starts_with(MIRROR) {
                 self.own_entry(scope, entry, entry_path, place.is_nested);
             } else if entry.file_type.is_dir() {
-                self.subdirectory(scope, entry_path, builtin::for_directory(&entry.name, has), &place);
+                self.subdirectory(scope, entry, entry_path, builtin::for_directory(&entry.name, has), &place);
             } else {
                 files.extend(self.file(entry, entry_path, &place));
             }
         }
         let is_exposed = !place.is_ignored && !place.is_nested && place.rules.exposes_pair(&directory);
+        let readers =
+            files.iter().filter_map(|file| Some(file.stamp?.readers)).fold(place.readers, Readers::and);
         self.record(|listing| {
+            listing.restrict(&directory, readers);
             listing.exposed.extend(is_exposed.then(|| directory.clone()));
             listing.files.append(&mut files);
             listing.directories.push(directory);
         });
+        Ok(())
     }
 
     fn subdirectory<'s>(
         &'s self,
         scope: &rayon::Scope<'s>,
+        entry: &Entry,
         directory: String,
         rule: Option<Exclusion>,
         place: &Place,
@@ -151,7 +197,8 @@ impl<'a> Walk<'a> {
             return self.leave_out(directory, reason);
         }
         let is_ignored = is_ignored && !self.configured.matched(&directory, true).is_whitelist();
-        let place = Place { is_ignored, ..place.clone() };
+        let own_readers = entry.handle.metadata().map(|metadata| Readers::of(&metadata)).unwrap_or_default();
+        let place = Place { is_ignored, readers: place.readers.and(own_readers), ..place.clone() };
         scope.spawn(move |scope| self.search(scope, directory, place));
     }
 
@@ -194,7 +241,7 @@ impl<'a> Walk<'a> {
             (Match::Whitelist(_), _) | (_, None) => None,
             (_, Some(Exclusion::Always(reason))) => Some(reason),
             (_, Some(Exclusion::UnlessTracked(reason))) => {
-                (!place.rules.tracks(entry, is_directory, self.memo)).then_some(reason)
+                (!self.is_tracked(entry, is_directory, place)).then_some(reason)
             }
         }
     }
@@ -209,9 +256,16 @@ impl<'a> Walk<'a> {
     ) -> Option<&'static str> {
         let is_kept = || {
             is_directory && self.configured.matched(entry, true).is_whitelist()
-                || place.rules.tracks(entry, is_directory, self.memo)
+                || self.is_tracked(entry, is_directory, place)
         };
         (is_ignored && !is_kept()).then_some("ignored by git")
+    }
+
+    fn is_tracked(&self, entry: &str, is_directory: bool, place: &Place) -> bool {
+        place.rules.tracks(entry, is_directory, self.memo).unwrap_or_else(|words| {
+            self.record(|listing| listing.git_failure = Some(words));
+            false
+        })
     }
 
     fn leave_out(&self, directory: String, reason: &str) {
@@ -299,5 +353,5 @@ impl<'a> Walk<'a> {
 }
 
 fn is_own_name(name: &str) -> bool {
-    name == INDEX_FILE || name == MAP_FILE || name.starts_with(disk::TEMPORARY_PREFIX)
+    name == INDEX_FILE || name == MAP_FILE || disk::is_temporary(name)
 }

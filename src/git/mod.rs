@@ -1,5 +1,6 @@
-//! What we ask of git. Everything else works without it, so a missing or failing `git` is no error.
+//! What we ask of git. Only the list of tracked files is indispensable; other questions may go unanswered.
 
+mod index;
 mod log;
 
 use std::{
@@ -8,9 +9,10 @@ use std::{
     process::{Command, Stdio},
 };
 
+pub use index::Tracked;
 pub use log::Commit;
 
-use crate::text::path;
+use crate::text::{self, path};
 
 /// A git work tree.
 #[derive(Clone, Debug)]
@@ -22,10 +24,6 @@ pub struct Repository {
     /// Holds what all work trees share, such as `info/exclude`.
     pub common_dir: PathBuf,
 }
-
-/// The paths in a repository's index, from its top, sorted.
-#[derive(Debug, Default)]
-pub struct Tracked(Vec<Box<str>>);
 
 /// The config values that bear on ignoring.
 #[derive(Debug, Default)]
@@ -69,14 +67,13 @@ impl Repository {
 
     /// What `git` prints for `arguments`, if it succeeds.
     pub fn output(&self, arguments: &[&str]) -> Option<Vec<u8>> {
-        output(self.command().args(arguments))
+        run(self.command().args(arguments)).ok()
     }
 
-    /// The paths that git tracks.
-    pub fn tracked(&self) -> Tracked {
-        let listing = self.output(&["ls-files", "-z"]).unwrap_or_default();
-        let paths = listing.split(|&byte| byte == 0).filter_map(|path| str::from_utf8(path).ok());
-        Tracked(paths.filter(|path| !path.is_empty()).map(Box::from).collect())
+    /// Whether `other` is a work tree of the same repository.
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        let common_dir = |repository: &Self| fs::canonicalize(&repository.common_dir).ok();
+        common_dir(self).is_some_and(|ours| Some(ours) == common_dir(other))
     }
 
     /// The name of the merge, rebase or bisect that is under way.
@@ -89,39 +86,27 @@ impl Repository {
             ("REVERT_HEAD", "revert"),
             ("BISECT_LOG", "bisect"),
         ];
-        MARKERS
-            .iter()
-            .find(|(marker, _)| fs::exists(self.git_dir.join(marker)).unwrap_or(false))
-            .map(|&(_, name)| name)
+        // A reftable holds these two, where the older format has a file for each.
+        let is_in_reftable = |marker: &str| {
+            ["CHERRY_PICK_HEAD", "REVERT_HEAD"].contains(&marker)
+                && self.git_dir.join("reftable").is_dir()
+                && self.output(&["rev-parse", "--quiet", "--verify", marker]).is_some()
+        };
+        let is_set = |marker: &str| self.git_dir.join(marker).exists() || is_in_reftable(marker);
+        MARKERS.iter().find(|(marker, _)| is_set(marker)).map(|&(_, name)| name)
     }
 }
 
-impl Tracked {
-    /// Whether `file` is tracked.
-    pub fn has_file(&self, file: &str) -> bool {
-        self.0.binary_search_by(|tracked| (**tracked).cmp(file)).is_ok()
-    }
-
-    /// Whether `directory` is a submodule or holds a tracked file.
-    pub fn has_directory(&self, directory: &str) -> bool {
-        self.has_file(directory) || self.under(directory).next().is_some()
-    }
-
-    /// The tracked files below `directory`.
-    pub fn under(&self, directory: &str) -> impl Iterator<Item = &str> {
-        let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
-        let start = self.0.partition_point(|tracked| **tracked < *prefix);
-        self.0[start..]
-            .iter()
-            .map(|tracked| &**tracked)
-            .take_while(move |tracked| path::strip(tracked, directory).is_some())
-    }
+/// What git says of `directory`, if its `.git` points to a repository that is not there.
+pub fn dangling_pointer(directory: &Path) -> Option<String> {
+    let is_dangling = directory.join(".git").is_file() && Repository::at(directory).is_none();
+    is_dangling.then(|| run(command(directory).args(["rev-parse", "--git-dir"])).err())?
 }
 
 /// The ignore settings that hold in `directory`, which need not be in a repository.
 pub fn ignore_settings(directory: &Path) -> IgnoreSettings {
     let query = ["config", "-z", "--type=path", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"];
-    let listing = output(command(directory).args(query)).unwrap_or_default();
+    let listing = run(command(directory).args(query)).unwrap_or_default();
     let config_home = std::env::var_os("XDG_CONFIG_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     let config_home = config_home.or_else(|| Some(dirs::home_dir()?.join(".config")));
     let mut settings =
@@ -157,6 +142,13 @@ fn command(directory: &Path) -> Command {
     command
 }
 
-fn output(command: &mut Command) -> Option<Vec<u8>> {
-    command.output().ok().filter(|output| output.status.success()).map(|output| output.stdout)
+/// What `command` prints, or else its complaint.
+fn run(command: &mut Command) -> Result<Vec<u8>, String> {
+    const MAX_CHARS: usize = 600;
+    match command.stderr(Stdio::piped()).output() {
+        Ok(output) if output.status.success() => Ok(output.stdout),
+        Ok(output) if output.stderr.is_empty() => Err(format!("It ended with {}.", output.status)),
+        Ok(output) => Err(format!("It said: {}", text::safe_line(&text::decode(&output.stderr), MAX_CHARS))),
+        Err(error) => Err(format!("It could not be run: {error}")),
+    }
 }

@@ -47,7 +47,7 @@ impl Page {
     /// Its text as the file under `root` has it now. Of too many children, those that it already shows are kept.
     pub(super) fn reread(&self, root: &Path) -> Option<String> {
         let folder = path::parent(&self.file);
-        let directory = path::strip(folder, MIRROR).unwrap_or(folder);
+        let directory = artifact::directory_of(&self.file);
         let pair = artifact::pair_in(folder);
         let side = Side::BOTH.into_iter().find(|side| side.of(&pair) == self.file)?;
         let is_new =

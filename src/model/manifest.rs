@@ -47,10 +47,15 @@ pub struct Manifest {
     pub scripts: Vec<String>,
     /// Its library entries and programs: file paths, or for Python dotted modules.
     pub entry_points: Vec<String>,
-    /// Patterns of the files that it publishes, where it lists them: npm's `files`, Cargo's `include`.
+    /// Patterns of the files that it publishes, where it lists them: npm's `files`, Cargo's `include`, and the
+    /// like of Python's build backends.
     pub ships: Option<Vec<String>>,
     /// Whether it is never published.
     pub is_private: bool,
+    /// Whether it is an extension of VS Code, which has a packager of its own.
+    pub is_editor_extension: bool,
+    /// The patterns of a Cargo workspace's members.
+    pub members: Vec<String>,
     /// A Python project's build backend, such as `hatchling.build`.
     pub build_backend: String,
     /// Import specifiers and the paths that they stand for, in order of preference; each may hold one `*`.

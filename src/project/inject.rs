@@ -5,7 +5,6 @@ use crate::{
     error::Result,
     inject::{Budget, InjectionPayload, Preamble, Shelf, wording},
     store::Need,
-    sync::Plan,
 };
 
 impl Project {
@@ -16,7 +15,7 @@ impl Project {
         }
         self.look(Need::Facts, |look| {
             let atlas = look.atlas()?;
-            let stale = Plan::new(&atlas, look.on_disk()).stale_files();
+            let stale = look.plan(&atlas).stale_files();
             Ok(self.payload_of(look, window, Preamble { reminder, root_note: self.root_note(), stale }))
         })
     }

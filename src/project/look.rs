@@ -12,14 +12,13 @@ use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 use super::Project;
 use crate::{
     discover::{self, Listing},
-    disk,
+    disk::{self, Readers},
     error::Result,
-    git::Repository,
     model::Skip,
     store::{Need, Store},
     summary::written::{MAX_SUMMARIES_BYTES, SUMMARIES_FILE, Written},
-    sync::{Atlas, OnDisk, Snapshot},
-    text::path,
+    sync::{Atlas, OnDisk, Plan, Snapshot},
+    text::{self, path},
 };
 
 /// Reserved, not used: only deep recursion touches it.
@@ -34,6 +33,8 @@ pub(super) struct Memory {
     pub store: Store,
     pub walk: discover::Memo,
     on_disk: OnDisk,
+    /// Who could read every file at the last listing.
+    pub readers: Readers,
     /// With the fingerprint of what each was made from.
     snapshot: Option<(u64, Arc<Snapshot>)>,
     atlas: Option<((u64, u64), Arc<Atlas>)>,
@@ -41,7 +42,7 @@ pub(super) struct Memory {
 
 /// A project as it is right now.
 pub(super) struct Look<'a> {
-    project: &'a Project,
+    pub project: &'a Project,
     pub memory: &'a mut Memory,
     pub listing: Listing,
     pub snapshot: Arc<Snapshot>,
@@ -106,6 +107,7 @@ impl Memory {
             store: Store::new(root),
             walk: discover::Memo::default(),
             on_disk: OnDisk::default(),
+            readers: Readers::OWNER,
             snapshot: None,
             atlas: None,
         }
@@ -116,7 +118,8 @@ impl Memory {
         let walk = || {
             let mut listing = discover::walk(&project.root, &project.config, &self.walk, &project.control)?;
             self.on_disk.refresh(&project.root, &listing.own);
-            set_apart_committed_projects(project, &self.walk, &mut self.on_disk, &mut listing);
+            set_apart_other_projects(project, &mut self.on_disk, &mut listing);
+            self.readers = listing.readers_of("");
             Ok(listing)
         };
         rayon::join(walk, || need.map(|need| self.store.load(need))).0
@@ -134,20 +137,9 @@ impl Memory {
     }
 }
 
-/// Treats a subfolder whose own maps are committed, such as a package or a test fixture, like a nested repository.
-fn set_apart_committed_projects(
-    project: &Project,
-    memo: &discover::Memo,
-    on_disk: &mut OnDisk,
-    listing: &mut Listing,
-) {
-    let is_committed = |&(_, file): &(&str, &str)| {
-        Repository::around(&project.root).is_some_and(|repository| {
-            memo.tracked(&repository).has_file(&path::join(&repository.prefix_of(&project.root), file))
-        })
-    };
-    let roots: Vec<_> =
-        on_disk.other_roots().filter(is_committed).map(|(directory, _)| directory.to_owned()).collect();
+/// Treats a subfolder with a root pair of its own, such as a package or a test fixture, like a nested repository.
+fn set_apart_other_projects(project: &Project, on_disk: &mut OnDisk, listing: &mut Listing) {
+    let roots: Vec<_> = on_disk.other_roots().map(String::from).collect();
     if roots.is_empty() {
         return;
     }
@@ -163,6 +155,9 @@ fn set_apart_committed_projects(
 impl<'a> Look<'a> {
     pub fn new(project: &'a Project, memory: &'a mut Memory, need: Need) -> Result<Self> {
         let listing = memory.list(project, Some(need))?;
+        if let Some(words) = &listing.git_failure {
+            project.notify(format!("git failed, so tracked files that look ignored are left out. {words}"));
+        }
         let sweep = memory.store.sweep(&listing.files, need, &project.control)?;
         let snapshot = reuse(&mut memory.snapshot, sweep.fingerprint, |earlier| {
             Ok(Snapshot::new(sweep.files, earlier.map(|(_, snapshot)| snapshot)))
@@ -185,19 +180,28 @@ impl<'a> Look<'a> {
         let summaries =
             has_summaries.then(|| disk::read(root, SUMMARIES_FILE, MAX_SUMMARIES_BYTES)).transpose()?;
         let summaries = summaries.flatten().unwrap_or_default();
-        let obstacles = self.project.obstacles(self);
+        let site = self.site();
         let settings = (config.placement, config.tag_cap, config.workflow_hint_cap);
-        let setting = Xxh3DefaultBuilder.hash_one((settings, &obstacles, &summaries));
+        let setting = Xxh3DefaultBuilder.hash_one((settings, &site, &summaries));
         reuse(&mut self.memory.atlas, (setting, self.fingerprint), |earlier| {
             let earlier = earlier.filter(|((earlier, _), _)| *earlier == setting).map(|(_, atlas)| atlas);
-            Ok(Atlas::new(
-                self.snapshot.clone(),
-                config,
-                Written::parse(root, &summaries)?,
-                &obstacles,
-                earlier,
-            ))
+            Ok(Atlas::new(self.snapshot.clone(), config, Written::parse(root, &summaries)?, &site, earlier))
         })
+    }
+
+    /// What it would take to bring the disk in line with `atlas`.
+    pub fn plan<'m>(&self, atlas: &'m Atlas) -> Plan<'m> {
+        let (root, tracked, is_hidden) = (&self.project.root, &self.listing.tracked, self.hides_maps());
+        let mut plan = Plan::new(atlas, &self.listing, self.on_disk(), is_hidden);
+        let absent = if is_hidden { Vec::new() } else { tracked.absent(root) };
+        if let Some(first) = absent.first() {
+            plan.spare_committed(root, tracked, &absent, atlas);
+            self.project.notify(format!(
+                "this checkout is sparse or lacks submodules ({} is absent), so committed maps are checked only for their own files, and those of incomplete folders are not rewritten.",
+                text::quote(first.trim_end_matches("/.git"))
+            ));
+        }
+        plan
     }
 
     /// Our own files.

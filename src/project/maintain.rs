@@ -12,6 +12,7 @@ use crate::{
     error::{Error, Result},
     llm::Usage,
     model::{MAP_FILE, Skip},
+    publish::{IgnoreLines, Insistence},
     store::Need,
     sync::{Applied, Atlas, Plan, Shift, diagnose},
     text::path,
@@ -31,7 +32,7 @@ impl Project {
         let (result, atlas) = self.look(Need::Facts, |look| {
             self.require_files(look)?;
             let atlas = look.atlas()?;
-            let would_write = Some(Plan::new(&atlas, look.on_disk()).writes.len());
+            let would_write = Some(look.plan(&atlas).writes.len());
             Ok((InitResult { would_write, ..describe(look, &atlas) }, atlas))
         })?;
         Ok(InitResult { usage: self.estimate_summaries(&atlas)?, ..result })
@@ -54,13 +55,13 @@ impl Project {
             |directory: &str, side| mode != PatchMode::Small || is_within_small(&targets, directory, side);
         let (mut result, atlas) = self.with_writer(|memory| {
             memory.store.distrust(&targets);
-            let look = Look::new(self, memory, Need::Facts)?;
+            let look = self.certain_look(memory)?;
             if !look.on_disk().is_initialized() {
                 return Err(Error::NotInitialized);
             }
-            let (mut look, changed_gitignore) = self.keep_unpublished(look)?;
+            let (mut look, changed_gitignore) = self.hide(look, Insistence::UnlessStashed)?;
             let atlas = look.atlas()?;
-            let mut plan = Plan::new(&atlas, look.on_disk());
+            let mut plan = look.plan(&atlas);
             let shift = diagnose(&self.root, &atlas, look.on_disk(), &plan)
                 .shift
                 .or(routing_shift(&atlas, &plan, &targets));
@@ -73,7 +74,10 @@ impl Project {
                 (_, None) if plan.writes.is_empty() => (PatchSize::Small, NOTHING_TO_UPDATE.to_owned()),
                 (_, None) => (PatchSize::Small, "local change".to_owned()),
             };
-            plan.retain(is_in_scope);
+            // Half a move would leave links that lead nowhere.
+            if !plan.moves_pairs() {
+                plan.retain(is_in_scope);
+            }
             let Applied { written, removed } = plan.apply(&self.root, &self.control)?;
             let unmapped = |target: &String| {
                 let is_unknown =
@@ -109,21 +113,20 @@ impl Project {
     pub fn validate(&self) -> Result<ValidateResult> {
         // Taking the writers' lock keeps a run that is half done from being reported as faults.
         self.with_writer(|memory| {
-            let mut look = Look::new(self, memory, Need::Facts)?;
+            let mut look = self.certain_look(memory)?;
             let atlas = look.atlas()?;
             let discrepancies =
-                diagnose(&self.root, &atlas, look.on_disk(), &Plan::new(&atlas, look.on_disk()))
-                    .discrepancies;
+                diagnose(&self.root, &atlas, look.on_disk(), &look.plan(&atlas)).discrepancies;
             Ok(ValidateResult { ok: discrepancies.is_empty(), discrepancies, ..ValidateResult::default() })
         })
     }
 
     /// Repairs what [`Self::validate`] finds.
     pub fn fix(&self) -> Result<ValidateResult> {
-        let (mut result, atlas, repaired) = self.with_writer(|memory| {
-            let (mut look, _) = self.look_hidden(memory)?;
+        let (mut result, atlas, repaired, is_partial) = self.with_writer(|memory| {
+            let (mut look, _) = self.hide(self.certain_look(memory)?, Insistence::Always)?;
             let atlas = look.atlas()?;
-            let plan = Plan::new(&atlas, look.on_disk());
+            let plan = look.plan(&atlas);
             let diagnosis = diagnose(&self.root, &atlas, look.on_disk(), &plan);
             let size = diagnosis
                 .shift
@@ -131,8 +134,8 @@ impl Project {
                 .map_or(PatchSize::Small, |_| PatchSize::Structural);
             let Applied { written, removed } = plan.apply(&self.root, &self.control)?;
             let patch_mode = (!diagnosis.discrepancies.is_empty()).then_some(size);
-            let maps = plan.writes.iter().filter(|(_, side)| *side == Side::Map);
-            let mut repaired: Vec<_> = maps.map(|(model, _)| model.dir.clone()).collect();
+            let maps = plan.writes.iter().filter(|write| write.side == Side::Map);
+            let mut repaired: Vec<_> = maps.map(|write| write.model.dir.clone()).collect();
             repaired.sort_unstable();
             let result = ValidateResult {
                 ok: true,
@@ -142,12 +145,12 @@ impl Project {
                 removed,
                 ..ValidateResult::default()
             };
-            Ok((result, atlas, repaired))
+            Ok((result, atlas.clone(), repaired, plan.is_partial()))
         })?;
         result.usage =
             self.add_summaries(&atlas, Occasion::Fix(&repaired), |_, _| true, &mut result.written)?;
-        if result.usage.owed > 0 {
-            // Files that the model did not get to are still dirty.
+        if result.usage.owed > 0 || is_partial {
+            // Files that the model did not get to are still dirty, and a partial checkout cannot mend all.
             ValidateResult { ok: result.ok, discrepancies: result.discrepancies, .. } = self.validate()?;
             result.fixed.retain(|fixed| !result.discrepancies.contains(fixed));
         }
@@ -157,9 +160,12 @@ impl Project {
     /// Removes every file of ours, our lines in ignore files, and the project's cache.
     pub fn clean(&self) -> Result<CleanResult> {
         self.with_writer(|memory| {
-            memory.list(self, None)?;
-            let removed = Plan::for_clean(memory.on_disk()).apply(&self.root, &self.control)?.removed;
-            let changed_gitignore = self.unhide()?;
+            let listing = memory.list(self, None)?;
+            listing.git_failure.clone().map_or(Ok(()), |words| Err(Error::Git(words)))?;
+            let removed = Plan::for_clean(&self.root, &listing, memory.on_disk())
+                .apply(&self.root, &self.control)?
+                .removed;
+            let changed_gitignore = IgnoreLines::new(&self.root).remove(None)?.contains(&".gitignore");
             memory.store.erase();
             *memory = Memory::new(&self.root);
             Ok(CleanResult { removed, changed_gitignore })
@@ -175,11 +181,11 @@ impl Project {
     fn rebuild(&self, scope: &str) -> Result<InitResult> {
         let is_in_scope = |directory: &str, _| path::are_in_line(directory, scope);
         let (mut result, atlas) = self.with_writer(|memory| {
-            let (mut look, changed_gitignore) = self.look_hidden(memory)?;
+            let (mut look, changed_gitignore) = self.hide(self.certain_look(memory)?, Insistence::Always)?;
             let atlas = look.atlas()?;
-            let mut plan = Plan::new(&atlas, look.on_disk());
+            let mut plan = look.plan(&atlas);
             // A part of the maps is of no use while the rest, which it links to, is missing.
-            if look.on_disk().is_initialized() {
+            if look.on_disk().is_initialized() && !plan.moves_pairs() {
                 plan.retain(is_in_scope);
             }
             let is_known = atlas.snapshot.files.iter().any(|file| path::strip(&file.path, scope).is_some());
@@ -217,9 +223,9 @@ impl Project {
     ) -> Result<Usage> {
         self.summarize(atlas, occasion, |project| {
             project.with_writer(|memory| {
-                let mut look = Look::new(project, memory, Need::Facts)?;
+                let mut look = project.certain_look(memory)?;
                 let atlas = look.atlas()?;
-                let mut plan = Plan::new(&atlas, look.on_disk());
+                let mut plan = look.plan(&atlas);
                 plan.retain(&is_in_scope);
                 let known: std::collections::HashSet<_> = written.iter().cloned().collect();
                 written.extend(
@@ -256,7 +262,7 @@ fn is_within_small(targets: &[String], directory: &str, side: Side) -> bool {
 /// With no `targets`, the deepest map that differs stands for them.
 fn routing_shift(atlas: &Atlas, plan: &Plan, targets: &[String]) -> Option<Shift> {
     let survey = atlas.snapshot.survey();
-    let deepest = [path::join(&plan.writes.first()?.0.dir, MAP_FILE)];
+    let deepest = [path::join(&plan.writes.first()?.model.dir, MAP_FILE)];
     let targets = if targets.is_empty() { &deepest } else { targets };
     let are_related = |a: &String, b: &String| {
         let imports = |from, to| {
@@ -270,6 +276,6 @@ fn routing_shift(atlas: &Atlas, plan: &Plan, targets: &[String]) -> Option<Shift
     let is_small = targets.len() <= MAX_SMALL_FILES
         && (targets.len() == 1
             || targets.iter().all(|a| targets.iter().any(|b| !std::ptr::eq(a, b) && are_related(a, b))))
-        && plan.writes.iter().all(|(model, side)| is_within_small(targets, &model.dir, *side));
+        && plan.writes.iter().all(|write| is_within_small(targets, &write.model.dir, write.side));
     (!is_small).then_some(Shift::Routing)
 }

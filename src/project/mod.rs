@@ -1,6 +1,5 @@
 //! The facade that every host calls. Each operation first brings the facts that it needs up to date.
 
-mod hiding;
 mod impact;
 mod inject;
 mod look;
@@ -10,13 +9,14 @@ mod request;
 mod results;
 mod retrieve;
 mod root;
+mod site;
 mod status;
 mod summarize;
 mod view;
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 pub use look::STACK_BYTES;
@@ -47,6 +47,8 @@ pub struct Project {
     pub control: Control,
     /// The model that the host supplies, if any.
     pub llm: Option<Arc<dyn Llm>>,
+    /// What the running operation has to say beside its result. Clones share it.
+    pub notices: Arc<Mutex<Vec<String>>>,
 }
 
 impl Project {
@@ -64,7 +66,16 @@ impl Project {
             root,
             control: Control::default(),
             llm: None,
+            notices: Arc::default(),
         })
+    }
+
+    /// Adds `notice` to the answer, once.
+    fn notify(&self, notice: String) {
+        let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
     }
 
     /// Opens the project around `directory`, where path arguments then start.

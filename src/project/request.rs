@@ -149,9 +149,15 @@ impl Project {
         let report = result?;
         let mut json = serde_json::to_value(&report).map_err(|error| Error::Internal(error.to_string()))?;
         json["root"] = self.root.to_string_lossy().into();
-        json["notices"] = self.config.notices.clone().into();
-        let lines: Vec<_> =
-            [report.text().trim_end().to_owned()].into_iter().chain(self.root_note()).collect();
+        let notices =
+            std::mem::take(&mut *self.notices.lock().unwrap_or_else(std::sync::PoisonError::into_inner));
+        json["notices"] = [&self.config.notices[..], &notices].concat().into();
+        let notices = notices.into_iter().map(|notice| format!("Notice: {notice}"));
+        let lines: Vec<_> = [report.text().trim_end().to_owned()]
+            .into_iter()
+            .chain(self.root_note())
+            .chain(notices)
+            .collect();
         Ok(Answer { json, text: lines.join("\n"), is_success: report.is_success() })
     }
 }

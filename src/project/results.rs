@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{artifact::Mirrored, llm::Usage, model::Skip, sync::Discrepancy};
+use crate::{llm::Usage, model::Skip, publish::Mirrored, sync::Discrepancy};
 
 /// What `init` or `reinit` did, or in a dry run would do.
 #[derive(Debug, Default, Serialize, TS)]
@@ -68,7 +68,7 @@ pub struct PatchResult {
     pub removed: Vec<String>,
     /// The named paths that are not mapped, and why.
     pub skipped: Vec<Skip>,
-    /// Whether a line was added to `.gitignore`, because the project has just become publishable.
+    /// Whether a line was added to `.gitignore`, which a packager would otherwise pass over.
     pub changed_gitignore: bool,
     /// What was spent on a model.
     pub usage: Usage,

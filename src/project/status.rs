@@ -5,13 +5,13 @@ use ts_rs::TS;
 
 use super::{Project, root::not_found};
 use crate::{
-    artifact::{self, Mirrored, Side},
+    artifact::{self, Side},
     config::InjectionMode,
     error::Result,
     inject::{Preamble, wording},
     model::{Pair, Skip},
+    publish::Mirrored,
     store::Need,
-    sync::Plan,
 };
 
 /// How a project's maps stand.
@@ -59,8 +59,7 @@ impl Project {
         self.look(Need::Facts, |look| {
             let atlas = look.atlas()?;
             let initialized = look.on_disk().is_initialized();
-            let stale =
-                if initialized { Plan::new(&atlas, look.on_disk()).stale_files() } else { Vec::new() };
+            let stale = if initialized { look.plan(&atlas).stale_files() } else { Vec::new() };
             let preamble = Preamble {
                 reminder: wording::PATCH_BY_HAND,
                 root_note: self.root_note(),

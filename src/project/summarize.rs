@@ -4,6 +4,7 @@ use std::{env, time::Duration};
 
 use super::{Project, has_root_pair};
 use crate::{
+    disk,
     error::Result,
     llm::{self, Limits, Usage},
     model::Control,
@@ -88,6 +89,7 @@ impl Project {
             root: &self.root,
             files: &atlas.snapshot.files,
             graph: &atlas.snapshot.graph,
+            readers: self.with_memory(|memory| Ok(memory.readers)).unwrap_or(disk::Readers::OWNER),
             paid_folder: written::paid_folder().as_deref(),
             covers: &covers,
             covers_all_stale: !matches!(occasion, Occasion::Init(_)),

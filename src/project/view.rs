@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::{Answer, Project, look::Look};
 use crate::{
+    artifact::{self, VIEW_FILE},
     disk,
     error::{Error, Result, catch_panic},
+    publish::Insistence,
     store::Need,
-    sync::{Atlas, Plan, VIEW_FILE},
+    sync::Atlas,
 };
 
 /// What a picture of the project shows.
@@ -44,18 +46,22 @@ impl Project {
             self.with_writer(|memory| {
                 let (mut look, changed_gitignore) = match out {
                     Some(_) => (Look::new(self, memory, Need::Facts)?, false),
-                    None => self.look_hidden(memory)?,
+                    None => self.hide(self.certain_look(memory)?, Insistence::Always)?,
                 };
                 self.require_files(&look)?;
                 let atlas = look.atlas()?;
                 let page = draw(&Scene { root: &self.root, atlas: &atlas, stale: stale(&atlas, &look) });
+                let readers = look.listing.readers_of("");
+                refuse_foreign(&file).map_err(Error::io(&file))?;
                 if out.is_some() {
-                    write_outside(&file, &page).map_err(Error::io(&file))?;
+                    (file.parent().map_or(Ok(()), fs::create_dir_all))
+                        .and_then(|()| disk::replace(&file, page.as_bytes(), readers))
+                        .map_err(Error::io(&file))?;
                 } else {
-                    disk::write(&self.root, VIEW_FILE, page.as_bytes())?;
-                    // A plan without pairs still puts up the fences that the page now needs against packagers.
+                    disk::write(&self.root, VIEW_FILE, page.as_bytes(), readers)?;
+                    // A plan without pairs still puts up the markers that the page now needs.
                     look.memory.list(self, None)?;
-                    let mut plan = Plan::new(&atlas, look.on_disk());
+                    let mut plan = look.plan(&atlas);
                     plan.retain(|_, _| false);
                     plan.apply(&self.root, &self.control)?;
                 }
@@ -75,17 +81,20 @@ fn stale<'a>(atlas: &'a Atlas, look: &Look) -> Vec<&'a str> {
     if !look.on_disk().is_initialized() {
         return Vec::new();
     }
-    let writes = Plan::new(atlas, look.on_disk()).writes;
-    let mut stale: Vec<_> = writes.iter().map(|(model, _)| model.dir.as_str()).collect();
+    let writes = look.plan(atlas).writes;
+    let mut stale: Vec<_> = writes.iter().map(|write| write.model.dir.as_str()).collect();
     stale.sort_unstable();
     stale
 }
 
-fn write_outside(file: &Path, page: &str) -> io::Result<()> {
-    // The write is a rename, which would take the place of a link or a device.
-    if fs::symlink_metadata(file).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(io::Error::other("not a regular file"));
+/// Fails if `file` holds anything but an earlier picture. An empty one, as `mktemp` makes, holds nothing to lose.
+fn refuse_foreign(file: &Path) -> io::Result<()> {
+    match disk::read_start(file) {
+        Err(error) if disk::is_absent(&error) => Ok(()),
+        Ok(start) if start.is_empty() || artifact::is_picture(&start) => Ok(()),
+        Ok(_) => Err(io::Error::other(
+            "not a picture of ours, so it is left alone; remove it or choose another --out",
+        )),
+        Err(_) => Err(io::Error::other("not a regular file that can be read")),
     }
-    file.parent().map_or(Ok(()), fs::create_dir_all)?;
-    disk::replace(file, page.as_bytes())
 }

@@ -203,7 +203,7 @@ impl Change {
 fn evict(folder: &Path) {
     let describe = |entry: fs::DirEntry| {
         let metadata =
-            entry.metadata().ok().filter(|_| entry.path().extension().is_some_and(|e| e == "sqlite"))?;
+            entry.metadata().ok().filter(|_| entry.file_name().to_str().is_some_and(is_cache_name))?;
         Some((metadata.modified().ok()?, metadata.len(), entry.path()))
     };
     let mut caches: Vec<_> =
@@ -216,6 +216,13 @@ fn evict(folder: &Path) {
             remove_with_journal(file);
         }
     }
+}
+
+/// Two hashes, of the root and of the format. The folder may be one that the user keeps other files in.
+fn is_cache_name(name: &str) -> bool {
+    let is_hash = |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let hashes = name.strip_suffix(".sqlite").and_then(|stem| stem.split_once('-'));
+    hashes.is_some_and(|(root, format)| is_hash(root) && is_hash(format))
 }
 
 fn remove_with_journal(file: &Path) {

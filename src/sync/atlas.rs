@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    artifact::{self, Obstacles, Placement, Side},
+    artifact::{self, Side},
     config::Config,
     graph::{self, Folder, FolderId, Graph},
     model::{Child, DirectoryModel, File, FileEntry},
+    publish::{Placement, Site},
     routing,
     summary::{self, Prose, Settled, Survey, written::Written},
     text::path,
@@ -72,7 +73,7 @@ impl Atlas {
         snapshot: Arc<Snapshot>,
         config: &Config,
         written: Written,
-        obstacles: &Obstacles,
+        site: &Site,
         earlier: Option<&Self>,
     ) -> Self {
         let survey = snapshot.survey();
@@ -86,7 +87,7 @@ impl Atlas {
                     earlier.as_ref().map(|(earlier, settled)| (&earlier.prose, settled)),
                 )
             },
-            || Placement::new(survey, config.placement, obstacles),
+            || Placement::new(survey, config.placement, site),
         );
         let earlier = earlier.filter(|(earlier, _)| earlier.placement.is_mirrored == placement.is_mirrored);
         let mut atlas = Self { snapshot, written, prose, placement, models: Vec::new(), hashes: Vec::new() };

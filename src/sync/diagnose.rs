@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Atlas, OnDisk, Plan};
+use super::{Atlas, OnDisk, Plan, plan::Write};
 use crate::{
     artifact::{self, MAX_ARTIFACT_BYTES, Parsed, Side},
     disk,
@@ -81,27 +81,31 @@ pub struct Diagnosis {
 
 /// Explains `plan`. Only the pairs that it would write are read.
 pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Diagnosis {
-    let examine = |writes: &[(&DirectoryModel, Side)]| {
-        let mut exam = Exam { root, atlas, on_disk, model: writes[0].0, found: Diagnosis::default() };
-        exam.pair(&writes.iter().map(|&(_, side)| side).collect::<Vec<_>>());
+    let examine = |writes: &[Write]| {
+        let mut exam = Exam { root, atlas, on_disk, model: writes[0].model, found: Diagnosis::default() };
+        exam.pair(&writes.iter().map(|write| write.side).collect::<Vec<_>>());
         exam.found
     };
     let mut diagnosis = Diagnosis::default();
-    for found in plan.writes.par_chunk_by(|a, b| a.0.dir == b.0.dir).map(examine).collect::<Vec<_>>() {
+    for found in plan.writes.par_chunk_by(|a, b| a.model.dir == b.model.dir).map(examine).collect::<Vec<_>>()
+    {
         diagnosis.discrepancies.extend(found.discrepancies);
         diagnosis.shift = diagnosis.shift.max(found.shift);
+    }
+    for write in plan.withheld.iter().filter(|write| write.side == Side::Map) {
+        diagnosis.discrepancies.extend(own_file_faults(root, atlas, write.model));
     }
     for file in &plan.removals {
         diagnosis.add(DiscrepancyKind::Orphaned, file, "no pair belongs here any more");
         diagnosis.shift = Some(Shift::Shape);
     }
-    let stale: FxHashSet<_> = plan.writes.iter().map(|(model, side)| side.of(&model.pair)).collect();
+    let stale: FxHashSet<_> = plan.writes.iter().map(Write::file).collect();
     for (_, model) in atlas.mapped() {
         // A file that is itself up to date still has a broken link when the other end is missing.
         for side in
             Side::BOTH.into_iter().filter(|side| !stale.is_empty() && !stale.contains(side.of(&model.pair)))
         {
-            for link in links(model, side).filter(|link| !on_disk.has(link)) {
+            for link in links(model, side).filter(|link| !on_disk.has(link) && stale.contains(link)) {
                 diagnosis.broken_link(side.of(&model.pair), link);
             }
         }
@@ -116,6 +120,23 @@ pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Di
     diagnosis.discrepancies.sort_unstable();
     diagnosis.discrepancies.dedup();
     diagnosis
+}
+
+/// How the files that the map of `model` lists on disk differ from those in its directory. Other directories have no
+/// part in that.
+pub(super) fn own_file_faults(root: &Path, atlas: &Atlas, model: &DirectoryModel) -> Vec<Discrepancy> {
+    let Ok(Some(bytes)) = disk::read(root, &model.pair.map, MAX_ARTIFACT_BYTES) else { return Vec::new() };
+    let old = artifact::parse(&text::decode(&bytes), Side::Map).model;
+    let mut exam = Exam { root, atlas, on_disk: &OnDisk::default(), model, found: Diagnosis::default() };
+    exam.files(&old);
+    // Which names are a file's top ones does depend on who uses them.
+    let is_ranked = matches!(old.detail, Detail::TopFiles { .. });
+    let mut faults = exam.found.discrepancies;
+    faults.retain(|fault| match fault.kind {
+        DiscrepancyKind::StaleSignature => !is_ranked,
+        kind => kind != DiscrepancyKind::Structural,
+    });
+    faults
 }
 
 impl Diagnosis {

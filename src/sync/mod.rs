@@ -3,11 +3,12 @@
 
 mod atlas;
 mod diagnose;
-pub mod hide;
+
 mod on_disk;
+mod partial;
 mod plan;
 
 pub use atlas::{Atlas, Snapshot};
 pub use diagnose::{Diagnosis, Discrepancy, DiscrepancyKind, Shift, diagnose};
 pub use on_disk::OnDisk;
-pub use plan::{Applied, Plan, VIEW_FILE};
+pub use plan::{Applied, Plan};

@@ -9,8 +9,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     artifact::{self, MAX_ARTIFACT_BYTES},
     discover::OwnFile,
-    disk,
+    disk::{self, Readers},
     model::{INDEX_FILE, MAP_FILE, MIRROR},
+    publish,
     text::{self, path},
 };
 
@@ -25,6 +26,7 @@ struct Seen {
     version: Option<u64>,
     /// Of the text, so that a CRLF checkout equals what we would write.
     hash: u64,
+    readers: Readers,
     is_off_limits: bool,
     claim: Claim,
 }
@@ -35,13 +37,15 @@ enum Claim {
     Here,
     /// A pair's file that was moved, copied or cut short.
     Ours,
-    /// A file of a root pair, below our root. It is ours unless the project's team has committed it.
+    /// A file of another project's root pair, below our root.
     OtherRoot,
     /// A regular file with a pair's name, and nothing of ours in it.
     Foreign,
     /// A symlink, directory or device with a pair's name.
     Irregular,
     Temporary,
+    /// One of the files that keep tools out of `.pi-map/`, as we wrote it.
+    Marker,
     /// Something else under `.pi-map/`.
     Other,
 }
@@ -71,15 +75,25 @@ impl OnDisk {
         }
     }
 
-    /// The directories below the root that hold a file of a root pair, each with that file.
-    pub fn other_roots(&self) -> impl Iterator<Item = (&str, &str)> {
+    /// The directories below the root that hold a file of a root pair.
+    pub fn other_roots(&self) -> impl Iterator<Item = &str> {
         let files = self.seen.iter().filter(|(_, seen)| seen.claim == Claim::OtherRoot);
-        files.map(|(file, _)| (path::parent(file), file.as_str()))
+        files.map(|(file, _)| path::parent(file))
     }
 
     /// Whether a file of ours is at `path`.
     pub fn has(&self, path: &str) -> bool {
         self.seen.get(path).is_some_and(|seen| seen.claim != Claim::Irregular)
+    }
+
+    /// Whether anything at all is at `path`.
+    pub(super) fn is_taken(&self, path: &str) -> bool {
+        self.seen.contains_key(path)
+    }
+
+    /// Whether a pair of ours lies outside `.pi-map/`.
+    pub fn has_strays(&self) -> bool {
+        self.pair_files().any(|file| path::strip(file, MIRROR).is_none())
     }
 
     /// Whether this root has been mapped, even if its root pair has since been lost.
@@ -110,7 +124,7 @@ impl OnDisk {
     }
 
     /// The pairs' files that are ours to delete.
-    pub(super) fn pair_files(&self) -> impl Iterator<Item = &str> {
+    pub fn pair_files(&self) -> impl Iterator<Item = &str> {
         self.seen.keys().map(String::as_str).filter(|file| self.is_ours(file))
     }
 
@@ -119,24 +133,24 @@ impl OnDisk {
         self.with_claim(Claim::Temporary)
     }
 
-    /// The files under `.pi-map/` that belong to no pair.
-    pub(super) fn others(&self) -> impl Iterator<Item = &str> {
-        self.with_claim(Claim::Other)
+    pub(super) fn markers(&self) -> impl Iterator<Item = &str> {
+        self.with_claim(Claim::Marker)
     }
 
-    pub(super) fn hash(&self, path: &str) -> Option<u64> {
-        self.seen.get(path).map(|seen| seen.hash)
+    /// Whether the file at `path` has the text with this `hash`, and none but `readers` can read it.
+    pub(super) fn holds(&self, path: &str, hash: u64, readers: Readers) -> bool {
+        self.seen.get(path).is_some_and(|seen| seen.hash == hash && seen.readers.and(readers) == seen.readers)
     }
 
     /// Whether an index of ours, above `file` or for the root below it, links to `file`.
     /// Then we put it there, whatever has become of its text.
     fn is_linked_to(&self, root: &Path, file: &str) -> bool {
-        let directory = path::parent(file);
+        let directory = artifact::directory_of(file);
         let indexes: Vec<_> = match directory {
             "" => self
                 .seen
                 .keys()
-                .filter(|other| path::depth(other) == 2)
+                .filter(|other| path::depth(artifact::directory_of(other)) == 1)
                 .filter(|other| path::name(other) == INDEX_FILE)
                 .cloned()
                 .collect(),
@@ -163,10 +177,9 @@ impl OnDisk {
 
     /// In a nested repository or an ignored directory, only a file that names its directory from our root is ours.
     fn is_ours(&self, file: &str) -> bool {
-        self.seen.get(file).is_some_and(|seen| {
-            seen.claim == Claim::Here
-                || matches!(seen.claim, Claim::Ours | Claim::OtherRoot) && !seen.is_off_limits
-        })
+        self.seen
+            .get(file)
+            .is_some_and(|seen| seen.claim == Claim::Here || seen.claim == Claim::Ours && !seen.is_off_limits)
     }
 }
 
@@ -174,29 +187,32 @@ fn read(root: &Path, file: &OwnFile) -> Seen {
     let seen = |claim, hash| Seen {
         version: file.stamp.and_then(|stamp| stamp.version),
         hash,
+        readers: file.stamp.unwrap_or_default().readers,
         is_off_limits: file.is_off_limits,
         claim,
+    };
+    let read_text = || {
+        Some(text::decode(&disk::read_regular(&root.join(&file.path), MAX_ARTIFACT_BYTES).ok()?).into_owned())
     };
     match path::name(&file.path) {
         _ if file.stamp.is_none() => return seen(Claim::Irregular, 0),
         INDEX_FILE | MAP_FILE => {}
-        name if name.starts_with(disk::TEMPORARY_PREFIX) => return seen(Claim::Temporary, 0),
+        name if disk::is_temporary(name) => return seen(Claim::Temporary, 0),
+        _ if publish::is_marker(&file.path, read_text) => return seen(Claim::Marker, 0),
         _ => return seen(Claim::Other, 0),
     }
-    let Ok(bytes) = disk::read_regular(&root.join(&file.path), MAX_ARTIFACT_BYTES) else {
-        return seen(Claim::Foreign, 0);
-    };
-    let text = text::decode(&bytes);
-    let mirrored = path::strip(path::parent(&file.path), MIRROR);
-    let directory = mirrored.unwrap_or(path::parent(&file.path));
+    let Some(text) = read_text() else { return seen(Claim::Foreign, 0) };
+    let directory = artifact::directory_of(&file.path);
     let claim = match artifact::declared_directory(&text) {
         Some(declared) if declared == directory => Claim::Here,
         Some(declared)
-            if declared.is_empty() && mirrored.is_none() && artifact::is_ours(&text, directory) =>
+            if declared.is_empty()
+                && directory == path::parent(&file.path)
+                && artifact::is_ours(&text, directory) =>
         {
             Claim::OtherRoot
         }
-        _ if mirrored.is_some() || artifact::is_ours(&text, directory) => Claim::Ours,
+        _ if artifact::is_ours(&text, directory) => Claim::Ours,
         _ => Claim::Foreign,
     };
     seen(claim, xxh3_64(text.as_bytes()))

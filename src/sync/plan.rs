@@ -11,33 +11,36 @@ use rustc_hash::FxHashSet;
 
 use super::{Atlas, OnDisk};
 use crate::{
-    artifact::{self, Side},
-    disk,
+    artifact::{self, Side, VIEW_FILE},
+    discover::Listing,
+    disk::{self, Readers},
     error::{Error, Result},
     model::{Control, DirectoryModel, MIRROR, Phase},
-    summary::written::SUMMARIES_FILE,
+    publish::Marker,
+    summary::written::{SUMMARIES_FILE, SUMMARIES_OPENING},
     text::path,
 };
 
-/// Files that keep packagers and git out of `.pi-map/`. Cargo passes over any directory that holds a manifest.
-const NPM_FENCE: (&str, &str) = (".pi-map/.npmignore", "*\n");
-const CARGO_FENCE: (&str, &str) =
-    (".pi-map/Cargo.toml", "# Keeps this folder out of `cargo package`.\n[workspace]\n");
-
-const GIT_FENCE: (&str, &str) = (".pi-map/.gitignore", "*\n");
-const FENCES: [&str; 3] = [NPM_FENCE.0, CARGO_FENCE.0, GIT_FENCE.0];
-
-/// Where `project-map view` puts its page by default.
-pub const VIEW_FILE: &str = ".pi-map/view.html";
+/// One file of a pair that is to be written.
+#[derive(Clone, Copy)]
+pub struct Write<'a> {
+    /// What it is rendered from.
+    pub model: &'a DirectoryModel,
+    /// Which of the two it is.
+    pub side: Side,
+    readers: Readers,
+}
 
 /// The writes and removals that would make the disk agree with an atlas.
 #[derive(Default)]
 pub struct Plan<'a> {
     /// Deepest first, so that a link never leads to a pair that is yet to come.
-    pub writes: Vec<(&'a DirectoryModel, Side)>,
+    pub writes: Vec<Write<'a>>,
     /// Files of ours that have no place any more, sorted.
     pub removals: Vec<String>,
-    fences: Vec<(&'static str, &'static str)>,
+    /// The writes that a partial checkout has too little of the project for.
+    pub(super) withheld: Vec<Write<'a>>,
+    pub(super) markers: Vec<&'static Marker>,
     litter: Vec<String>,
 }
 
@@ -50,64 +53,89 @@ pub struct Applied {
     pub removed: Vec<String>,
 }
 
+impl<'a> Write<'a> {
+    /// Its path from the root.
+    pub fn file(&self) -> &'a str {
+        self.side.of(&self.model.pair)
+    }
+
+    fn apply(&self, root: &Path) -> Result<()> {
+        let (file, text) = (self.file(), artifact::render(self.model, self.side));
+        if path::parent(file) != self.model.dir {
+            return disk::write(root, file, text.as_bytes(), self.readers);
+        }
+        // The walk has just entered this directory, so it is no link. If it has gone since, it needs no pair.
+        match disk::replace(&root.join(file), text.as_bytes(), self.readers) {
+            Err(error) if disk::is_absent(&error) => Ok(()),
+            written => written.map_err(Error::io(file)),
+        }
+    }
+}
+
 impl<'a> Plan<'a> {
-    /// Everything that differs.
-    pub fn new(atlas: &'a Atlas, on_disk: &OnDisk) -> Self {
+    /// Everything that differs. The maps are `is_hidden` unless the team commits them.
+    pub fn new(atlas: &'a Atlas, listing: &Listing, on_disk: &OnDisk, is_hidden: bool) -> Self {
         let mut plan = Self::default();
         let mut wanted = FxHashSet::default();
         for (id, model) in atlas.mapped() {
+            let readers = listing.readers_of(&model.dir);
             for (side, hash) in Side::BOTH.into_iter().zip(atlas.hashes[id]) {
-                wanted.insert(side.of(&model.pair));
-                if on_disk.hash(side.of(&model.pair)) != Some(hash) {
-                    plan.writes.push((model, side));
-                }
+                let write = Write { model, side, readers };
+                wanted.insert(write.file());
+                plan.writes.extend((!on_disk.holds(write.file(), hash, readers)).then_some(write));
             }
         }
-        plan.writes.sort_by_cached_key(|(model, _)| Reverse(path::depth(&model.dir)));
+        plan.writes.sort_by_cached_key(|write| Reverse(path::depth(&write.model.dir)));
         plan.removals =
             on_disk.pair_files().filter(|file| !wanted.contains(file)).map(String::from).collect();
         plan.removals.sort_unstable();
-        plan.litter = on_disk.temporaries().map(String::from).collect();
 
-        let has_mirror =
-            !atlas.placement.mirrored.is_empty() || on_disk.others().any(|file| !FENCES.contains(&file));
-        let cargo_ships_mirror = atlas.placement.cargo_ships_mirror
-            || on_disk.has(VIEW_FILE) && atlas.placement.cargo_ships(VIEW_FILE);
-        for (fence, is_needed) in [
-            (NPM_FENCE, has_mirror),
-            (CARGO_FENCE, cargo_ships_mirror),
-            (GIT_FENCE, has_mirror && atlas.placement.git_may_show_mirror),
-        ] {
-            match (is_needed, on_disk.has(fence.0)) {
-                (true, false) => plan.fences.push(fence),
-                (false, true) => plan.litter.push(fence.0.to_owned()),
-                _ => {}
-            }
-        }
+        let has_mirror = !atlas.placement.mirrored.is_empty()
+            || [SUMMARIES_FILE, VIEW_FILE].iter().any(|file| on_disk.has(file));
+        let needed: Vec<_> =
+            Marker::needed(atlas.snapshot.survey(), is_hidden).filter(|_| has_mirror).collect();
+        let is_spare =
+            |file: &&str| needed.iter().all(|marker| marker.file != *file) && !listing.tracked.has_file(file);
+        plan.litter =
+            on_disk.temporaries().chain(on_disk.markers().filter(is_spare)).map(String::from).collect();
+        plan.markers = needed.into_iter().filter(|marker| !on_disk.is_taken(marker.file)).collect();
         plan
     }
 
-    /// The removal of everything that is ours.
-    pub fn for_clean(on_disk: &OnDisk) -> Self {
-        let is_ours = |file: &&str| FENCES.contains(file) || [SUMMARIES_FILE, VIEW_FILE].contains(file);
-        let ours = on_disk.pair_files().chain(on_disk.others().filter(is_ours));
-        let mut removals: Vec<_> = ours.map(String::from).collect();
+    /// The removal of every pair, and of the other files of ours that git does not track.
+    pub fn for_clean(root: &Path, listing: &Listing, on_disk: &OnDisk) -> Self {
+        let start_of = |file| disk::read_start(&root.join(file)).ok().filter(|_| on_disk.has(file));
+        let summaries = start_of(SUMMARIES_FILE)
+            .filter(|start| start.contains(SUMMARIES_OPENING))
+            .map(|_| SUMMARIES_FILE);
+        let picture = start_of(VIEW_FILE).filter(|start| artifact::is_picture(start)).map(|_| VIEW_FILE);
+        let others =
+            on_disk.markers().chain(summaries).chain(picture).filter(|file| !listing.tracked.has_file(file));
+        let mut removals: Vec<_> = on_disk.pair_files().chain(others).map(String::from).collect();
         removals.sort_unstable();
         Self { removals, litter: on_disk.temporaries().map(String::from).collect(), ..Self::default() }
     }
 
     /// Narrows the plan to the sides of directories that `is_in_scope` accepts.
     pub fn retain(&mut self, is_in_scope: impl Fn(&str, Side) -> bool) {
-        self.writes.retain(|(model, side)| is_in_scope(&model.dir, *side));
-        self.removals.retain(|file| {
-            let directory = path::parent(file);
-            is_in_scope(path::strip(directory, MIRROR).unwrap_or(directory), Side::Map)
-        });
+        self.writes.retain(|write| is_in_scope(&write.model.dir, write.side));
+        self.removals.retain(|file| is_in_scope(artifact::directory_of(file), Side::Map));
+    }
+
+    /// Whether it takes a pair out of the user's folders and puts it under `.pi-map/`, or the reverse.
+    pub fn moves_pairs(&self) -> bool {
+        let leaving: FxHashSet<_> = self.removals.iter().map(|file| artifact::directory_of(file)).collect();
+        self.writes.iter().any(|write| leaving.contains(write.model.dir.as_str()))
+    }
+
+    /// Whether it leaves out writes that a full checkout would make.
+    pub fn is_partial(&self) -> bool {
+        !self.withheld.is_empty()
     }
 
     /// What [`Self::apply`] would do.
     pub fn preview(&self) -> Applied {
-        let written = self.writes.iter().map(|(model, side)| side.of(&model.pair).to_owned());
+        let written = self.writes.iter().map(|write| write.file().to_owned());
         Applied { written: written.collect(), removed: self.removals.clone() }
     }
 
@@ -121,28 +149,39 @@ impl<'a> Plan<'a> {
 
     /// Carries the plan out. The caller holds [`disk::lock`]. Stopping at any point leaves only whole files.
     pub fn apply(&self, root: &Path, control: &Control) -> Result<Applied> {
-        self.litter.iter().try_for_each(|file| disk::remove(root, file))?;
-        self.fences.iter().try_for_each(|(file, text)| disk::write(root, file, text.as_bytes()))?;
-        let done = AtomicUsize::new(0);
-        for level in self.writes.chunk_by(|a, b| path::depth(&a.0.dir) == path::depth(&b.0.dir)) {
-            level.par_iter().try_for_each(|&(model, side)| {
-                control.check()?;
-                let (file, text) = (side.of(&model.pair), artifact::render(model, side));
-                // The walk has just entered a pair's own directory, so only the way to a mirrored one is checked for links.
-                if path::parent(file) == model.dir {
-                    disk::replace(&root.join(file), text.as_bytes()).map_err(Error::io(file))?;
-                } else {
-                    disk::write(root, file, text.as_bytes())?;
-                }
-                control.report(Phase::Write, done.fetch_add(1, Ordering::Relaxed) + 1, self.writes.len());
-                Result::<()>::Ok(())
-            })?;
+        self.litter.iter().try_for_each(|file| remove(root, file))?;
+        for marker in &self.markers {
+            disk::write(root, marker.file, marker.text.as_bytes(), Readers::ALL)?;
         }
         // Deepest first: leftovers in an ignored directory are found only through the pairs above them.
         let mut removals: Vec<_> = self.removals.iter().collect();
         removals.sort_by_cached_key(|file| Reverse(path::depth(file)));
+        // Where letter case or Unicode form is ignored, a renamed folder's old pair is the very file of its new one,
+        // so it must go first. An old root pair goes last, so that the project never looks unmapped.
+        let (last, first): (Vec<_>, Vec<_>) =
+            removals.into_iter().partition(|file| artifact::directory_of(file).is_empty());
         // One file that will not go is no reason to leave the others.
-        removals.into_iter().map(|file| disk::remove(root, file)).fold(Ok(()), Result::and)?;
-        Ok(self.preview())
+        let remove_all =
+            |files: Vec<&String>| files.into_iter().map(|file| remove(root, file)).fold(Ok(()), Result::and);
+        let removed = remove_all(first);
+        let done = AtomicUsize::new(0);
+        for level in self.writes.chunk_by(|a, b| path::depth(&a.model.dir) == path::depth(&b.model.dir)) {
+            level.par_iter().try_for_each(|write| {
+                control.check()?;
+                write.apply(root)?;
+                control.report(Phase::Write, done.fetch_add(1, Ordering::Relaxed) + 1, self.writes.len());
+                Result::<()>::Ok(())
+            })?;
+        }
+        removed.and(remove_all(last)).map(|()| self.preview())
     }
+}
+
+/// Removes `file`, and the folders of `.pi-map/` that this leaves empty. A user's folder stays, empty or not.
+fn remove(root: &Path, file: &str) -> Result<()> {
+    disk::remove(root, file)?;
+    let mut ours = path::ancestors(file).filter(|directory| path::strip(directory, MIRROR).is_some());
+    // `remove_dir` refuses a directory that still holds anything, which ends the climb.
+    let _ = ours.try_for_each(|directory| std::fs::remove_dir(root.join(directory)));
+    Ok(())
 }

@@ -66,9 +66,7 @@ pub(super) fn is_refused(root: &Path) -> bool {
 /// Asks for leave to do what the dry run `preview` describes.
 pub(super) fn mapping_question(project: &Project, preview: &InitResult, writer: Option<&Model>) -> Question {
     let git = match project.config.gitignore {
-        true => {
-            "They are hidden from git, by a line in .git/info/exclude or, where a packager needs it, .gitignore."
-        }
+        true => "They go in .pi-map/, and git does not see them.",
         false => "Your config leaves them visible to git.",
     };
     let summaries = writer
@@ -100,7 +98,7 @@ pub(super) fn write_json(file: Option<PathBuf>, value: &impl Serialize) -> Resul
     let file = dunce::canonicalize(&file).unwrap_or(file);
     let json = serde_json::to_string_pretty(value).map_err(|error| Error::Internal(error.to_string()))?;
     (file.parent().map_or(Ok(()), disk::create_private_directory))
-        .and_then(|()| disk::replace(&file, (json + "\n").as_bytes()))
+        .and_then(|()| disk::replace(&file, (json + "\n").as_bytes(), disk::Readers::ALL))
         .map_err(Error::io(&file))
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{SUMMARIES_FILE, summary::Summary};
+use super::{SUMMARIES_FILE, SUMMARIES_OPENING, summary::Summary};
 use crate::{
     error::{Error, Result},
     text,
@@ -47,5 +47,5 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Line>> {
 /// The file that holds `lines`, which are sorted.
 pub(super) fn render(lines: &[Line]) -> String {
     let lines = lines.iter().filter_map(|line| serde_json::to_string(line).ok());
-    lines.fold(format!("{{\"version\":{VERSION}}}\n"), |file, line| file + &line + "\n")
+    lines.fold(format!("{SUMMARIES_OPENING}{VERSION}}}\n"), |file, line| file + &line + "\n")
 }

@@ -36,6 +36,8 @@ use crate::{
 
 /// Where model text is kept, from the root.
 pub const SUMMARIES_FILE: &str = ".pi-map/summaries.jsonl";
+/// How that file's first line begins.
+pub const SUMMARIES_OPENING: &str = "{\"version\":";
 /// A larger [`SUMMARIES_FILE`] is not read.
 pub const MAX_SUMMARIES_BYTES: u64 = 256 << 20;
 

@@ -19,8 +19,9 @@ use super::{
     run::TICK,
     summary::Summary,
 };
-use crate::{disk, error::Result, model::Control};
+use crate::{config, disk, error::Result, model::Control};
 
+const FOLDER: &str = "paid";
 const DATABASE: &str = "replies.db";
 const SETUP: &str = "CREATE TABLE IF NOT EXISTS replies (
     key TEXT NOT NULL, family TEXT NOT NULL, summary TEXT NOT NULL, PRIMARY KEY (key, family)
@@ -130,11 +131,26 @@ impl Paid {
     }
 }
 
-/// The folder of the store: with the user's data rather than the caches, which people delete.
+/// The folder of the store: with the user's data, and never among the caches, which people delete.
+/// A store that the first release left in a cache folder is moved there.
 pub fn folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("PI_MAP_CACHE_DIR").filter(|directory| !directory.is_empty());
-    let base = chosen.and_then(|directory| std::path::absolute(directory).ok());
-    Some(base.or_else(|| Some(dirs::data_local_dir()?.join("pi-project-map")))?.join("paid"))
+    let folder = config::data_directory()?.join(FOLDER);
+    let old = config::cache_directory().map(|cache| cache.join(FOLDER));
+    if let Some(old) = old.filter(|old| old.join(DATABASE).is_file()) {
+        take_over(&old, &folder);
+    }
+    Some(folder)
+}
+
+/// Adds the replies in `old` to the store in `folder`, and removes them only once they are saved there.
+fn take_over(old: &Path, folder: &Path) -> Option<()> {
+    let connection = Paid::create(Some(folder), folder).connection?;
+    if fs::canonicalize(old).ok()? == fs::canonicalize(folder).ok()? {
+        return None;
+    }
+    connection.execute("ATTACH ? AS old", [old.join(DATABASE).to_str()?]).ok()?;
+    connection.execute_batch("INSERT OR IGNORE INTO replies SELECT * FROM old.replies; DETACH old").ok()?;
+    fs::remove_file(old.join(DATABASE)).ok()
 }
 
 /// Waits until no other run is paying for this project, here or in a checkout whose root holds the same names.

@@ -35,6 +35,8 @@ pub struct Update<'a> {
     pub files: &'a [File],
     /// Their graph.
     pub graph: &'a Graph,
+    /// Who may read all of its files, and so their summaries.
+    pub readers: disk::Readers,
     /// The folder of the user's paid replies.
     pub paid_folder: Option<&'a Path>,
     /// Whether the run covers a path. A directory is given without a final `/`.
@@ -196,7 +198,7 @@ impl Update<'_> {
         }
         let leaving = written.lines.iter().filter(|line| lines.binary_search(line).is_err());
         paid.archive(leaving.map(|line| (line.hash.as_str(), &line.summary)));
-        disk::write(self.root, SUMMARIES_FILE, lines::render(&lines).as_bytes())?;
+        disk::write(self.root, SUMMARIES_FILE, lines::render(&lines).as_bytes(), self.readers)?;
         Ok(true)
     }
 }

@@ -25,6 +25,7 @@ pub(super) fn npm(package: &Value) -> Manifest {
         is_private: package["private"] == true
             || package["private"] == "true"
             || package["name"].is_null() && package["version"].is_null(),
+        is_editor_extension: package["engines"]["vscode"].is_string(),
         aliases,
         ..Manifest::default()
     }
@@ -78,6 +79,7 @@ pub(super) fn cargo(manifest: &Value) -> Manifest {
         description: description.unwrap_or_default().to_owned(),
         entry_points: targets.flat_map(|target| strings(&target["path"])).collect(),
         ships,
+        members: strings(&workspace["members"]),
         is_private: package["publish"] == false || package["publish"].as_array().is_some_and(Vec::is_empty),
         aliases,
         ..Manifest::default()

@@ -34,6 +34,15 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
     }
     source_roots.dedup();
 
+    let includes = [
+        &tool["flit"]["sdist"]["include"],
+        &tool["pdm"]["build"]["includes"],
+        &tool["pdm"]["build"]["source-includes"],
+        &tool["uv"]["build-backend"]["source-include"],
+        &poetry["include"],
+    ];
+    let ships: Vec<_> = includes.into_iter().flat_map(strings).collect();
+
     let scripts = [&project["scripts"], &project["gui-scripts"], &poetry["scripts"]];
     let targets = scripts.into_iter().flat_map(fields).filter_map(|(_, target)| target.as_str());
     Manifest {
@@ -42,6 +51,7 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
         description: field("description"),
         entry_points: targets.map(module_of).collect(),
         is_private: items(&project["classifiers"]).any(|classifier| classifier == "Private :: Do Not Upload"),
+        ships: Some(ships).filter(|ships| !ships.is_empty()),
         build_backend: string(&file["build-system"]["build-backend"]),
         source_roots,
         ..Manifest::default()
