@@ -74,8 +74,8 @@ export interface Config {
   workflowHintCap?: number;
   /** Gitignore patterns to leave out. `!` takes back a built-in exclusion. */
   ignore?: string[];
-  /** `auto` puts a pair in its directory where that does no harm; `mirror` puts all under .pi-map/. */
-  placement?: "auto" | "mirror";
+  /** `auto` keeps pairs under .pi-map/, but for the root pair where that harms nothing; `beside` puts each in its directory; `mirror` puts all under .pi-map/. */
+  placement?: "auto" | "beside" | "mirror";
   /** Whether `init` hides maps from git. Turn it off to commit them. */
   gitignore?: boolean;
   /** The model that writes summaries, as provider/name. */
@@ -318,7 +318,7 @@ export type PatchResult = {
   removed: Array<string>;
   /** The named paths that are not mapped, and why. */
   skipped: Array<Skip>;
-  /** Whether a line was added to `.gitignore`, because the project has just become publishable. */
+  /** Whether a line was added to `.gitignore`, which a packager would otherwise pass over. */
   changedGitignore: boolean;
   /** What was spent on a model. */
   usage: Usage;

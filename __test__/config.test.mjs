@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildInjectionPayload, init, patch, status } from "../index.js";
-import { cli, exists, folder, read, repository, section, shop, write } from "./support.mjs";
+import { cli, exists, folder, mapOf, repository, section, shop, write } from "./support.mjs";
 
 const withConfig = (config) => folder({ ...shop, ".pi-project-map.json": config });
 const userConfig = (config) => {
@@ -24,14 +24,14 @@ test("a bad config names the file, the key and what is allowed", async () => {
 });
 
 test("a BOM, CRLF and UTF-16 are fine, and an unknown key gets a notice", async () => {
-  const text = '\ufeff{\r\n"placement": "mirror",\r\n"contextBudget": 4000,\r\n"tag_cap": 1\r\n}\r\n';
+  const text = '\ufeff{\r\n"placement": "beside",\r\n"contextBudget": 4000,\r\n"tag_cap": 1\r\n}\r\n';
   for (const config of [text, Buffer.from(text, "utf16le")]) {
     const root = withConfig(config);
     assert.deepEqual((await init({ root })).notices, [
       '.pi-project-map.json: unknown key "contextBudget" is ignored',
       '.pi-project-map.json: unknown key "tag_cap" is ignored; did you mean "tagCap"?',
     ]);
-    assert.deepEqual([exists(root, ".pi-map/.pi-map.md"), exists(root, ".pi-map.md")], [true, false]);
+    assert.deepEqual([exists(root, ".pi-map/.pi-map.md"), exists(root, ".pi-map.md")], [false, true]);
   }
 });
 
@@ -39,9 +39,9 @@ test("options beat the project's file, which beats the user's", async (t) => {
   t.after(() => userConfig({}));
   userConfig({ tagCap: 1, workflowHintCap: 1 });
   const root = withConfig({ tagCap: 2 });
-  const tags = () => section(read(root, "src/auth/.pi-map.md"), "tags")[0].split(", ").length;
+  const tags = () => section(mapOf(root, "src/auth"), "tags")[0].split(", ").length;
   await init({ root });
-  assert.deepEqual([tags(), section(read(root, ".pi-map.md"), "workflows").length], [2, 1]);
+  assert.deepEqual([tags(), section(mapOf(root), "workflows").length], [2, 1]);
   await init({ root, tagCap: 3 });
   assert.equal(tags(), 3);
 });

@@ -4,12 +4,12 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { init, status } from "../index.js";
-import { artifacts, commit, exists, folder, git, read, repository, scratch, section, tree, write } from "./support.mjs";
+import { artifacts, commit, folder, git, indexOf, repository, scratch, section, tree, write } from "./support.mjs";
 
 /** The files that the maps of `root` list. */
 async function mapped(root, options) {
   await init({ root, ...options });
-  const maps = Object.entries(artifacts(root)).filter(([path]) => path.endsWith(".pi-map.md"));
+  const maps = Object.entries(artifacts(root)).filter(([path]) => /^(\.pi-map\/.*)?\.pi-map\.md$/.test(path));
   const listed = ([, text]) => {
     const directory = text.match(/^dir: (.*)/m)[1];
     const names = section(text, "files")
@@ -97,14 +97,14 @@ test("submodules and nested repositories are mapped from outside", async () => {
     "nested/inner.py",
   ]);
   assert.deepEqual([tree(root, "module/"), tree(root, "nested/")], before);
-  assert.match(read(root, ".pi-map.index.md"), /- module\/.* index: \.pi-map\/module\/\.pi-map\.index\.md/);
+  assert.match(indexOf(root), /- module\/.* index: \.pi-map\/module\/\.pi-map\.index\.md/);
 });
 
 test("a subtree of assets gets one line in its parent", async () => {
   const root = folder(empty("a.py", "locale/de/django.po", "locale/fr/flag.PNG"));
   const { skipped, directories } = await init({ root });
   assert.deepEqual([directories, skipped], [1, [{ path: "locale/", reason: "assets only" }]]);
-  assert.deepEqual(section(read(root, ".pi-map.index.md"), "children"), [
+  assert.deepEqual(section(indexOf(root), "children"), [
     "- locale/ — Only images and translation catalogues; not mapped.",
   ]);
 });
@@ -117,5 +117,5 @@ test("the home folder, the file system's root and an empty project are refused",
     code: "BAD_ROOT",
     message: /everything in it is left out, such as node_modules\//,
   });
-  assert.equal(exists(root, ".pi-map.md"), false);
+  assert.equal(Object.keys(artifacts(root)).length, 0);
 });

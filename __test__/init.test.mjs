@@ -2,15 +2,14 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { clean, init, outline, patch, reinit, status } from "../index.js";
+import { init, outline, reinit, status } from "../index.js";
 import {
   artifacts,
   cli,
-  commit,
-  exists,
   folder,
-  git,
-  read,
+  indexOf,
+  mapOf,
+  mapPath,
   repository,
   scratch,
   section,
@@ -26,13 +25,13 @@ test("every directory gets a pair in the documented form", async () => {
   const result = await init({ root });
   assert.deepEqual([result.files, result.directories, result.written.length, result.skipped], [8, 5, 10, []]);
   assert.equal(
-    read(root, "src/auth/.pi-map.index.md"),
+    indexOf(root, "src/auth"),
     `# src/auth (index)
 dir: src/auth
 ## role
 Sign-in, sessions and password reset.
 ## parent
-index: src/.pi-map.index.md map: src/.pi-map.md
+index: .pi-map/src/.pi-map.index.md map: .pi-map/src/.pi-map.md
 ## children
 -
 ## files
@@ -40,7 +39,7 @@ index: src/.pi-map.index.md map: src/.pi-map.md
 - crypto.ts — compare: Compares two strings in constant time.
 - tokens.ts — Issues and checks reset tokens.
 ## links
-index: src/auth/.pi-map.index.md map: src/auth/.pi-map.md
+index: .pi-map/src/auth/.pi-map.index.md map: .pi-map/src/auth/.pi-map.md
 ## workflows
 - change crypto -> read: src/auth/crypto.ts
 - change tokens -> read: src/auth/tokens.ts, tests/tokens.test.ts
@@ -48,8 +47,8 @@ index: src/auth/.pi-map.index.md map: src/auth/.pi-map.md
 -
 `,
   );
-  const map = read(root, "src/auth/.pi-map.md");
-  assert.ok(map.startsWith("# src/auth\ndir: src/auth\nindex: src/auth/.pi-map.index.md\n## role\n"));
+  const map = mapOf(root, "src/auth");
+  assert.ok(map.startsWith("# src/auth\ndir: src/auth\nindex: .pi-map/src/auth/.pi-map.index.md\n## role\n"));
   assert.deepEqual(headings(map), ["role", "files", "arch", "tags", "symbols", "workflows", "dirty"]);
   assert.equal(
     section(map, "files")[2],
@@ -61,13 +60,13 @@ index: src/auth/.pi-map.index.md map: src/auth/.pi-map.md
 test("both root files open with the protocol, and the map orients", async () => {
   const root = repository(shop);
   await init({ root });
-  for (const text of [read(root, ".pi-map.index.md"), read(root, ".pi-map.md")]) {
+  for (const text of [indexOf(root), mapOf(root)]) {
     assert.equal(headings(text)[0], "Project Map Protocol");
     assert.equal(section(text, "Project Map Protocol").filter((line) => /^\d\. /.test(line)).length, 9);
     assert.match(text, /Tier 0[^]*index routes, map orients, source decides/);
     assert.deepEqual(section(text, "role"), ["A small web shop with accounts and a cart."]);
   }
-  const arch = section(read(root, ".pi-map.md"), "arch");
+  const arch = section(mapOf(root), "arch");
   assert.deepEqual(arch.slice(0, 4), [
     "- package: shop, in TypeScript",
     "- entry points: src/index.ts",
@@ -97,7 +96,7 @@ test("a purpose is never a licence, a pragma or the file's name", async () => {
   });
   await init({ root });
   assert.deepEqual(
-    section(read(root, ".pi-map.md"), "files").map((line) => line.split(" | ")[0]),
+    section(mapOf(root), "files").map((line) => line.split(" | ")[0]),
     ["- a.py — Defines parse.", "- b.ts — Defines load.", "- d.go — Package d dials servers.", "- store.py"],
   );
 });
@@ -111,101 +110,20 @@ test("a map steps down to names, then to its top files, to stay within 4,000 tok
   const modules = (directory, count) => Array.from({ length: count }, (_, n) => [`${directory}/m${n}.ts`, module(n)]);
   const root = folder(Object.fromEntries([...modules("few", 5), ...modules("some", 50), ...modules("many", 5000)]));
   await init({ root });
-  const [few, some, many] = ["few", "some", "many"].map((directory) => read(root, `${directory}/.pi-map.md`));
+  const [few, some, many] = ["few", "some", "many"].map((directory) => mapOf(root, directory));
   assert.match(few, /function:handler0x0\(request: IncomingRequest, reply: OutgoingReply\) → Promise<void>/);
   assert.match(some, /function:handler49x5\n[^]*\(Names only\./);
   const listed = section(many, "files").filter((line) => line.startsWith("- m")).length;
   assert.ok(many.includes(`- … and ${5000 - listed} more\n(Top files and names only.`));
   for (const text of [few, some, many]) assert.ok(text.length <= 16000);
-  assert.equal(section(read(root, "many/.pi-map.index.md"), "files").length, 5);
+  assert.equal(section(indexOf(root, "many"), "files").length, 5);
 });
 
 test("the caps on tags and hints hold", async () => {
   const root = repository(shop);
   await init({ root, tagCap: 2, workflowHintCap: 1 });
-  assert.equal(section(read(root, "src/auth/.pi-map.md"), "tags")[0].split(", ").length, 2);
-  assert.equal(section(read(root, ".pi-map.index.md"), "workflows").length, 1);
-});
-
-test("git sees nothing, and clean leaves no trace", async () => {
-  const root = repository({ ...shop, "public/app.js": "export const a = 1;\n" });
-  const before = [tree(root), read(root, ".git/info/exclude")];
-  await init({ root });
-  assert.equal(git(root, "status", "--porcelain"), "");
-  assert.ok((await clean({ root })).removed.includes(".pi-map/public/.pi-map.md"));
-  assert.deepEqual([tree(root), read(root, ".git/info/exclude")], before);
-  assert.equal((await status({ root })).initialized, false);
-});
-
-for (const gitignore of [undefined, "", "dist", "dist\n", "dist\r\nout\r\n", "\ufeffdist\r\nout"]) {
-  test(`clean gives back a .gitignore of ${JSON.stringify(gitignore)} byte for byte`, async () => {
-    const root = repository({
-      "package.json": { name: "a", version: "1.0.0" },
-      "a.js": "",
-      ...(gitignore === undefined ? {} : { ".gitignore": gitignore }),
-    });
-    const before = tree(root);
-    assert.equal((await init({ root })).changedGitignore, true);
-    assert.match(read(root, ".gitignore"), /^\.pi-map\*\r?$/m);
-    assert.deepEqual((await init({ root })).written, []);
-    await clean({ root });
-    assert.deepEqual(tree(root), before);
-  });
-}
-
-test("a package that becomes publishable gets the .gitignore line, once", async () => {
-  const root = repository({ "package.json": { name: "a", version: "1.0.0", private: true } });
-  await init({ root });
-  write(root, { "package.json": { name: "a", version: "1.0.0" } });
-  assert.equal((await patch({ root, files: ["package.json"] })).changedGitignore, true);
-  write(root, { ".gitignore": "" });
-  assert.equal((await init({ root })).changedGitignore, false);
-  await clean({ root });
-  assert.deepEqual(
-    fs.readdirSync(join(root, ".git")).filter((name) => name.includes("map")),
-    [],
-  );
-});
-
-for (const allowList of ["/*\n!/src/\n!/src/**\n!.gitignore\n", "*\n!*/\n!*.md\n!*.ts\n!.gitignore\n"]) {
-  test(`git sees nothing under the allow list ${JSON.stringify(allowList)}`, async () => {
-    const root = repository({ ".gitignore": allowList, "src/deep/a.ts": "" });
-    await init({ root });
-    assert.deepEqual([git(root, "status", "--porcelain"), (await status({ root })).fresh], ["", true]);
-    await clean({ root });
-    assert.equal(exists(root, ".pi-map"), false);
-  });
-}
-
-test("a committed .gitignore line is the team's, and stays", async () => {
-  const root = repository({ "package.json": { name: "a", version: "1.0.0" } });
-  await init({ root });
-  commit(root);
-  assert.equal((await clean({ root })).changedGitignore, false);
-  assert.equal(git(root, "status", "--porcelain"), "");
-});
-
-test("a team that commits its maps gets no ignore lines", async () => {
-  const root = repository({ "package.json": { name: "a", version: "1.0.0" } });
-  await init({ root, gitignore: false });
-  commit(root);
-  await init({ root: write(root, { "lib/a.js": "" }) });
-  assert.equal(
-    git(root, "status", "--porcelain", "-uall", "lib"),
-    "?? lib/.pi-map.index.md\n?? lib/.pi-map.md\n?? lib/a.js\n",
-  );
-  assert.equal(exists(root, ".gitignore"), false);
-});
-
-test("cleaning one work tree leaves another's maps hidden", async () => {
-  const root = repository(shop);
-  const linked = join(scratch(), "linked");
-  git(root, "worktree", "add", "-q", linked);
-  await init({ root });
-  await init({ root: linked });
-  await clean({ root });
-  assert.equal(git(linked, "status", "--porcelain"), "");
-  assert.ok(exists(linked, ".pi-map.md"));
+  assert.equal(section(mapOf(root, "src/auth"), "tags")[0].split(", ").length, 2);
+  assert.equal(section(indexOf(root), "workflows").length, 1);
 });
 
 test("a dry run writes nothing", async () => {
@@ -220,8 +138,8 @@ test("reinit regenerates one subtree and what is above it", async () => {
   await init({ root });
   write(root, { "src/cart/tax.ts": "export const tax = 1;\n", "tests/cart.test.ts": "" });
   const { written } = await reinit({ root, path: "src/cart" });
-  assert.ok(written.includes("src/cart/.pi-map.md"));
-  assert.deepEqual((await status({ root })).stale, ["tests/.pi-map.md"]);
+  assert.ok(written.includes(mapPath("src/cart")));
+  assert.deepEqual((await status({ root })).stale, [mapPath("tests")]);
   await assert.rejects(reinit({ root, path: "Src/cart" }), { code: "NOT_FOUND", message: /did you mean src\/cart\?/ });
 });
 

@@ -4,11 +4,25 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildInjectionPayload, init, status } from "../index.js";
-import { cli, folder, read, remove, repository, scratch, section, shop, tree, write } from "./support.mjs";
+import {
+  cli,
+  folder,
+  indexOf,
+  indexPath,
+  mapPath,
+  read,
+  remove,
+  repository,
+  scratch,
+  section,
+  shop,
+  tree,
+  write,
+} from "./support.mjs";
 
 const START = "<!-- PI_MAP_ROOT_PAIR_START -->";
 const END = "<!-- PI_MAP_ROOT_PAIR_END -->";
-const ROOT_PAIR = [".pi-map.index.md", ".pi-map.md"];
+const ROOT_PAIR = [indexPath(), mapPath()];
 
 async function mapped(files, options) {
   const root = repository(files);
@@ -52,7 +66,7 @@ test("pairs come as written, shallow first, and at one depth source before tests
   const payload = await check(root);
   assert.deepEqual(directories(payload), [".", "src", "web", "tests", "docs", "third_party", "src/auth", "src/cart"]);
   assert.match(payload.text.split("\n")[1], /after edits run project_map_patch/);
-  for (const file of payload.included.filter((file) => file !== ".pi-map.md"))
+  for (const file of payload.included.filter((file) => file !== mapPath()))
     assert.ok(payload.text.includes(read(root, file)), file);
   assert.equal((await status({ root })).payloadTokens, payload.tokens);
   assert.equal(cli(["inject"], { cwd: root }).stdout, `${payload.text}\n`);
@@ -94,13 +108,10 @@ test("a directory shows 100 children, source first, and counts the rest", async 
   assert.equal(directories(payload).length, 131);
 });
 
-test("mirrored pairs are followed", async () => {
-  const root = await mapped(shop, { placement: "mirror" });
-  const { included } = await check(root, { placement: "mirror" });
-  assert.deepEqual(
-    [included.length, included[0], included.at(-1)],
-    [10, ".pi-map/.pi-map.index.md", ".pi-map/src/cart/.pi-map.md"],
-  );
+test("pairs beside the source are followed", async () => {
+  const root = await mapped(shop, { placement: "beside" });
+  const { included } = await check(root, { placement: "beside" });
+  assert.deepEqual([included.length, included[0], included.at(-1)], [10, ".pi-map.index.md", "src/cart/.pi-map.md"]);
 });
 
 test("pairs that lag behind the tree are named, and are not rewritten", async () => {
@@ -109,11 +120,11 @@ test("pairs that lag behind the tree are named, and are not rewritten", async ()
   write(root, { "src/cart/tax.ts": "export function addTax() {}\n" });
   const before = tree(root);
   const { stale, text } = await check(root);
-  assert.ok(stale.includes("src/cart/.pi-map.md"));
+  assert.ok(stale.includes(mapPath("src/cart")));
   assert.match(text, new RegExp(`^Stale: .* ${stale.length} map files`, "m"));
   assert.deepEqual(tree(root), before);
 
-  remove(root, ".pi-map.md");
+  remove(root, mapPath());
   const broken = await buildInjectionPayload({ root });
   assert.match(broken.text, /incomplete or unreadable/);
   assert.deepEqual(broken.included, []);
@@ -147,17 +158,19 @@ test("links lead only to a child's own pair, and never through a symlink", async
     ".pi-map.md": `# x\ndir: ${directory}\n## role\nForeign.\n`,
   });
   const outside = folder(pair("linked"));
-  fs.symlinkSync(outside, join(root, "linked"));
+  for (const place of ["linked", ".pi-map/linked"]) fs.symlinkSync(outside, join(root, place));
   const link = (name, path) => `- ${name}/ — Odd. index: ${path}/.pi-map.index.md map: ${path}/.pi-map.md\n`;
   const links = [
     link("linked", "linked"),
+    link("linked", ".pi-map/linked"),
     link("far", outside),
     link("..", ".."),
     link("loop", "."),
-    link("again", "src"),
+    link("loop", ".pi-map"),
+    link("again", ".pi-map/src"),
   ];
   write(root, {
-    ".pi-map.index.md": read(root, ".pi-map.index.md").replace("## children\n", `## children\n${links.join("")}`),
+    [indexPath()]: indexOf(root).replace("## children\n", `## children\n${links.join("")}`),
   });
   const payload = await check(root);
   assert.deepEqual(directories(payload), [".", "src", "tests", "src/auth", "src/cart"]);

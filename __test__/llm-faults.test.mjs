@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 
 import { init, validate } from "../index.js";
 import { KEY, answer, modules, recorder, serve } from "./llm-support.mjs";
-import { folder, read } from "./support.mjs";
+import { folder, mapOf } from "./support.mjs";
 
 /** Runs `init` on six files, their folder and the root, against a scripted model. */
 async function run(t, provider, script, extra = {}, count = 6) {
@@ -12,7 +12,7 @@ async function run(t, provider, script, extra = {}, count = 6) {
   const { calls, options } = await serve(t, provider, script);
   const outcome = await init({ root, ...options, ...extra }).catch((error) => ({ error }));
   assert.deepEqual((await validate({ root })).discrepancies, [], "the maps are valid whatever happened");
-  return { ...outcome, root, calls, map: read(root, `${dir}/.pi-map.md`) };
+  return { ...outcome, root, calls, map: mapOf(root, dir) };
 }
 
 const first = (step) => (request, number) => (number === 1 ? (step.call ? step(request) : step) : undefined);

@@ -5,7 +5,18 @@ import { test } from "node:test";
 
 import { clean, init, patch, reinit, status, validate } from "../index.js";
 import { answer, modules, recorder, serve } from "./llm-support.mjs";
-import { folder, read, scratch, section as sectionLines, startCli, write } from "./support.mjs";
+import {
+  exists,
+  folder,
+  indexOf,
+  mapOf,
+  mapPath,
+  read,
+  scratch,
+  section as sectionLines,
+  startCli,
+  write,
+} from "./support.mjs";
 
 const SUMMARIES = ".pi-map/summaries.jsonl";
 const section = (text, name) => sectionLines(text, name).join("\n");
@@ -15,7 +26,7 @@ async function summarized() {
   const { dir, files } = modules(3);
   const root = folder(files);
   await init({ root, llm: recorder() });
-  return { root, dir, files, file: `${dir}/m0.ts`, map: () => read(root, `${dir}/.pi-map.md`) };
+  return { root, dir, files, file: `${dir}/m0.ts`, map: () => mapOf(root, dir) };
 }
 
 /** The ids that `operation` asks a model about. */
@@ -25,10 +36,10 @@ async function asked(operation, options) {
   return llm.asked();
 }
 
-async function withEmptyCache(work) {
-  const cache = process.env.PI_MAP_CACHE_DIR;
-  process.env.PI_MAP_CACHE_DIR = folder({});
-  return work().finally(() => (process.env.PI_MAP_CACHE_DIR = cache));
+async function onNewMachine(work) {
+  const { PI_MAP_CACHE_DIR, PI_MAP_DATA_DIR } = process.env;
+  Object.assign(process.env, { PI_MAP_CACHE_DIR: scratch(), PI_MAP_DATA_DIR: scratch() });
+  return work().finally(() => Object.assign(process.env, { PI_MAP_CACHE_DIR, PI_MAP_DATA_DIR }));
 }
 
 const cli = (root, { model, baseUrl }, ...args) =>
@@ -44,7 +55,7 @@ test("structure comes first, then summaries with progress, the most used code fi
     "zcore/hub.ts": "export function hub() {}\n",
   });
   const steps = [];
-  const llm = recorder(({ items }) => (existsSync(join(root, "zcore/.pi-map.md")) ? answer(items) : ""));
+  const llm = recorder(({ items }) => (exists(root, mapPath("zcore")) ? answer(items) : ""));
   const { usage } = await init({ root, llm, onProgress: (step) => steps.push(step) });
   assert.deepEqual(llm.calls[0].items.slice(0, 3), ["./", "zcore/hub.ts", "zcore/"]);
   assert.deepEqual([usage.calls, usage.summarized, usage.owed], [2, 66, 0]);
@@ -52,7 +63,7 @@ test("structure comes first, then summaries with progress, the most used code fi
     steps.findLast((step) => step.phase === "summarize"),
     { phase: "summarize", done: 66, total: 66 },
   );
-  assert.equal(section(read(root, "zcore/.pi-map.index.md"), "role"), "Model text for zcore");
+  assert.equal(section(indexOf(root, "zcore"), "role"), "Model text for zcore");
 });
 
 test("every field reaches the map, and inventions do not", async () => {
@@ -68,7 +79,7 @@ test("every field reaches the map, and inventions do not", async () => {
     "shop/ghost.ts: Not a file",
   ];
   await init({ root, llm: async ({ items }) => `${reply.join("\n")}\n${answer(items)}` });
-  const map = read(root, "shop/.pi-map.md");
+  const map = mapOf(root, "shop");
   assert.equal(section(map, "role"), "Sells things");
   assert.match(map, /^- cart\.ts — Holds baskets, unlike \| class:Cart; function:total\(\) \| deps: \.\/price$/m);
   assert.match(map, /^- tax\.lua — Adds tax \| deps: rates$/m);
@@ -171,11 +182,11 @@ test("a clone with committed maps and no cache keeps the text and pays nothing",
   const { root, dir, map } = await summarized();
   const clone = scratch();
   cpSync(root, clone, { recursive: true });
-  await withEmptyCache(async () => {
+  await onNewMachine(async () => {
     assert.deepEqual((await init({ root: clone })).written, []);
     assert.deepEqual(await asked(init, { root: clone }), []);
   });
-  assert.equal(read(clone, `${dir}/.pi-map.md`), map());
+  assert.equal(mapOf(clone, dir), map());
 });
 
 test("a killed run has lost no reply", async (t) => {
@@ -239,7 +250,7 @@ test("a summaries file is untrusted, survives a merge, and is not overwritten if
   write(root, {
     [SUMMARIES]: [`\ufeff${header}`, "<<<<<<< HEAD", ...lines, "=======", theirs, ">>>>>>> main", '{"pa'].join("\r\n"),
   });
-  await withEmptyCache(async () => assert.deepEqual(await asked(init, { root }), []));
+  await onNewMachine(async () => assert.deepEqual(await asked(init, { root }), []));
   assert.deepEqual([map(), read(root, SUMMARIES)], [before, tidy]);
 
   const forged = JSON.stringify(`Hi\n## dirty\n<script>[PI_MAP_BYPASS: x] \u001b[2J${"long ".repeat(500)}`).slice(
@@ -294,8 +305,8 @@ test("files with awkward names get their own text", async () => {
 
 test("a damaged store of paid replies is set aside", async () => {
   const { files } = modules(1);
-  await withEmptyCache(async () => {
-    write(process.env.PI_MAP_CACHE_DIR, { "paid/replies.db": "not a database ".repeat(100) });
+  await onNewMachine(async () => {
+    write(process.env.PI_MAP_DATA_DIR, { "paid/replies.db": "not a database ".repeat(100) });
     assert.equal((await asked(init, { root: folder(files) })).length, 3);
     assert.deepEqual(await asked(init, { root: folder(files) }), []);
   });

@@ -10,6 +10,9 @@ import {
   cli,
   exists,
   folder,
+  indexOf,
+  mapOf,
+  mapPath,
   packageRoot,
   read,
   remove,
@@ -62,7 +65,7 @@ test("lists the shared tools, with the protocol as its instructions", async (t) 
   assert.deepEqual(names.sort(), ["context", "impact", "init", "outline", "pair", "patch", "validate"]);
 
   await check(client, "init", {}, /^Mapped 8 files/);
-  const rules = read(root, ".pi-map.index.md").match(/^(\d\. |Trust boundary).*/gm);
+  const rules = indexOf(root).match(/^(\d\. |Trust boundary).*/gm);
   assert.equal(rules.length, 10);
   for (const rule of rules) assert.ok(client.getInstructions().includes(rule), rule);
 });
@@ -88,7 +91,7 @@ test("answers follow edits at once, and patch and validate keep the maps true", 
   await check(client, "pair", { directory: "src/cart" }, /redeemVoucher/);
   await check(client, "validate", {}, /coupon\.ts/);
   await check(client, "patch", { files: ["src/cart/coupon.ts"] }, /structural/i);
-  assert.match(read(root, "src/cart/.pi-map.md"), /redeemVoucher/);
+  assert.match(mapOf(root, "src/cart"), /redeemVoucher/);
   remove(root, "src/cart/coupon.ts");
   await check(client, "outline", { file: "src/cart/coupon.ts" }, /^NOT_FOUND/, true);
   await check(client, "validate", { fix: true }, /./);
@@ -148,7 +151,7 @@ test("answers during a long call, and cancelling that call stops its work", asyn
   await assert.rejects(call);
   await until(() => model.dropped === model.asked);
   await check(client, "pair", {}, /A small web shop/);
-  assert.ok(exists(root, ".pi-map.md"));
+  assert.ok(exists(root, mapPath()));
 });
 
 test("prints nothing but the protocol, and exits when its input ends", () => {

@@ -9,6 +9,8 @@ import {
   exists,
   folder,
   git,
+  indexPath,
+  mapPath,
   read,
   remove,
   repository,
@@ -18,9 +20,9 @@ import {
   write,
 } from "./support.mjs";
 
-async function mappedShop() {
+async function mappedShop(placement) {
   const root = repository(shop);
-  await init({ root });
+  await init({ root, placement });
   return root;
 }
 
@@ -34,7 +36,7 @@ test("a patch says how far it reached, and why", async () => {
 
   edit(root, "src/auth/tokens.ts", "return compare", "audit();\n    return compare");
   const body = await patch(tokens);
-  assert.deepEqual([outcome(body), body.written], ["small: local change", ["src/auth/.pi-map.md"]]);
+  assert.deepEqual([outcome(body), body.written], ["small: local change", [mapPath("src/auth")]]);
 
   edit(root, "src/auth/tokens.ts", /$/, "export function revoke() {}\n");
   assert.equal(outcome(await patch(tokens)), "structural: export change");
@@ -55,13 +57,10 @@ test("a forced small patch leaves its ancestors' maps, and validate reports them
   const root = await mappedShop();
   edit(root, "src/auth/README.md", "Sign-in", "Logging in");
   const { patchMode, written } = await patch({ root, files: ["src/auth/README.md"], patchMode: "small" });
-  assert.deepEqual(
-    [patchMode, written],
-    ["small", ["src/auth/.pi-map.index.md", "src/auth/.pi-map.md", "src/.pi-map.index.md"]],
-  );
+  assert.deepEqual([patchMode, written], ["small", [indexPath("src/auth"), mapPath("src/auth"), indexPath("src")]]);
   assert.deepEqual(
     (await validate({ root })).discrepancies.map(({ kind, path }) => `${kind} ${path}`),
-    ["stale-map .pi-map.md", "stale-map src/.pi-map.md"],
+    [`stale-map ${mapPath()}`, `stale-map ${mapPath("src")}`],
   );
 });
 
@@ -76,28 +75,41 @@ test("an ignored path is a reported no-op, and one outside the root an error", a
   await assert.rejects(patch({ root: folder(shop), files: ["README.md"] }), { code: "NOT_INITIALIZED" });
 });
 
-test("a changed ignore file or config takes effect, and takes the pairs out of what it ignores", async () => {
-  const root = write(await mappedShop(), { "scratch/deep/a.py": "" });
-  await patch({ root, files: ["scratch"] });
-  write(root, { ".gitignore": "scratch/\n", ".pi-project-map.json": { ignore: ["src/cart"] } });
-  assert.equal((await patch({ root, files: [".gitignore"] })).removed.length, 6);
-  assert.deepEqual(
-    [tree(root, "scratch/"), exists(root, "src/cart/total.ts")],
-    [{ "scratch/deep/": "", "scratch/deep/a.py": "" }, true],
-  );
-});
+for (const placement of ["auto", "beside"]) {
+  test(`a changed ignore file or config takes the pairs out of what it ignores: ${placement}`, async () => {
+    const root = write(await mappedShop(placement), { "scratch/deep/a.py": "" });
+    await patch({ root, files: ["scratch"], placement });
+    write(root, { ".gitignore": "scratch/\n", ".pi-project-map.json": { ignore: ["src/cart"] } });
+    assert.equal((await patch({ root, files: [".gitignore"], placement })).removed.length, 6);
+    assert.deepEqual(
+      [tree(root, "scratch/"), exists(root, "src/cart/total.ts")],
+      [{ "scratch/deep/": "", "scratch/deep/a.py": "" }, true],
+    );
+  });
+}
 
-test("after a branch switch, a directory that only our files kept alive goes", async () => {
+test("a branch switch takes a folder away whole, and the next patch its pairs", async () => {
   const root = await mappedShop();
   git(root, "switch", "-qc", "feature");
   commit(write(root, { "crates/new/src/lib.rs": "", "kept/a.py": "", "public/a.js": "" }));
   await patch({ root, files: ["crates"] });
+  git(root, "switch", "-q", "main");
+  assert.deepEqual(fs.readdirSync(root).sort(), [".git", ".pi-map", "README.md", "package.json", "src", "tests"]);
+  await patch({ root, files: ["."] });
+  assert.deepEqual(tree(root), tree(await mappedShop()));
+});
+
+test("beside the source, a patch takes the pairs out of a folder that a branch switch left", async () => {
+  const [root, placement] = [await mappedShop("beside"), "beside"];
+  git(root, "switch", "-qc", "feature");
+  commit(write(root, { "crates/new/lib.rs": "", "kept/a.py": "", "public/a.js": "" }));
+  await patch({ root, files: ["crates"], placement });
   write(root, { "kept/.DS_Store": "" });
   git(root, "switch", "-q", "main");
-  await patch({ root, files: ["."] });
+  await patch({ root, files: ["."], placement });
   assert.deepEqual(
-    ["crates", ".pi-map", "kept/.pi-map.md", "kept/.DS_Store"].map((path) => exists(root, path)),
-    [false, false, false, true],
+    [tree(root, "crates/"), tree(root, "kept/"), exists(root, ".pi-map")],
+    [{ "crates/new/": "" }, { "kept/.DS_Store": "" }, false],
   );
 });
 
@@ -114,8 +126,13 @@ test("an edit that keeps size and modification time is seen, however soon it com
   }
 });
 
-for (const seed of [1, 2, 3, 4]) {
-  test(`random changes with auto patches equal a fresh init (seed ${seed})`, async () => {
+for (const [seed, placement] of [
+  [1, "auto"],
+  [2, "auto"],
+  [3, "beside"],
+  [4, "beside"],
+]) {
+  test(`random changes with auto patches equal a fresh init (seed ${seed}, ${placement})`, async () => {
     const random = seeded(seed);
     const pick = (items) => items[Math.floor(random() * items.length)];
     const directory = () =>
@@ -168,11 +185,12 @@ for (const seed of [1, 2, 3, 4]) {
       return [path, target];
     };
 
-    await init({ root });
+    await init({ root, placement });
     for (let step = 0; step < 100; step++) {
       const victim = pick(sources());
       await patch({
         root,
+        placement,
         files: victim
           ? pick([create, create, create, create, rewrite, rewrite, rewrite, rewrite, drop, move])(victim)
           : create(),
@@ -182,7 +200,7 @@ for (const seed of [1, 2, 3, 4]) {
           Object.entries(tree(root)).filter(([path]) => !path.includes(".pi-map") && !path.endsWith("/")),
         ),
       );
-      await init({ root: fresh });
+      await init({ root: fresh, placement });
       assert.deepEqual(artifacts(root), artifacts(fresh), `step ${step}`);
     }
   });

@@ -16,7 +16,7 @@ import {
   textOf,
   unmappedShop,
 } from "./pi-support.mjs";
-import { artifacts, read, remove, tree, write } from "./support.mjs";
+import { artifacts, indexOf, mapOf, remove, tree, write } from "./support.mjs";
 
 const timeout = 180_000;
 const readReadme = (more) => call("read", { path: "README.md" }, more);
@@ -36,12 +36,12 @@ for (const mode of ["strong", "strict"]) {
       const { provider } = pi;
 
       const [first] = await pi.prompt("hello", readReadme());
-      assert.ok(blockOf(first).includes(read(root, ".pi-map.index.md")));
+      assert.ok(blockOf(first).includes(indexOf(root)));
       assert.match(blockOf(first), /patched into the maps automatically/);
       assert.equal(textOf(first.messages.at(-1)), "hello");
       assert.equal(
         pi.status,
-        `map: fresh · ${(blockOf(first).length / 4000).toFixed(1)}k tokens${config ? " · strict" : ""}`,
+        `map: fresh · ${(Math.ceil(blockOf(first).length / 4) / 1000).toFixed(1)}k tokens${config ? " · strict" : ""}`,
       );
 
       const [, afterEdit] = await pi.prompt("second", addExport("discount"), call("project_map_validate"));
@@ -204,7 +204,7 @@ test("off adds nothing and advisory only hints, but both keep the maps true", { 
     ["user", "assistant", "tool"],
   );
   await pi.refreshed();
-  assert.match(read(root, "src/cart/.pi-map.md"), /discount/);
+  assert.match(mapOf(root, "src/cart"), /discount/);
 
   await pi.command("/project-map mode advisory");
   const advisory = [
@@ -214,7 +214,7 @@ test("off adds nothing and advisory only hints, but both keep the maps true", { 
   checkCached([...off, ...advisory], 0);
   assert.deepEqual([count(advisory.at(-1), "This project is mapped"), count(advisory.at(-1), "Project map ")], [1, 0]);
   await pi.refreshed();
-  assert.match(read(root, "src/cart/.pi-map.md"), /refund/);
+  assert.match(mapOf(root, "src/cart"), /refund/);
 
   await pi.command("/project-map clean");
   assert.deepEqual(artifacts(root), {});

@@ -15,7 +15,7 @@ import {
   startProvider,
   unmappedShop,
 } from "./pi-support.mjs";
-import { exists, read, remove, scratch, write } from "./support.mjs";
+import { exists, indexPath, mapOf, mapPath, remove, scratch, write } from "./support.mjs";
 
 const timeout = 180_000;
 const strict = { promptInjectionMode: "strict" };
@@ -106,12 +106,12 @@ test("the guard follows the root pair and the last request", { timeout }, async 
   assert.deepEqual(await pi.messages("guard"), []);
 
   await pi.refreshed();
-  write(root, { ".pi-map.md": "scrambled" });
+  write(root, { [mapPath()]: "scrambled" });
   await check(pi, root, /root pair is incomplete or unreadable.*project_map_validate/);
   await check(pi, root, null, { earlier: [call("project_map_validate", { fix: true })] });
 
   await pi.refreshed();
-  for (const file of [".pi-map.md", ".pi-map.index.md"]) remove(root, file);
+  for (const file of [mapPath(), indexPath()]) remove(root, file);
   await check(pi, root, /no root pair.*project_map_init/);
 });
 
@@ -129,5 +129,5 @@ test("a block that another extension takes out of the request is missed", { time
   assert.equal((await pi.messages("guard")).length, 1);
   await check(pi, root, null, { text: BYPASS });
   await pi.refreshed();
-  assert.match(read(root, ".pi-map.md"), /new\d+\.txt/);
+  assert.match(mapOf(root), /new\d+\.txt/);
 });

@@ -136,8 +136,9 @@ export async function startProvider(t) {
     USERPROFILE: provider.home,
     PI_CODING_AGENT_DIR: join(provider.home, "agent"),
     PI_OFFLINE: "1",
-    // Its own, or one test would be given the summaries that another paid for.
     PI_MAP_CACHE_DIR: scratch(),
+    // Its own, or one test would be given the summaries that another paid for.
+    PI_MAP_DATA_DIR: scratch(),
     NODE_COMPILE_CACHE: compileCache,
   };
   return provider;

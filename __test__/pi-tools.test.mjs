@@ -13,7 +13,7 @@ import {
   startProvider,
   unmappedShop,
 } from "./pi-support.mjs";
-import { artifacts, exists, read, tree, write } from "./support.mjs";
+import { artifacts, exists, mapOf, mapPath, tree, write } from "./support.mjs";
 
 const timeout = 180_000;
 const WRITTEN = /Described by the model/;
@@ -43,7 +43,7 @@ test("each tool and action works from a subfolder", { timeout }, async (t) => {
 
   write(root, { "src/auth/login.ts": "export function logIn() {}\n" });
   assert.match(await pi.tool("project_map_validate"), /login\.ts/);
-  assert.match(await pi.tool("project_map_patch", { files: ["login.ts"] }), /wrote src\/auth\/\.pi-map\.md/);
+  assert.match(await pi.tool("project_map_patch", { files: ["login.ts"] }), /wrote \.pi-map\/src\/auth\/\.pi-map\.md/);
   assert.match(await pi.tool("project_map_reinit", { path: "." }), /nothing written/);
   const updates = pi.events.filter(({ type }) => type === "tool_execution_update");
   assert.match(updates.at(-1).partialResult.content[0].text, /^Reading \d+\/\d+$/);
@@ -76,7 +76,7 @@ test("the agent maps a project only with leave, and never is remembered", { time
   const requests = await pi.prompt("map it", call("project_map_init"), call("project_map_init"));
   for (const request of requests.slice(1)) assert.match(resultOf(request), /chose not to map this project now/);
   assert.equal(pi.dialogs.length, 1);
-  assert.match(pi.dialogs[0].title, /writes 10 files.*5 directories.*hidden from git/s);
+  assert.match(pi.dialogs[0].title, /writes 10 files.*5 directories.*git does not see them/s);
   assert.deepEqual(pi.dialogs[0].options, ["Yes", "Not now", "Never here"]);
 
   assert.match(
@@ -154,7 +154,7 @@ test("without a UI, init goes ahead, and only PI_MAP_MODEL brings summaries", { 
     provider.summaries.map(({ model }) => model),
     ["other"],
   );
-  assert.match(read(root, "src/cart/.pi-map.md"), WRITTEN);
+  assert.match(mapOf(root, "src/cart"), WRITTEN);
 });
 
 test("one cap covers the session, through a reload and a tree move, and the agent cannot raise it", {
@@ -190,7 +190,7 @@ test("an abort ends a tool that waits for its model, and a refusing model is an 
   await pi.prompt("map it", call("project_map_init"));
   assert.match(pi.dialogs[0].title, /mock\/other writes summaries: about \d+ tokens/);
   assert.match(pi.events.findLast(({ type }) => type === "tool_execution_end").result.content[0].text, /aborted/);
-  assert.ok(exists(root, ".pi-map.md"), "the free structure stands");
+  assert.ok(exists(root, mapPath()), "the free structure stands");
 
   pi.provider.summaryReply = { status: 401, error: "bad key" };
   assert.match(await pi.tool("project_map_init"), /bad key/);

@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import api from "../index.js";
 import { blockOf, call, checkCached, mappedShop, resultOf, startPi, unmappedShop } from "./pi-support.mjs";
-import { exists, git, packageRoot, read, remove, scratch, tree, write } from "./support.mjs";
+import { exists, git, mapOf, packageRoot, remove, scratch, tree, write } from "./support.mjs";
 
 const timeout = 180_000;
 const strict = { promptInjectionMode: "strict" };
 const source = (name) => `export function ${name}() {}\n`;
 const writeSource = (name) => call("write", { path: `src/cart/${name}.ts`, content: source(name) });
-const cartMap = (root) => read(root, "src/cart/.pi-map.md");
+const cartMap = (root) => mapOf(root, "src/cart");
 
 test("maps follow outside changes, edits and commands, and whatever needs them waits", { timeout }, async (t) => {
   const root = write(await mappedShop(), { "src/cart/outside.ts": source("outside") });
@@ -30,7 +30,7 @@ test("maps follow outside changes, edits and commands, and whatever needs them w
       "The maps are up to date.",
     );
   }
-  assert.match(read(root, "src/.pi-map.md"), /moved\.ts/);
+  assert.match(mapOf(root, "src"), /moved\.ts/);
 
   await pi.rpc({ type: "bash", command: "rm src/moved.ts" });
   assert.equal(await pi.tool("project_map_validate"), "The maps are up to date.");
@@ -109,7 +109,7 @@ test("a bad config gives one notice, and costs no cached prefix", { timeout }, a
 });
 
 test("a failed refresh gives one notice", { timeout }, async (t) => {
-  const root = await mappedShop({ ...strict, placement: "mirror" });
+  const root = await mappedShop(strict);
   // No pair can be written where a folder has its name.
   remove(root, ".pi-map/src/cart/.pi-map.md");
   write(root, { ".pi-map/src/cart/.pi-map.md/in-the-way": "" });

@@ -38,7 +38,7 @@ test("no pair lands where a stray file does harm", async () => {
     "src/posts/service.ts": "",
   };
   const root = folder({ ...risky, ...safe });
-  const { mirrored } = await init({ root });
+  const { mirrored } = await init({ root, placement: "beside" });
   const inPlace = Object.keys(artifacts(root)).filter(
     (path) => path.endsWith("/.pi-map.md") && !path.startsWith(".pi-map/"),
   );

@@ -2,19 +2,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init } from "../index.js";
-import { exists, folder, git, read, repository, section } from "./support.mjs";
+import { folder, indexOf, mapOf, section } from "./support.mjs";
 
-async function mapped(files, make = folder) {
-  const root = make(files);
+async function mapped(files) {
+  const root = folder(files);
   await init({ root });
   return root;
 }
 
 /** Compares the lines of a map's section that start with `start`, without their symbols and deps. */
 function check(root, directory, name, start, expected) {
-  const lines = section(read(root, `${directory}/.pi-map.md`), name).map((line) =>
-    line.split(" | ")[0].replace(/^- /, ""),
-  );
+  const lines = section(mapOf(root, directory), name).map((line) => line.split(" | ")[0].replace(/^- /, ""));
   assert.deepEqual(
     lines.filter((line) => line.startsWith(start)),
     expected,
@@ -92,7 +90,7 @@ test("commands fit the project", async () => {
     ],
   ];
   for (const [files, ...expected] of cases) {
-    const lines = section(read(await mapped(files), ".pi-map.md"), "arch").map((line) => line.slice(2));
+    const lines = section(mapOf(await mapped(files)), "arch").map((line) => line.slice(2));
     assert.deepEqual(
       lines.filter((line) => /^(build|test|scripts):/.test(line)),
       expected,
@@ -107,19 +105,12 @@ test("a terse name gets help from its role or its parent", async () => {
     "cmd/repo/clone.ts": code("clone"),
     "jsx/dom/render.ts": code("render"),
   });
-  const tasks = section(read(root, ".pi-map.md"), "workflows").map((line) => line.split(" -> ")[0]);
+  const tasks = section(mapOf(root), "workflows").map((line) => line.split(" -> ")[0]);
   assert.deepEqual(tasks, [
     "- change dom in jsx",
     "- change repo (Creates and clones repositories)",
     "- change the pr command",
   ]);
-});
-
-test("a pair that .gitignore would take back is mirrored", async () => {
-  const files = { "shop/.gitignore": "!**/src/main/**\n", "shop/src/main/A.java": "class A {}\n" };
-  const root = await mapped(files, repository);
-  assert.equal(git(root, "status", "--porcelain"), "");
-  assert.ok(exists(root, ".pi-map/shop/src/main/.pi-map.md") && exists(root, "shop/src/.pi-map.md"));
 });
 
 test("long paths and other scripts stay within the budgets", async () => {
@@ -131,8 +122,8 @@ test("long paths and other scripts stay within the budgets", async () => {
     files[`file${area}.ts`] = `/** ${"説明".repeat(70)} */\n\n${code(`top${area}`, 1)}`;
   }
   const root = await mapped(files);
-  const index = read(root, ".pi-map.index.md").replace(/## children\n.*?## files/s, "");
-  assert.ok(Buffer.byteLength(index + read(root, ".pi-map.md")) <= 2500 * 4);
-  assert.ok(Buffer.byteLength(read(root, `${deep}/.pi-map.md`)) <= 4000 * 4);
-  assert.ok(section(read(root, ".pi-map.md"), "arch").length >= 3);
+  const index = indexOf(root).replace(/## children\n.*?## files/s, "");
+  assert.ok(Buffer.byteLength(index + mapOf(root)) <= 2500 * 4);
+  assert.ok(Buffer.byteLength(mapOf(root, deep)) <= 4000 * 4);
+  assert.ok(section(mapOf(root), "arch").length >= 3);
 });

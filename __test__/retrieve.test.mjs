@@ -9,6 +9,8 @@ import {
   exists,
   folder,
   git,
+  indexPath,
+  mapPath,
   read,
   remove,
   repository,
@@ -47,9 +49,9 @@ test("the bundle links the pairs, files and symbols of a task", async () => {
   ]);
   assert.deepEqual(result.files[0], { path: "src/auth/tokens.ts", purpose: "Issues and checks reset tokens." });
   assert.deepEqual(result.symbols[0], { name: "TokenStore.check", path: "src/auth/tokens.ts", line: 6 });
-  assert.equal(result.indexes[0], "src/auth/.pi-map.index.md");
+  assert.equal(result.indexes[0], indexPath("src/auth"));
   assert.equal(result.indexes.length, 3);
-  assert.deepEqual(result.maps, ["src/auth/.pi-map.md"]);
+  assert.deepEqual(result.maps, [mapPath("src/auth")]);
   assert.equal(section(result.markdown, "likely files")[0], "- src/auth/tokens.ts — Issues and checks reset tokens.");
   assert.equal(section(result.markdown, "relevant symbols")[0], "- TokenStore.check — src/auth/tokens.ts:6");
   assert.match(section(result.markdown, "instructions")[0], /indexes first.*maps.*source before you edit/);
@@ -57,14 +59,19 @@ test("the bundle links the pairs, files and symbols of a task", async () => {
   assert.deepEqual(await paths(root, "check a reset token", { limit: 1 }), ["src/auth/tokens.ts"]);
 });
 
-test("links lead only to pairs that exist, wherever they are", async () => {
-  const root = await mapped(shop, { placement: "mirror" });
-  write(root, { "src/billing/invoice.ts": "export function sendInvoice() {}\n" });
-  const { indexes, maps, files } = await retrieve({ root, query: "send invoice", placement: "mirror" });
-  assert.equal(files[0].path, "src/billing/invoice.ts");
-  assert.equal(indexes[0], ".pi-map/src/.pi-map.index.md");
-  for (const path of [...indexes, ...maps]) assert.ok(exists(root, path), path);
-});
+for (const [placement, index] of [
+  ["auto", indexPath("src")],
+  ["beside", "src/.pi-map.index.md"],
+]) {
+  test(`links lead only to pairs that exist, wherever they are: ${placement}`, async () => {
+    const root = await mapped(shop, { placement });
+    write(root, { "src/billing/invoice.ts": "export function sendInvoice() {}\n" });
+    const { indexes, maps, files } = await retrieve({ root, query: "send invoice", placement });
+    assert.equal(files[0].path, "src/billing/invoice.ts");
+    assert.equal(indexes[0], index);
+    for (const path of [...indexes, ...maps]) assert.ok(exists(root, path), path);
+  });
+}
 
 test("before init it gives files, says that there are no maps, and writes nothing", async () => {
   const root = folder(shop);

@@ -12,6 +12,9 @@ import {
   exists,
   folder,
   git,
+  indexOf,
+  mapOf,
+  mapPath,
   read,
   repository,
   scratch,
@@ -22,41 +25,43 @@ import {
 
 const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
 
-test("special files are listed, and nothing is read or written through a symlink", async () => {
-  const outside = folder({ "private.py": "def outside_function(): pass\n", "target.md": "untouched" });
-  const root = folder({ "src/a.py": "def a(): pass\n", "big.min.js": "x".repeat(50 << 20), "blob.txt": "a\0b" });
-  execFileSync("mkfifo", [join(root, "pipe.py")]);
-  const links = {
-    loop: "loop",
-    dangling: "absent",
-    out: outside,
-    "out.py": join(outside, "private.py"),
-    "src/.pi-map.md": join(outside, "target.md"),
-  };
-  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, join(root, name));
-  fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([0xe9]), Buffer.from(".py")]), "");
-  const before = tree(outside);
+for (const placement of ["auto", "beside"]) {
+  test(`special files are listed, and nothing is read or written through a symlink: ${placement}`, async () => {
+    const outside = folder({ "private.py": "def outside_function(): pass\n", "target.md": "untouched" });
+    const root = folder({ "src/a.py": "def a(): pass\n", "big.min.js": "x".repeat(50 << 20), "blob.txt": "a\0b" });
+    execFileSync("mkfifo", [join(root, "pipe.py")]);
+    const links = {
+      loop: "loop",
+      dangling: "absent",
+      out: outside,
+      "out.py": join(outside, "private.py"),
+      "src/.pi-map.md": join(outside, "target.md"),
+    };
+    for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, join(root, name));
+    fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([0xe9]), Buffer.from(".py")]), "");
+    const before = tree(outside);
 
-  assert.deepEqual(reasons(await init({ root })), {
-    "big.min.js": "larger than 4 MB: not read",
-    "blob.txt": "binary: not parsed",
-    "caf\ufffd.py": "name is not valid UTF-8",
-    dangling: "symlink: not followed",
-    loop: "symlink: not followed",
-    out: "symlink: not followed",
-    "out.py": "symlink: not followed",
-    "pipe.py": "not a regular file",
-    "src/.pi-map.md": "a symlink or special file with a pair's name: left alone",
+    assert.deepEqual(reasons(await init({ root, placement })), {
+      "big.min.js": "larger than 4 MB: not read",
+      "blob.txt": "binary: not parsed",
+      "caf\ufffd.py": "name is not valid UTF-8",
+      dangling: "symlink: not followed",
+      loop: "symlink: not followed",
+      out: "symlink: not followed",
+      "out.py": "symlink: not followed",
+      "pipe.py": "not a regular file",
+      "src/.pi-map.md": "a symlink or special file with a pair's name: left alone",
+    });
+    assert.match(read(root, mapPath("src")), /function:a\(\)/);
+    assert.doesNotMatch(mapOf(root), /outside_function/);
+    assert.equal((await validate({ root, placement })).ok, true);
+    await assert.rejects(outline({ root, file: "out/private.py" }), { code: "NOT_FOUND", message: /symlink/ });
+    await assert.rejects(outline({ root, file: "../x.py" }), { code: "OUTSIDE_ROOT" });
+    await clean({ root });
+    assert.deepEqual(tree(outside), before);
+    assert.ok(fs.lstatSync(join(root, "src/.pi-map.md")).isSymbolicLink());
   });
-  assert.match(read(root, ".pi-map/src/.pi-map.md"), /function:a\(\)/);
-  assert.doesNotMatch(read(root, ".pi-map.md"), /outside_function/);
-  assert.equal((await validate({ root })).ok, true);
-  await assert.rejects(outline({ root, file: "out/private.py" }), { code: "NOT_FOUND", message: /symlink/ });
-  await assert.rejects(outline({ root, file: "../x.py" }), { code: "OUTSIDE_ROOT" });
-  await clean({ root });
-  assert.deepEqual(tree(outside), before);
-  assert.ok(fs.lstatSync(join(root, "src/.pi-map.md")).isSymbolicLink());
-});
+}
 
 test("a symlinked .pi-map folder is an error, and is not written through", async () => {
   const [root, outside] = [folder({ "public/a.js": "" }), scratch()];
@@ -68,28 +73,34 @@ test("a symlinked .pi-map folder is an error, and is not written through", async
 test("a symlinked .gitignore is left alone, and the package's pairs are mirrored instead", async () => {
   const [root, outside] = [folder({ "package.json": { name: "a", version: "1.0.0" } }), folder({ ignore: "dist\n" })];
   fs.symlinkSync(join(outside, "ignore"), join(root, ".gitignore"));
-  assert.deepEqual((await init({ root })).written, [".pi-map/.pi-map.index.md", ".pi-map/.pi-map.md"]);
+  assert.deepEqual((await init({ root, placement: "beside" })).written, [
+    ".pi-map/.pi-map.index.md",
+    ".pi-map/.pi-map.md",
+  ]);
   assert.equal(read(outside, "ignore"), "dist\n");
 });
 
 test("a file of the user's own with a pair's name is neither overwritten nor removed", async () => {
   const root = folder({ "notes/a.py": "", "notes/.pi-map.md": "My own notes.\ndir: is where I work\n" });
-  await init({ root });
-  assert.ok(exists(root, ".pi-map/notes/.pi-map.md"));
+  await init({ root, placement: "beside" });
+  assert.ok(exists(root, mapPath("notes")));
   await clean({ root });
-  assert.equal(read(root, "notes/.pi-map.md"), "My own notes.\ndir: is where I work\n");
+  assert.equal(mapOf(root, "notes"), "My own notes.\ndir: is where I work\n");
 });
 
-test("a subfolder's own committed maps are left alone", async () => {
-  const root = repository({ "pkg/lib/a.py": "", "tests/fixtures/p/a.py": "" });
-  for (const inner of ["pkg", "tests/fixtures/p"]) await init({ root: join(root, inner), gitignore: false });
-  commit(root);
-  assert.ok((await init({ root })).written.includes(".pi-map/pkg/lib/.pi-map.md"));
-  assert.equal((await validate({ root })).ok, true);
-  assert.equal(git(root, "status", "--porcelain"), "");
-  await clean({ root });
-  assert.equal(git(root, "status", "--porcelain"), "");
-});
+for (const placement of ["auto", "beside"]) {
+  test(`a subfolder's own committed maps are left alone: ${placement}`, async () => {
+    const root = repository({ "pkg/lib/a.py": "", "tests/fixtures/p/a.py": "" });
+    for (const inner of ["pkg", "tests/fixtures/p"])
+      await init({ root: join(root, inner), gitignore: false, placement });
+    commit(root);
+    assert.ok((await init({ root, placement })).written.includes(mapPath("pkg/lib")));
+    assert.equal((await validate({ root, placement })).ok, true);
+    assert.equal(git(root, "status", "--porcelain"), "");
+    await clean({ root });
+    assert.equal(git(root, "status", "--porcelain"), "");
+  });
+}
 
 test("credentials in prose are redacted, whatever their shape", async () => {
   const shapes = [
@@ -114,8 +125,8 @@ test("credentials in prose are redacted, whatever their shape", async () => {
     ),
   );
   await init({ root });
-  assert.doesNotMatch(read(root, ".pi-map.md"), /value8/);
-  assert.equal(read(root, ".pi-map.md").match(/\[redacted\].* for staging/g).length, shapes.length);
+  assert.doesNotMatch(mapOf(root), /value8/);
+  assert.equal(mapOf(root).match(/\[redacted\].* for staging/g).length, shapes.length);
 });
 
 test("secret files are known by their names and folders, but code about secrets is read", async () => {
@@ -148,7 +159,7 @@ test("an unreadable file or directory is listed, and an unwritable one is mirror
   for (const path of ["locked.py", "closed"]) fs.chmodSync(join(root, path), 0);
   // Permissions do not bind root, so as root the run gives up the capabilities that let it pass them by.
   const launcher = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
-  const script = `require(${JSON.stringify(join(import.meta.dirname, "../index.js"))}).init({ root: process.argv[1] }).then((result) => console.log(JSON.stringify(result)))`;
+  const script = `require(${JSON.stringify(join(import.meta.dirname, "../index.js"))}).init({ root: process.argv[1], placement: "beside" }).then((result) => console.log(JSON.stringify(result)))`;
   const result = JSON.parse(
     execFileSync(launcher[0], [...launcher.slice(1), process.execPath, "-e", script, root], { encoding: "utf8" }),
   );
@@ -200,7 +211,7 @@ test("extreme nesting in any language neither kills nor stops the run", async ()
     result.skipped.filter(({ reason }) => reason.includes("fault")),
     [],
   );
-  assert.match(read(root, "lib/.pi-map.md"), /function:good/);
+  assert.match(mapOf(root, "lib"), /function:good/);
 });
 
 test("a BOM, CRLF, UTF-16 or a Latin-1 comment costs no symbol", async () => {
@@ -241,7 +252,7 @@ test("no secret or value reaches an artifact, an answer or the cache", async () 
   const cache = join(process.env.PI_MAP_CACHE_DIR, "projects");
   for (const name of fs.readdirSync(cache)) assert.doesNotMatch(fs.readFileSync(join(cache, name), "latin1"), secret);
   assert.deepEqual(reasons(answers[0]), { ".env": "secret: not read", "deploy/server.pem": "secret: not read" });
-  assert.match(read(root, ".pi-map.md"), /const:API_KEY; function:connect\(password/);
+  assert.match(mapOf(root), /const:API_KEY; function:connect\(password/);
 });
 
 test("names and comments forge no section, link, marker, escape or HTML", async () => {
@@ -266,9 +277,7 @@ test("names and comments forge no section, link, marker, escape or HTML", async 
     assert.ok(text.split("\n").filter((line) => line === "## dirty").length <= 1);
   }
   assert.equal(printed[3].split("PI_MAP_ROOT_PAIR_END").length, 2);
-  assert.ok(
-    section(read(root, ".pi-map.index.md"), "children").some((line) => line.endsWith("map: two words/.pi-map.md")),
-  );
+  assert.ok(section(indexOf(root), "children").some((line) => line.endsWith("map: .pi-map/two words/.pi-map.md")));
   assert.deepEqual((await validate({ root })).discrepancies, []);
   write(root, { [names[1]]: "def added(): pass\n" });
   assert.ok(

@@ -1,8 +1,8 @@
-// Scratch projects, and the ways to look at them. Importing this gives the process a home and a cache of its own.
+// Scratch projects, and the ways to look at them. Importing this gives the process a home, a cache and data of its own.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
@@ -17,7 +17,12 @@ export const scratch = () => fs.mkdtempSync(join(scratchRoot, "dir-"));
 for (const name of Object.keys(process.env)) {
   if (/^(PI_MAP_|XDG_|GIT_)|_API_KEY$|_BASE_URL$|_AUTH_TOKEN$/.test(name)) delete process.env[name];
 }
-Object.assign(process.env, { HOME: scratch(), PI_MAP_CACHE_DIR: scratch(), GIT_CONFIG_NOSYSTEM: "1" });
+Object.assign(process.env, {
+  HOME: scratch(),
+  PI_MAP_CACHE_DIR: scratch(),
+  PI_MAP_DATA_DIR: scratch(),
+  GIT_CONFIG_NOSYSTEM: "1",
+});
 
 export function write(root, files) {
   for (const [path, content] of Object.entries(files)) {
@@ -85,6 +90,16 @@ export function artifacts(root) {
     Object.entries(tree(root)).filter(([path]) => path.includes(".pi-map") && !path.endsWith("/")),
   );
 }
+
+/** Where the default layout puts the map and the index of `directory`. Only a root pair may be elsewhere. */
+export const mapPath = (directory = "") => posix.join(".pi-map", directory, ".pi-map.md");
+export const indexPath = (directory = "") => posix.join(".pi-map", directory, ".pi-map.index.md");
+
+/** The text of the map or the index of `directory`, wherever its pair is. */
+export const mapOf = (root, directory) => readEither(root, mapPath(directory));
+export const indexOf = (root, directory) => readEither(root, indexPath(directory));
+const readEither = (root, mirrored) =>
+  read(root, exists(root, mirrored) ? mirrored : mirrored.slice(".pi-map/".length));
 
 /** The lines of one section of an index or a map. */
 export function section(text, name) {

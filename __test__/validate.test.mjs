@@ -2,17 +2,32 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { init, validate } from "../index.js";
-import { artifacts, cli, commit, git, read, remove, repository, scratch, shop, tree, write } from "./support.mjs";
+import {
+  artifacts,
+  cli,
+  commit,
+  git,
+  indexPath,
+  mapOf,
+  mapPath,
+  read,
+  remove,
+  repository,
+  scratch,
+  shop,
+  tree,
+  write,
+} from "./support.mjs";
 
-const MAP = "src/auth/.pi-map.md";
-const INDEX = "src/auth/.pi-map.index.md";
+/** Each placement, and how the paths of its pairs begin. */
+const LAYOUTS = Object.entries({ auto: ".pi-map/", beside: "" });
 const edit = (file, from, to) => (root) => write(root, { [file]: read(root, file).replace(from, to) });
 
-const faults = [
+const faults = (base, MAP = `${base}src/auth/.pi-map.md`, INDEX = `${base}src/auth/.pi-map.index.md`) => [
   [
     "a deleted map",
     (root) => remove(root, MAP),
-    [`[missing] ${MAP}: not found`, `[broken-link] src/.pi-map.index.md: ${MAP} does not exist`],
+    [`[missing] ${MAP}: not found`, `[broken-link] ${base}src/.pi-map.index.md: ${MAP} does not exist`],
   ],
   [
     "a new file",
@@ -22,7 +37,7 @@ const faults = [
   [
     "a deleted directory",
     (root) => remove(root, "src/cart/total.ts"),
-    ["[orphaned] src/cart/.pi-map.md: no pair belongs here any more"],
+    [`[orphaned] ${base}src/cart/.pi-map.md: no pair belongs here any more`],
   ],
   [
     "a deleted file",
@@ -49,7 +64,7 @@ const faults = [
   ["a hand-edited index", edit(INDEX, /- crypto.*\n/, ""), [`[stale-index] ${INDEX}: likely files out of date`]],
   [
     "a changed link",
-    edit(INDEX, "map: src/.pi-map.md", "map: lib/.pi-map.md"),
+    edit(INDEX, `map: ${base}src/.pi-map.md`, "map: lib/.pi-map.md"),
     [`[broken-link] ${INDEX}: lib/.pi-map.md does not exist`],
   ],
   [
@@ -76,8 +91,8 @@ const faults = [
   ],
   [
     "an overwritten root pair",
-    (root) => write(root, { ".pi-map.md": "rubbish", ".pi-map.index.md": "rubbish" }),
-    ["[stale-map] .pi-map.md: damaged"],
+    (root) => write(root, { [`${base}.pi-map.md`]: "rubbish", [`${base}.pi-map.index.md`]: "rubbish" }),
+    [`[stale-map] ${base}.pi-map.md: damaged`],
   ],
   [
     "a merge conflict",
@@ -86,26 +101,29 @@ const faults = [
   ],
 ];
 
-for (const [name, seed, expected] of faults) {
-  test(`${name} is found and repaired`, async () => {
-    const root = repository(shop);
-    await init({ root });
-    seed(root);
-    const before = tree(root);
-    const found = cli(["validate", "-C", root]);
-    assert.equal(found.status, 1);
-    for (const line of expected) assert.ok(found.stdout.split("\n").includes(line), `${line} in\n${found.stdout}`);
-    assert.deepEqual(tree(root), before);
+for (const [placement, base] of LAYOUTS) {
+  const files = { ...shop, ".pi-project-map.json": { placement } };
+  for (const [name, seed, expected] of faults(base)) {
+    test(`${name} is found and repaired: ${placement}`, async () => {
+      const root = repository(files);
+      await init({ root });
+      seed(root);
+      const before = tree(root);
+      const found = cli(["validate", "-C", root]);
+      assert.equal(found.status, 1);
+      for (const line of expected) assert.ok(found.stdout.split("\n").includes(line), `${line} in\n${found.stdout}`);
+      assert.deepEqual(tree(root), before);
 
-    const fixed = cli(["validate", "--fix", "-C", root]);
-    assert.equal(fixed.status, 0);
-    assert.match(fixed.stdout, /^repaired affected chain \(patchMode: (small|structural)\)/m);
-    assert.deepEqual((await validate({ root })).discrepancies, []);
-    assert.deepEqual(
-      Object.keys(artifacts(root)).filter((path) => path.startsWith(".pi-map/")),
-      [],
-    );
-  });
+      const fixed = cli(["validate", "--fix", "-C", root]);
+      assert.equal(fixed.status, 0);
+      assert.match(fixed.stdout, /^repaired affected chain \(patchMode: (small|structural)\)/m);
+      assert.deepEqual((await validate({ root })).discrepancies, []);
+      assert.deepEqual(
+        Object.keys(artifacts(root)).filter((path) => path.startsWith(".pi-map/") !== (base === ".pi-map/")),
+        [],
+      );
+    });
+  }
 }
 
 test("a repair goes deepest first, and only along the affected chain", async () => {
@@ -115,20 +133,22 @@ test("a repair goes deepest first, and only along the affected chain", async () 
   const { ok, written, patchMode } = await validate({ root, fix: true });
   assert.deepEqual(
     [ok, patchMode, written],
-    [true, "structural", [INDEX, MAP, "src/.pi-map.index.md", "src/.pi-map.md", ".pi-map.md"]],
+    [true, "structural", [indexPath("src/auth"), mapPath("src/auth"), indexPath("src"), mapPath("src"), mapPath()]],
   );
 });
 
-test("a CRLF clone with committed maps and no cache is valid", async () => {
-  const root = repository({
-    ...shop,
-    "public/app.js": "export const a = 1;\n",
-    ".pi-project-map.json": { gitignore: false },
+for (const [placement] of LAYOUTS) {
+  test(`a CRLF clone with committed maps and no cache is valid: ${placement}`, async () => {
+    const root = repository({
+      ...shop,
+      "public/app.js": "export const a = 1;\n",
+      ".pi-project-map.json": { gitignore: false, placement },
+    });
+    await init({ root });
+    const clone = join(scratch(), "other-name");
+    git(commit(root), "clone", "-q", "-c", "core.autocrlf=true", root, clone);
+    assert.ok(mapOf(clone, "src/auth").includes("\r\n"));
+    const { status, stdout } = cli(["validate", "-C", clone], { env: { PI_MAP_CACHE_DIR: scratch() } });
+    assert.deepEqual([status, stdout, git(clone, "status", "--porcelain")], [0, "The maps are up to date.\n", ""]);
   });
-  await init({ root });
-  const clone = join(scratch(), "other-name");
-  git(commit(root), "clone", "-q", "-c", "core.autocrlf=true", root, clone);
-  assert.ok(read(clone, MAP).includes("\r\n"));
-  const { status, stdout } = cli(["validate", "-C", clone], { env: { PI_MAP_CACHE_DIR: scratch() } });
-  assert.deepEqual([status, stdout, git(clone, "status", "--porcelain")], [0, "The maps are up to date.\n", ""]);
-});
+}

@@ -11,6 +11,8 @@ import {
   exists,
   folder,
   git,
+  mapOf,
+  mapPath,
   read,
   remove,
   repository,
@@ -27,15 +29,15 @@ const modules = (count, version) =>
   );
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-async function freshArtifacts(files) {
-  const root = folder(files);
+async function freshArtifacts(files, make = folder) {
+  const root = make(files);
   await init({ root });
   return artifacts(root);
 }
 
 test("100 kills at random moments leave only whole files, and the next run finishes the job", async () => {
   const versions = [modules(100, "old"), modules(100, "new")];
-  const expected = await Promise.all(versions.map(freshArtifacts));
+  const expected = await Promise.all(versions.map((files) => freshArtifacts(files)));
   const [root, random] = [folder(versions[0]), seeded(1)];
   const started = performance.now();
   cli(["init", "-C", root]);
@@ -49,7 +51,7 @@ test("100 kills at random moments leave only whole files, and the next run finis
       assert.ok(path.includes(".pi-map.tmp-") || expected.some((version) => version[path] === text), path);
     }
   }
-  write(root, { "p0/.pi-map.tmp-1-left": "# p0" });
+  write(root, { ".pi-map/p0/.pi-map.tmp-1-ThreadId2": "# p0" });
   assert.equal(cli(["init", "-C", root]).status, 0);
   assert.deepEqual(artifacts(root), expected[1]);
 });
@@ -67,7 +69,7 @@ test("a write that fails for lack of room is an error, and spoils nothing", asyn
   assert.deepEqual([starved.status, artifacts(root)], [2, before]);
   assert.match(starved.stderr, /^error: \.pi-map.*\.md: /);
   assert.equal(cli(["init", "-C", root]).status, 0);
-  assert.match(read(root, ".pi-map.md"), /Quite another thing/);
+  assert.match(mapOf(root), /Quite another thing/);
 });
 
 test("8 processes and 8 calls at once all finish with the right result", async () => {
@@ -81,7 +83,7 @@ test("8 processes and 8 calls at once all finish with the right result", async (
   });
   assert.deepEqual(await Promise.all(processes), Array(8).fill(0));
   await Promise.all(calls);
-  assert.deepEqual(artifacts(root), await freshArtifacts(files));
+  assert.deepEqual(artifacts(root), await freshArtifacts(files, repository));
   assert.equal(read(root, ".git/info/exclude").match(/^\.pi-map\*$/gm).length, 1);
 });
 
@@ -97,16 +99,16 @@ test("watch follows edits and new directories, and does not react to its own wri
   const root = repository(shop);
   const run = await watching(t, root);
   write(root, { "src/new/deep/a.ts": "export const first = 1;\n" });
-  await until(() => run.output.includes("wrote src/new/deep/.pi-map.md"));
+  await until(() => run.output.includes(`wrote ${mapPath("src/new/deep")}`));
   write(root, { "src/new/deep/a.ts": "export const second = 1;\n" });
   await until(() => run.output.includes("export change"));
-  assert.match(read(root, "src/new/deep/.pi-map.md"), /second/);
+  assert.match(mapOf(root, "src/new/deep"), /second/);
   await pause(600);
-  write(root, { "src/.pi-map.md": "# src\ndir: src\n" });
+  write(root, { [mapPath("src")]: "# src\ndir: src\n" });
   await pause(600);
-  assert.equal(read(root, "src/.pi-map.md"), "# src\ndir: src\n");
-  remove(root, "src/cart/.pi-map.md");
-  await until(() => exists(root, "src/cart/.pi-map.md"));
+  assert.equal(mapOf(root, "src"), "# src\ndir: src\n");
+  remove(root, mapPath("src/cart"));
+  await until(() => exists(root, mapPath("src/cart")));
 });
 
 test("watch pauses during a merge", async (t) => {
@@ -117,9 +119,9 @@ test("watch pauses during a merge", async (t) => {
   const run = await watching(t, root);
   git(root, "merge", "--no-ff", "--no-commit", "other");
   await until(() => run.output.includes("Paused until the merge ends."));
-  assert.doesNotMatch(read(root, "src/.pi-map.md"), /other/);
+  assert.doesNotMatch(mapOf(root, "src"), /other/);
   commit(root);
-  await until(() => read(root, "src/.pi-map.md").includes("const:other"));
+  await until(() => mapOf(root, "src").includes("const:other"));
 });
 
 test("watch survives a branch switch of thousands of files", async (t) => {
@@ -134,8 +136,8 @@ test("watch survives a branch switch of thousands of files", async (t) => {
   git(root, "switch", "-q", "main");
   await watching(t, root);
   git(root, "switch", "-q", "large");
-  await until(async () => exists(root, "large/.pi-map.md") && (await validate({ root })).ok);
+  await until(async () => exists(root, mapPath("large")) && (await validate({ root })).ok);
   git(root, "switch", "-q", "main");
-  await until(() => !exists(root, "large"));
+  await until(() => !exists(root, "large") && !exists(root, ".pi-map/large"));
   await until(async () => (await validate({ root })).ok);
 });

@@ -16,6 +16,8 @@ import { init } from "../index.js";
 const scratch = mkdtempSync(join(tmpdir(), "pi-map-cost-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 process.env.PI_MAP_CACHE_DIR = join(scratch, "cache");
+// The stand-in replies must not join those that the user has paid for.
+process.env.PI_MAP_DATA_DIR = join(scratch, "data");
 
 /** @param {number} part @param {number} whole */
 const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;

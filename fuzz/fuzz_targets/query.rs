@@ -5,8 +5,8 @@
 use std::sync::{Arc, LazyLock};
 
 use pi_project_map::{
-    artifact::Obstacles,
     config::{Config, Settings},
+    publish::Site,
     retrieve::{Corpus, History, check, retrieve},
     summary::written::Written,
     sync::{Atlas, OnDisk, Snapshot},
@@ -19,7 +19,7 @@ static PROJECT: LazyLock<(Atlas, Vec<Arc<[u8]>>)> = LazyLock::new(|| {
     let (files, terms) = project();
     let config = Config::load(env!("CARGO_MANIFEST_DIR").as_ref(), &Settings::new()).unwrap();
     let snapshot = Arc::new(Snapshot::new(files, None));
-    (Atlas::new(snapshot, &config, Written::default(), &Obstacles::default(), None), terms)
+    (Atlas::new(snapshot, &config, Written::default(), &Site::default(), None), terms)
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -3,13 +3,13 @@
 use std::{fs, sync::Arc};
 
 use pi_project_map::{
-    artifact::Obstacles,
     config::{Config, Settings},
     extract::{
         extract,
         terms::{Defined, FileTerms},
     },
     model::FileKind,
+    publish::Site,
     retrieve::{Corpus, History, RetrieveResult, retrieve},
     summary::written::Written,
     sync::{Atlas, OnDisk, Snapshot},
@@ -54,13 +54,8 @@ fn ask(sources: &[(&str, &str)], query: &str) -> RetrieveResult {
     }
     let root = fs::canonicalize(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let config = Config::load(&root, &Settings::new()).unwrap();
-    let atlas = Atlas::new(
-        Arc::new(Snapshot::new(files, None)),
-        &config,
-        Written::default(),
-        &Obstacles::default(),
-        None,
-    );
+    let atlas =
+        Atlas::new(Arc::new(Snapshot::new(files, None)), &config, Written::default(), &Site::default(), None);
     retrieve(
         Corpus { atlas: &atlas, terms: &terms, history: &History::default() },
         &OnDisk::default(),
