@@ -35,9 +35,9 @@ pub mod publish;
 
 pub mod sync;
 
-pub mod retrieve;
-
 pub mod impact;
+
+pub mod retrieve;
 
 pub mod inject;
 

@@ -195,7 +195,8 @@ fn is_build_script(lower: &str) -> bool {
         })
 }
 
-fn is_code(name: &str) -> bool {
+/// Whether `name` is that of code, parsed or not.
+pub fn is_code(name: &str) -> bool {
     matches!(
         &*path::extension(name).to_ascii_lowercase(),
         "ts" | "tsx"

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use kind::{asset_class, is_lock_file, is_test_name};
+pub use kind::{asset_class, is_code, is_lock_file, is_test_name};
 pub use rules::Memo;
 pub use walk::walk;
 

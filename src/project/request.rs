@@ -7,6 +7,7 @@ use super::{PatchMode, Project};
 use crate::{
     error::{Error, Result, catch_panic},
     inject::wording,
+    retrieve::{self, Search, Weights},
     text,
 };
 
@@ -20,7 +21,9 @@ pub enum Request {
     Reinit { path: Option<String> },
     Clean,
     Status,
-    Retrieve { query: String, limit: Option<usize> },
+    Retrieve { query: String, limit: Option<usize>, budget: Option<usize> },
+    Try { query: String, budget: Option<usize>, limit: Option<usize>, weights: Weights },
+    Examples { query: String, answer: retrieve::Answer },
     InjectionPayload { context_window: Option<usize> },
     Outline { file: String },
     Impact { target: String, depth: Option<usize> },
@@ -90,6 +93,18 @@ impl Request {
             "retrieve" => Self::Retrieve {
                 query: arguments.require("query", "a string")?,
                 limit: arguments.take("limit", COUNT)?,
+                budget: arguments.take("budget", COUNT)?,
+            },
+            // These two serve `bench/fit.mjs`, and are no part of the API.
+            "try" => Self::Try {
+                query: arguments.require("query", "a string")?,
+                limit: arguments.take("limit", COUNT)?,
+                budget: arguments.take("budget", COUNT)?,
+                weights: arguments.require("weights", "as in weights.json")?,
+            },
+            "examples" => Self::Examples {
+                query: arguments.require("query", "a string")?,
+                answer: arguments.require("answer", "ranges of lines by path")?,
             },
             "buildInjectionPayload" => Self::InjectionPayload {
                 context_window: arguments.take("contextWindow", "a whole number of tokens")?,
@@ -115,7 +130,10 @@ impl Request {
 impl Project {
     /// Carries `request` out. A panic becomes an error.
     pub fn run(&self, request: &Request) -> Result<Answer> {
-        const DEFAULT_LIMIT: usize = 8;
+        let search = |query, limit: &Option<usize>, budget: &Option<usize>| {
+            let usual = Search::new(query);
+            Search { limit: limit.unwrap_or(usual.limit), budget: budget.unwrap_or(usual.budget), ..usual }
+        };
         catch_panic(|| match request {
             Request::Init { dry_run: false } => self.answer(self.init()),
             Request::Init { dry_run: true } => self.answer(self.preview_init()),
@@ -125,9 +143,13 @@ impl Project {
             Request::Reinit { path } => self.answer(self.reinit(path.as_deref())),
             Request::Clean => self.answer(self.clean()),
             Request::Status => self.answer(self.status()),
-            Request::Retrieve { query, limit } => {
-                self.answer(self.retrieve(query, limit.unwrap_or(DEFAULT_LIMIT)))
+            Request::Retrieve { query, limit, budget } => {
+                self.answer(self.retrieve(search(query, limit, budget), Weights::fitted()))
             }
+            Request::Try { query, limit, budget, weights } => {
+                self.answer(self.retrieve(search(query, limit, budget), weights))
+            }
+            Request::Examples { query, answer } => self.answer(self.examples(query, answer)),
             Request::InjectionPayload { context_window } => {
                 let payload = self.injection_payload(*context_window, wording::PATCH_BY_HAND)?;
                 // The block says where the root is, and nothing may follow its end marker.

@@ -1,19 +1,31 @@
-//! Which files a task touches.
+//! Which files and lines a task touches.
 
 use super::{Project, Report};
 use crate::{
+    disk,
     error::Result,
+    extract::MAX_FILE_BYTES,
     git::Repository,
-    retrieve::{self, Corpus, History, RetrieveResult},
+    retrieve::{self, Answer, Corpus, Examples, History, RetrieveResult, Search, Weights},
     store::Need,
+    sync::OnDisk,
 };
 
 const HISTORY_KEY: &str = "history";
 
 impl Project {
-    /// The context bundle for `query`, with at most `limit` files. Nothing is written in the project.
-    pub fn retrieve(&self, query: &str, limit: usize) -> Result<RetrieveResult> {
-        retrieve::check(query, limit)?;
+    /// The context bundle for `search`, ranked with `weights`. Nothing is written in the project.
+    pub fn retrieve(&self, search: Search, weights: &Weights) -> Result<RetrieveResult> {
+        retrieve::check(search)?;
+        self.with_corpus(weights, |corpus, on_disk| retrieve::retrieve(corpus, on_disk, search))
+    }
+
+    /// What the ranking measures for a `query` whose `answer` is known.
+    pub fn examples(&self, query: &str, answer: &Answer) -> Result<Examples> {
+        self.with_corpus(Weights::fitted(), |corpus, _| Examples::new(corpus, query, answer))
+    }
+
+    fn with_corpus<T>(&self, weights: &Weights, work: impl FnOnce(Corpus, &OnDisk) -> T) -> Result<T> {
         self.look(Need::Terms, |look| {
             let cached = look.memory.store.blob(HISTORY_KEY).unwrap_or_default();
             let (atlas, history) = rayon::join(|| look.atlas(), || self.history(&cached));
@@ -21,8 +33,11 @@ impl Project {
             if is_new {
                 look.memory.store.put_blob(HISTORY_KEY, history.encode());
             }
-            let corpus = Corpus { atlas: &atlas, terms: &look.terms, history: &history };
-            Ok(retrieve::retrieve(corpus, look.on_disk(), query, limit))
+            let read = &|file: &str| disk::read(&self.root, file, MAX_FILE_BYTES).ok()?;
+            Ok(work(
+                Corpus { atlas: &atlas, terms: &look.terms, history: &history, read, weights },
+                look.on_disk(),
+            ))
         })
     }
 
@@ -38,5 +53,11 @@ impl Project {
 impl Report for RetrieveResult {
     fn text(&self) -> String {
         self.markdown.trim_end().to_owned()
+    }
+}
+
+impl Report for Examples {
+    fn text(&self) -> String {
+        String::new()
     }
 }

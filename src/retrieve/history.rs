@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
@@ -53,6 +54,9 @@ pub(super) struct Past {
     pub changes: Vec<f32>,
     /// The same, with all but the last few dozen commits faded out.
     pub recency: Vec<f32>,
+    pub alone: Vec<f32>,
+    pub season: Vec<f32>,
+    pub fixes: Vec<f32>,
     /// For each file, the votes of the commits whose messages are most like the query.
     pub votes: Vec<f32>,
 }
@@ -112,6 +116,9 @@ impl History {
             messages_with: vec![0; query.terms.len()],
             changes: per_file(),
             recency: per_file(),
+            alone: per_file(),
+            season: per_file(),
+            fixes: per_file(),
             votes: per_file(),
         };
         let mut ids: FxHashMap<_, _> =
@@ -133,6 +140,11 @@ impl History {
             for &file in &changed {
                 past.changes[file] += 1.0;
                 past.recency[file] += freshness;
+                past.alone[file] += 1.0 / record.changed.len() as f32;
+                past.season[file] += (-(records.len() as f32) / 400.0).exp() / record.changed.len() as f32;
+                past.fixes[file] +=
+                    f32::from(record.terms[..record.subject_terms].contains(&terms::whole("fix")))
+                        / (record.changed.len() as f32).sqrt();
             }
             let terms = record.terms.iter().enumerate();
             let shared: Vec<_> = terms
@@ -211,5 +223,10 @@ impl Record {
 }
 
 fn hash(path: &str) -> u32 {
-    xxh3_64(path.as_bytes()) as u32
+    // Git may have a name composed that the file system lists decomposed.
+    if path.is_ascii() {
+        xxh3_64(path.as_bytes()) as u32
+    } else {
+        xxh3_64(path.nfc().collect::<String>().as_bytes()) as u32
+    }
 }

@@ -30,6 +30,33 @@ pub(super) fn follow(evidence: Evidence, chances: &[f32], candidates: &mut [Cand
         }
         pulls[candidate.file] = chance / (past.changes[candidate.file] + DOUBT);
     }
+    let snapshot = &evidence.corpus.atlas.snapshot;
+    for at in 0..candidates.len() {
+        let file = candidates[at].file;
+        let (mut imports, mut siblings, mut namesake, mut cover) = (0.0, 0.0, 0.0, 0.0f32);
+        let path = &*snapshot.files[file].path;
+        for (other, chance) in candidates.iter().zip(chances).filter(|(other, _)| other.file != file) {
+            let other_path = &*snapshot.files[other.file].path;
+            let uses = snapshot.graph.dependencies[file].binary_search(&other.file).is_ok();
+            if uses {
+                imports += chance / (snapshot.graph.dependents[other.file].len() as f32).sqrt();
+            }
+            if crate::text::path::parent(path) == crate::text::path::parent(other_path) {
+                siblings += chance;
+            }
+            if other_path.to_lowercase().contains(&crate::text::path::stem(path).to_lowercase()) {
+                namesake += other.signals[Signal::Whole] / other.prior;
+            }
+            if uses || snapshot.graph.dependencies[other.file].binary_search(&file).is_ok() {
+                cover = cover.max(other.signals[Signal::Whole]);
+            }
+        }
+        let Candidate { signals, prior, .. } = &mut candidates[at];
+        signals[Signal::Imports] = *prior * f32::ln_1p(imports / SLIGHT) / 3.0;
+        signals[Signal::Siblings] = *prior * f32::ln_1p(siblings / SLIGHT) / 3.0;
+        signals[Signal::Namesake] = *prior * f32::ln_1p(namesake);
+        signals[Signal::NeighbourCover] = *prior * cover;
+    }
     let test_pulls = test_pulls(evidence);
     for commit in past.commits.iter().map(|commit| &commit.files).filter(|files| files.len() > 1) {
         let [pull, test_pull] =

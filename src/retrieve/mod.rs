@@ -1,9 +1,12 @@
 //! Which files does a task touch? Lexical and deterministic; `docs/retrieval.md` has the signals and figures.
 //!
-//! A `query` is held against every file in one `scan`. The best few dozen get all their `signals` measured,
-//! `rank` weighs those, and `bundle` writes the answer.
+//! A `query` is held against every file's terms in one `scan`. The best few dozen get their `signals` measured, and
+//! `rank` weighs those. `focus` reads the `source` of the first few, and ranks them again, down to their functions and
+//! lines. `bundle` writes the answer.
 
 mod bundle;
+mod examples;
+mod focus;
 mod history;
 mod intent;
 mod links;
@@ -11,15 +14,19 @@ mod mentions;
 mod phrases;
 mod query;
 mod rank;
+mod reading;
 mod scan;
 mod signals;
-mod symbols;
+mod source;
 mod title;
+mod weights;
 
 use std::sync::Arc;
 
-pub use bundle::{LikelyFile, RelevantSymbol, RetrieveResult};
+pub use bundle::{Excerpt, LikelyFile, RelevantSymbol, RetrieveResult};
+pub use examples::{Answer, Examples};
 pub use history::History;
+pub use weights::Weights;
 
 use crate::{
     error::{Error, Result},
@@ -30,6 +37,8 @@ use crate::{
 
 /// The longest query, in bytes.
 pub const MAX_QUERY_BYTES: usize = 1 << 20;
+/// The sections alone take 100 tokens.
+const BUDGETS: std::ops::RangeInclusive<usize> = 100..=100_000;
 
 /// All that a query is held against.
 #[derive(Clone, Copy)]
@@ -40,10 +49,34 @@ pub struct Corpus<'a> {
     pub terms: &'a [Arc<[u8]>],
     /// Empty without git.
     pub history: &'a History,
+    /// Gives the bytes of a file as they are now.
+    pub read: &'a (dyn Fn(&str) -> Option<Vec<u8>> + Sync),
+    /// What each signal counts for.
+    pub weights: &'a Weights,
+}
+
+/// A query, and the size of its answer.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// The task, in any words.
+    pub query: &'a str,
+    /// The most files to list.
+    pub limit: usize,
+    /// The most tokens that the text may take.
+    pub budget: usize,
+    /// The lines that the reader has already.
+    pub seen: &'a [Excerpt],
+}
+
+impl<'a> Search<'a> {
+    /// A search with the default limit and budget.
+    pub fn new(query: &'a str) -> Self {
+        Self { query, limit: 8, budget: 1500, seen: &[] }
+    }
 }
 
 /// Fails if [`retrieve`] could not answer these, so that a caller can tell before it reads the project.
-pub fn check(query: &str, limit: usize) -> Result<()> {
+pub fn check(Search { query, limit, budget, .. }: Search) -> Result<()> {
     if query.trim().is_empty() {
         return Err(Error::Usage(
             "the query is empty; give a task, a name, a path or an error message".to_owned(),
@@ -55,17 +88,29 @@ pub fn check(query: &str, limit: usize) -> Result<()> {
     if limit == 0 {
         return Err(Error::Usage("`limit` must be a whole number above 0".to_owned()));
     }
+    if !BUDGETS.contains(&budget) {
+        return Err(Error::Usage(format!(
+            "`budget` must be from {} to {} tokens",
+            BUDGETS.start(),
+            BUDGETS.end()
+        )));
+    }
     Ok(())
 }
 
-/// The `limit` files that `query` most likely concerns, with links to those of their pairs that are `on_disk`.
-pub fn retrieve(corpus: Corpus, on_disk: &OnDisk, query: &str, limit: usize) -> RetrieveResult {
-    let query = query::Query::parse(query);
-    let ranking = rank::rank(corpus, &query, limit);
-    bundle::assemble(corpus, on_disk, &query, &ranking, limit)
+/// The files and lines that `search` most likely concerns, with links to those of their pairs that are `on_disk`.
+pub fn retrieve(corpus: Corpus, on_disk: &OnDisk, search: Search) -> RetrieveResult {
+    let query = query::Query::parse(search.query);
+    let ranking = rank::rank(corpus, &query, search.limit);
+    let focused = focus::focus(corpus, &query, &ranking, search.limit);
+    bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused)
 }
 
 impl<'a> Corpus<'a> {
+    fn path(self, file: FileId) -> &'a str {
+        &self.atlas.snapshot.files[file].path
+    }
+
     fn terms(self, file: FileId) -> FileTerms<'a> {
         self.terms.get(file).map(|bytes| FileTerms::new(bytes)).unwrap_or_default()
     }

@@ -1,6 +1,6 @@
 //! A query as weighted terms. Its title counts most, and pasted code counts for little.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{intent, title};
 
@@ -122,6 +122,25 @@ impl<'a> Query<'a> {
     pub fn is_mostly_trace(&self) -> bool {
         let lines = || self.text.lines().filter(|line| !line.trim().is_empty());
         lines().filter(|line| is_frame(line)).count() * 4 >= lines().count()
+    }
+
+    /// From 0 for key words or a commit's subject, to 1 for a title of several sentences, whose words say less each.
+    pub fn wordiness(&self) -> f32 {
+        const TERSE_WORDS: f32 = 14.0;
+        const WORDY_WORDS: f32 = 26.0;
+        let words = self.title.split_whitespace().count() as f32;
+        ((words - TERSE_WORDS) / (WORDY_WORDS - TERSE_WORDS)).clamp(0.0, 1.0)
+    }
+
+    /// Each pair of its terms that follow one another.
+    pub fn neighbours(&self) -> FxHashSet<[Slot; 2]> {
+        let slots: Vec<_> = self
+            .words
+            .iter()
+            .filter(|word| !word.is_filler)
+            .filter_map(|word| self.slot(word.term))
+            .collect();
+        slots.array_windows().copied().collect()
     }
 
     /// Whether it is a single name or path.

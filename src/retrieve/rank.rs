@@ -1,12 +1,10 @@
 //! Picks the candidates and orders them by a weighted sum of their signals.
-//!
-//! The weights are those of a conditional logit, so a score's softmax is the chance that the file is the one.
 
 use super::{
     Corpus, best, highest, links, mentions,
     query::Query,
     scan::{Place, Scan, module_name},
-    signals::{self, Candidate, Evidence, Signal, Signals},
+    signals::{self, Candidate, Evidence, Signal},
 };
 use crate::{
     extract::terms::Defined,
@@ -18,35 +16,11 @@ const CANDIDATES: usize = 80;
 /// What the evidence for a file counts when the query does not ask for its kind.
 const BACKGROUND: f32 = 0.3;
 
-const WEIGHTS: [(Signal, f32); Signal::COUNT] = [
-    (Signal::Title, 2.5),
-    (Signal::Function, 3.2),
-    (Signal::Phrases, 1.3),
-    (Signal::Quoted, 7.8),
-    (Signal::Path, 0.8),
-    (Signal::NameStart, 1.1),
-    (Signal::Scope, 1.8),
-    (Signal::Defines, 0.7),
-    (Signal::RareNames, 1.0),
-    (Signal::NamedPath, 1.6),
-    (Signal::NamedModule, 0.9),
-    (Signal::Frame, 0.7),
-    (Signal::Votes, 1.3),
-    (Signal::Recency, 1.0),
-    (Signal::Churn, -0.49),
-    (Signal::Size, 0.21),
-    (Signal::ChangedWithTests, 1.1),
-    (Signal::Imported, 0.38),
-    (Signal::ChangedWithBest, 0.6),
-    // Not fitted: a query that points at a file is answered with it.
-    (Signal::Exact, 5.0),
-];
-
 /// The candidates, best first.
 pub(super) struct Ranking {
     pub candidates: Vec<Candidate>,
-    /// For each, the chance that it is the file to read first.
-    pub chances: Vec<f32>,
+    /// For each, the weighted sum of its signals.
+    pub scores: Vec<f32>,
     pub scan: Scan,
 }
 
@@ -73,9 +47,17 @@ pub(super) fn rank(corpus: Corpus, query: &Query, limit: usize) -> Ranking {
         is_wanted: &is_wanted,
     };
     let mut candidates = signals::measure(evidence, &shortlist(evidence, limit.max(CANDIDATES)));
-    links::follow(evidence, &chances(&candidates), &mut candidates);
-    candidates.sort_by(|a, b| score(&b.signals).total_cmp(&score(&a.signals)).then(a.file.cmp(&b.file)));
-    Ranking { chances: chances(&candidates), candidates, scan }
+    let weights = corpus.weights.of::<Signal>(query.wordiness());
+    let chances = weights.chances(candidates.iter().map(|candidate| &candidate.signals));
+    links::follow(evidence, &chances, &mut candidates);
+    candidates.sort_by(|a, b| {
+        weights.score(&b.signals).total_cmp(&weights.score(&a.signals)).then(a.file.cmp(&b.file))
+    });
+    Ranking {
+        scores: candidates.iter().map(|candidate| weights.score(&candidate.signals)).collect(),
+        candidates,
+        scan,
+    }
 }
 
 /// The files worth measuring in full, each with its prior.
@@ -140,14 +122,4 @@ fn prior(evidence: Evidence, id: FileId) -> f32 {
 fn is_of_kind(file: &File, kind: FileKind) -> bool {
     const NOT_CODE: [&str; 10] = ["html", "css", "scss", "less", "json", "xml", "txt", "snap", "yml", "yaml"];
     file.kind == kind && (kind == FileKind::Docs || !NOT_CODE.contains(&path::extension(&file.path)))
-}
-
-fn score(signals: &Signals) -> f32 {
-    WEIGHTS.iter().map(|&(signal, weight)| weight * signals[signal]).sum()
-}
-
-fn chances(candidates: &[Candidate]) -> Vec<f32> {
-    let odds: Vec<_> = candidates.iter().map(|candidate| score(&candidate.signals).exp()).collect();
-    let total: f32 = odds.iter().sum();
-    odds.into_iter().map(|odds| odds / total).collect()
 }

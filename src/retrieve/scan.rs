@@ -45,6 +45,8 @@ pub(super) enum Place {
     FileNotes = 4,
     /// Its directory's role and tags.
     DirectoryNotes = 8,
+    /// What a model wrote about it.
+    Summary = 16,
 }
 
 /// How common a query term is.
@@ -58,6 +60,7 @@ pub(super) struct Spread {
     pub definers: f32,
     pub paths: f32,
     pub names: f32,
+    pub named: f32,
 }
 
 /// What the pass found.
@@ -69,7 +72,7 @@ pub(super) struct Scan {
     /// By [`FileId`]: BM25F, without commit messages.
     pub scores: Vec<f32>,
     pub wanted_files: f32,
-    mean_lengths: [f32; FIELDS],
+    pub mean_lengths: [f32; FIELDS],
 }
 
 impl Hit {
@@ -113,6 +116,7 @@ impl Scan {
                 spread.wanted_files += 1.0;
                 spread.definers += f32::from(hit.counts.defined() != Defined::No);
                 spread.paths += f32::from(hit.is_in_path());
+                spread.named += f32::from(hit.counts.by_field()[3] > 0);
                 spread.names += f32::from(hit.is_in(Place::Name));
             }
         }
@@ -144,7 +148,7 @@ impl Scan {
     }
 
     /// Each hit's slot, and its weighted count over all fields.
-    fn counts(&self, corpus: Corpus, file: FileId) -> impl Iterator<Item = (usize, f32)> {
+    pub fn counts(&self, corpus: Corpus, file: FileId) -> impl Iterator<Item = (usize, f32)> {
         let lengths = corpus.terms(file).lengths;
         let scales: [f32; FIELDS] = std::array::from_fn(|field| {
             let (weight, share) = TEXT_FIELDS[field];
@@ -214,9 +218,12 @@ fn file_hits(corpus: Corpus, query: &Query, id: FileId) -> Vec<Hit> {
     if is_named_for_directory(&file.path) {
         query.shared(path::stem(&file.path), |slot| mark(&mut hits, slot, Place::FileNotes));
     }
-    let concepts = corpus.atlas.written.file(file).map(|text| text.concepts).unwrap_or_default();
-    for note in concepts.iter().chain([&corpus.atlas.prose.purposes[id]]) {
-        query.shared(note, |slot| mark(&mut hits, slot, Place::FileNotes));
+    let summary = corpus.atlas.written.file(file);
+    for note in summary.iter().flat_map(|text| &text.concepts).chain([&corpus.atlas.prose.purposes[id]]) {
+        query.shared(note, |slot| {
+            mark(&mut hits, slot, Place::FileNotes);
+            summary.iter().for_each(|_| mark(&mut hits, slot, Place::Summary));
+        });
     }
     hits
 }

@@ -1,7 +1,5 @@
 //! What is measured for each candidate, from the file itself and its own history.
 
-use std::ops::{Index, IndexMut};
-
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -12,6 +10,7 @@ use super::{
     phrases,
     query::{Query, Slot, is_stop_word},
     scan::{Hit, Place, Scan, module_name, rarity},
+    weights::{Values, signals},
 };
 use crate::{
     extract::terms::{Defined, Field},
@@ -19,9 +18,9 @@ use crate::{
     text::terms,
 };
 
-/// One reason to think that a file is the one.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Signal {
+signals! {
+/// One reason, found in the index, to think that a file is the one.
+Signal = "index" {
     /// BM25F of the query's title.
     Title,
     /// BM25 of the whole query in the best single chunk.
@@ -62,11 +61,12 @@ pub(super) enum Signal {
     ChangedWithBest,
     /// The title has its path, or the query is nothing but its module or a name that it defines.
     Exact,
-}
+    Whole, Cover, InBody, InComments, InStrings, InNames, InNotes, Summary, SummaryCover, FolderNotes, Messages, Topical, TopicalCover, Rare, Marked, Opening, Closing,
+    NameShare, NameTopical, DirTopical, IsWanted, Users, Uses, Alone, Season, Unchanged, Fixes, Imports, Siblings, NeighbourCover, Namesake, Dense,
+}}
 
 /// A value for each [`Signal`].
-#[derive(Clone, Copy, Default)]
-pub(super) struct Signals([f32; Signal::COUNT]);
+pub(super) type Signals = Values<Signal>;
 
 /// A file on the shortlist.
 pub(super) struct Candidate {
@@ -88,7 +88,27 @@ pub(super) struct Evidence<'a> {
 }
 
 /// Signals that are scaled to the best candidate, with what is added to the divisor so that a weak best stays weak.
-const RELATIVE: [(Signal, f32); 9] = [
+const RELATIVE: &[(Signal, f32)] = &[
+    (Signal::Whole, 0.0),
+    (Signal::Cover, 0.0),
+    (Signal::InBody, 0.0),
+    (Signal::InComments, 0.0),
+    (Signal::InStrings, 0.0),
+    (Signal::InNames, 0.0),
+    (Signal::Messages, 0.0),
+    (Signal::Topical, 0.0),
+    (Signal::TopicalCover, 0.0),
+    (Signal::Rare, 0.0),
+    (Signal::Opening, 0.0),
+    (Signal::Closing, 0.0),
+    (Signal::Dense, 0.0),
+    (Signal::InNotes, 1.0),
+    (Signal::Summary, 1.0),
+    (Signal::SummaryCover, 1.0),
+    (Signal::FolderNotes, 1.0),
+    (Signal::Marked, 1.0),
+    (Signal::NameTopical, 1.0),
+    (Signal::DirTopical, 1.0),
     (Signal::Title, 0.0),
     (Signal::Function, 0.0),
     (Signal::Phrases, 10.0),
@@ -100,33 +120,6 @@ const RELATIVE: [(Signal, f32); 9] = [
     (Signal::Votes, 0.0),
 ];
 
-impl Signal {
-    pub const COUNT: usize = Self::Exact as usize + 1;
-}
-
-impl Signals {
-    /// Whether the query names the file, one way or another.
-    pub fn is_named(&self) -> bool {
-        [Signal::NamedPath, Signal::NamedModule, Signal::Frame, Signal::Exact]
-            .iter()
-            .any(|&signal| self[signal] > 0.0)
-    }
-}
-
-impl Index<Signal> for Signals {
-    type Output = f32;
-
-    fn index(&self, signal: Signal) -> &f32 {
-        &self.0[signal as usize]
-    }
-}
-
-impl IndexMut<Signal> for Signals {
-    fn index_mut(&mut self, signal: Signal) -> &mut f32 {
-        &mut self.0[signal as usize]
-    }
-}
-
 /// Measures each file of `shortlist`, which comes with its prior.
 pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Candidate> {
     let Evidence { query, past, .. } = evidence;
@@ -137,6 +130,9 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
     let frame_weight = if query.is_mostly_trace() { 5.0 } else { 1.0 };
     let measure = |(&(file, prior), message_words): (&(FileId, f32), Vec<f32>)| {
         let mut signals = term_signals(evidence, file);
+        extra(evidence, file, &message_words, &mut signals);
+        signals[Signal::NameShare] *= prior;
+        signals[Signal::IsWanted] = f32::from(evidence.is_wanted[file]);
         signals[Signal::Title] = evidence.scan.title_score(evidence.corpus, query, file, message_words);
         signals[Signal::NameStart] = name_start(evidence, file, &title_words);
         let named = evidence.named.get(&file).copied().unwrap_or_default();
@@ -152,7 +148,7 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
     };
     let mut candidates: Vec<_> = shortlist.par_iter().zip(message_words).map(measure).collect();
     phrases::measure(evidence, &mut candidates);
-    RELATIVE.into_iter().for_each(|(signal, floor)| scale(&mut candidates, signal, floor));
+    RELATIVE.iter().for_each(|&(signal, floor)| scale(&mut candidates, signal, floor));
     candidates
 }
 
@@ -179,7 +175,7 @@ pub(super) fn pointed_at(
 }
 
 /// The BM25 score of each chunk of `file`.
-pub(super) fn chunk_scores(corpus: Corpus, scan: &Scan, file: FileId) -> Vec<f32> {
+fn chunk_scores(corpus: Corpus, scan: &Scan, file: FileId) -> Vec<f32> {
     const USUAL_TERMS: f32 = 80.0;
     let text = corpus.terms(file);
     let saturations: Vec<_> =
@@ -256,4 +252,62 @@ fn name_start(evidence: Evidence, file: FileId, title_words: &[(Slot, String)]) 
     };
     let alike = title_words.iter().filter(|(slot, word)| is_alike(word) && !is_counted(*slot));
     alike.map(|&(slot, _)| evidence.scan.spreads[usize::from(slot)].weight).sum()
+}
+
+fn extra(evidence: Evidence, file: FileId, messages: &[f32], signals: &mut Signals) {
+    let Evidence { query, scan, past, corpus, .. } = evidence;
+    let lengths = corpus.terms(file).lengths;
+    let sat = |count: f32, k: f32| count / (count + k);
+    for (hit, (_, count)) in scan.hits[file].iter().zip(scan.counts(corpus, file)) {
+        let (term, spread) = (query.terms[usize::from(hit.slot)], scan.spreads[usize::from(hit.slot)]);
+        let w = spread.weight;
+        let topical = ((spread.named + spread.paths + 0.2) / (spread.wanted_files + 2.0)).min(1.0).sqrt();
+        let f = hit.counts.by_field().map(f32::from);
+        let norm = |field: usize| 0.4 + 0.6 * lengths[field] as f32 / scan.mean_lengths[field];
+        signals[Signal::Whole] += w * sat(count, 5.0);
+        signals[Signal::Cover] += w;
+        signals[Signal::InBody] += w * sat(f[0], 2.0 * norm(0));
+        signals[Signal::InComments] += w * sat(f[1], 1.0 * norm(1));
+        signals[Signal::InStrings] += w * sat(f[2], 1.0 * norm(2));
+        signals[Signal::InNames] += w * sat(f[3], 1.0);
+        signals[Signal::Dense] +=
+            w * (200.0 * (f[0] + f[1] + f[2]) / (lengths[0] as f32 + lengths[1] as f32 + 200.0)).ln_1p();
+        signals[Signal::InNotes] += w * f32::from(hit.is_in(Place::FileNotes));
+        signals[Signal::Summary] += w * f32::from(hit.is_in(Place::Summary));
+        signals[Signal::SummaryCover] += w * f32::from(hit.is_in(Place::Summary) && f[0] + f[3] == 0.0);
+        signals[Signal::FolderNotes] += w * f32::from(hit.is_in(Place::DirectoryNotes));
+        signals[Signal::Topical] += w * topical * sat(count, 5.0);
+        signals[Signal::TopicalCover] += w * topical * sat(count, 0.7);
+        signals[Signal::Rare] += w * sat(count, 2.0) / (spread.wanted_files + 2.0).sqrt();
+        signals[Signal::Marked] += w * sat(count, 2.0) * f32::from(term.is_code);
+        let at = query
+            .words
+            .iter()
+            .position(|word| word.term == term.term)
+            .map_or(0.5, |at| at as f32 / query.words.len() as f32);
+        signals[Signal::Opening] += w * sat(count, 5.0) * (1.0 - at).powi(2);
+        signals[Signal::Closing] += w * sat(count, 5.0) * at * at;
+        signals[Signal::NameTopical] += w * f32::from(hit.is_in(Place::Name));
+        signals[Signal::DirTopical] += w * f32::from(hit.is_in(Place::Directory));
+    }
+    signals[Signal::Messages] = messages
+        .iter()
+        .zip(&scan.spreads)
+        .map(|(&count, spread)| spread.weight * sat(count, 1.0 + 0.03 * past.changes[file]))
+        .sum();
+    let (mut matched, mut words) = (0.0, 0.0);
+    terms::each(module_name(corpus.path(file)), |term, piece| {
+        if piece != terms::Piece::Compound {
+            matched += f32::from(query.slot(term).is_some());
+            words += 1.0;
+        }
+    });
+    signals[Signal::NameShare] = matched / (words + 0.5);
+    let graph = &corpus.atlas.snapshot.graph;
+    signals[Signal::Users] = (graph.dependents[file].len() as f32).ln_1p() / 3.0;
+    signals[Signal::Uses] = (graph.dependencies[file].len() as f32).ln_1p() / 3.0;
+    signals[Signal::Alone] = past.alone[file].ln_1p();
+    signals[Signal::Season] = past.season[file].ln_1p();
+    signals[Signal::Fixes] = past.fixes[file].ln_1p();
+    signals[Signal::Unchanged] = f32::from(past.changes[file] == 0.0);
 }

@@ -48,13 +48,14 @@ pub fn inert(text: &str) -> String {
     if line.contains(".pi-map") || has_links {
         line = line.replace("index: ", "index ").replace("map: ", "map ");
     }
-    if line.contains(MARKER_PREFIX) {
-        for name in MARKER_NAMES {
-            line = line.replace(&format!("{MARKER_PREFIX}{name}"), &format!("PI-MAP-{name}"));
-        }
-    }
+    line = without_markers(line);
     // Last, since the changes above can alter what looks like a tag.
     if line.contains('<') { line.split_inclusive('>').map(defuse_tags).collect() } else { line }
+}
+
+/// One line of code as it is, but for what a terminal or a reader of our markers would act on.
+pub fn inert_code(line: &str) -> String {
+    without_markers(printable(&line.replace('\t', " ")).into_owned())
 }
 
 /// `text` with its line breaks kept and every other control character replaced, for a terminal.
@@ -96,6 +97,15 @@ pub fn quote(path: &str) -> Cow<'_, str> {
 pub fn unquote(text: &str) -> String {
     let parsed = text.starts_with('"').then(|| serde_json::from_str(text).ok());
     parsed.flatten().unwrap_or_else(|| text.to_owned())
+}
+
+fn without_markers(mut line: String) -> String {
+    if line.contains(MARKER_PREFIX) {
+        for name in MARKER_NAMES {
+            line = line.replace(&format!("{MARKER_PREFIX}{name}"), &format!("PI-MAP-{name}"));
+        }
+    }
+    line
 }
 
 /// Controls, line separators, direction overrides, zero-width and tag characters.

@@ -1,6 +1,7 @@
 //! Pure text helpers: decoding, redaction, escaping, paths and token estimates.
 
 mod escape;
+mod fold;
 pub mod path;
 mod prose;
 mod redact;
@@ -8,7 +9,7 @@ pub mod terms;
 
 use std::borrow::Cow;
 
-pub use escape::{inert, printable, quote, unquote};
+pub use escape::{inert, inert_code, printable, quote, unquote};
 pub use prose::{first_sentence, shorten, split_words};
 pub use redact::{REDACTED, blank_secrets, has_token, redact};
 

@@ -1,11 +1,15 @@
 //! The tokeniser of the search index. Files, queries and commit messages all go through it.
 //!
 //! A word is a run of letters, digits and underscores. It yields its parts (`parseHTTPHeaders` gives
-//! `parse`, `http` and `header`) and, if it has several, the whole. Case, underscores and English endings
-//! are folded away, so `get_user`, `GetUsers` and `getuser` meet. Scripts written without spaces yield
+//! `parse`, `http` and `header`) and, if it has several, the whole. Case, underscores, accents, escapes and
+//! endings are folded away, so `get_user`, `GetUsers` and `getuser` meet. Scripts written without spaces yield
 //! pairs of characters.
 
 use std::ops::Range;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::fold;
 
 /// The hash of a folded word or word part. The index holds no text.
 pub type Term = u32;
@@ -37,10 +41,11 @@ pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Calls `visit` with each term of `word`, the compound last.
 pub fn split(word: &str, mut visit: impl FnMut(Term, Piece)) {
-    if word.is_ascii() {
+    if is_plain(word) {
         return split_ascii(word, &mut visit);
     }
-    let mut rest = word;
+    let plain = fold::plain(word);
+    let mut rest = plain.as_str();
     while let Some(first) = rest.chars().next() {
         let end = rest.find(|c| is_unspaced(c) != is_unspaced(first)).unwrap_or(rest.len());
         let (run, after) = rest.split_at(end);
@@ -62,10 +67,31 @@ pub fn each(text: &str, mut visit: impl FnMut(Term, Piece)) {
 
 /// The term that stands for all of `name`, whatever separates its parts.
 pub fn whole(name: &str) -> Term {
-    if !name.is_ascii() {
-        let letters: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
-        return hash(letters.to_lowercase().as_bytes());
+    if is_plain(name) {
+        return whole_ascii(name);
     }
+    let letters = fold::plain(name).replace(|c| !is_letter(c), "");
+    if letters.is_ascii() {
+        whole_ascii(&letters)
+    } else {
+        hash(fold::without_ending(&letters.to_lowercase()).as_bytes())
+    }
+}
+
+/// The term that stands for `first` followed by `second`.
+pub fn pair(first: Term, second: Term) -> Term {
+    hash(&(u64::from(first) << 32 | u64::from(second)).to_le_bytes())
+}
+
+fn is_plain(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii() && byte != b'\\' && byte != b'&')
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || is_unspaced(c) || is_combining_mark(c)
+}
+
+fn whole_ascii(name: &str) -> Term {
     let mut folded = [0; MAX_WORD_BYTES];
     let mut length = 0;
     for byte in name.bytes().filter(u8::is_ascii_alphanumeric).take(MAX_WORD_BYTES) {
@@ -73,11 +99,6 @@ pub fn whole(name: &str) -> Term {
         length += 1;
     }
     hash(stem(&mut folded[..length]))
-}
-
-/// The term that stands for `first` followed by `second`.
-pub fn pair(first: Term, second: Term) -> Term {
-    hash(&(u64::from(first) << 32 | u64::from(second)).to_le_bytes())
 }
 
 fn hash(bytes: &[u8]) -> Term {
@@ -94,13 +115,17 @@ fn skip_while<const IN_WORD: bool>(text: &str, mut at: usize) -> usize {
             classes[byte as usize] = (byte.is_ascii_alphanumeric() || byte == b'_') as u8;
             byte += 1;
         }
+        // These may open an escape.
+        (classes[b'\\' as usize], classes[b'&' as usize]) = (OTHER, OTHER);
         classes
     };
     while let Some(&byte) = text.as_bytes().get(at) {
         match CLASSES[usize::from(byte)] {
             class if class == u8::from(IN_WORD) => at += 1,
-            OTHER => match text[at..].chars().next() {
-                Some(c) if (c.is_alphanumeric() || is_unspaced(c)) == IN_WORD => at += c.len_utf8(),
+            OTHER => match fold::escaped(&text[at..])
+                .or_else(|| text[at..].chars().next().map(|c| (c, c.len_utf8())))
+            {
+                Some((c, length)) if is_letter(c) == IN_WORD => at += length,
                 _ => break,
             },
             _ => break,
@@ -117,12 +142,12 @@ fn split_ascii(word: &str, visit: &mut impl FnMut(Term, Piece)) {
     let mut parts = ascii_parts(word.as_bytes()).peekable();
     let Some(first) = parts.next() else { return };
     if parts.peek().is_none() {
-        return visit(whole(&word[first]), Piece::Word);
+        return visit(whole_ascii(&word[first]), Piece::Word);
     }
     for part in std::iter::once(first).chain(parts).filter(|part| part.len() > 1) {
-        visit(whole(&word[part]), Piece::Part);
+        visit(whole_ascii(&word[part]), Piece::Part);
     }
-    visit(whole(word), Piece::Compound);
+    visit(whole_ascii(word), Piece::Compound);
 }
 
 /// Cuts at underscores, around digits, and where the case changes.

@@ -65,7 +65,7 @@ pub(super) enum Command {
         #[command(flatten)]
         model: ModelOptions,
     },
-    /// Find the files that a task touches
+    /// Show the files and the source lines that a task touches
     Context {
         /// A task, an identifier, a path or a stack trace; `-` reads it from standard input
         #[arg(required = true)]
@@ -73,6 +73,9 @@ pub(super) enum Command {
         /// The most files to list [default: 8]
         #[arg(long, value_name = "N")]
         limit: Option<usize>,
+        /// The most tokens to print [default: 1500]
+        #[arg(long, value_name = "TOKENS")]
+        budget: Option<usize>,
     },
     /// Print the block of maps that Pi puts in the agent's context
     Inject {

@@ -56,7 +56,9 @@ fn execute(line: CommandLine) -> Result<u32> {
         Command::Patch { files, mode, model } => (Request::Patch { files, mode: mode.into() }, Some(model)),
         Command::Validate { fix, model } => (Request::Validate { fix }, Some(model)),
         Command::Reinit { path, model } => (Request::Reinit { path }, Some(model)),
-        Command::Context { query, limit } => (Request::Retrieve { query: read_query(&query)?, limit }, None),
+        Command::Context { query, limit, budget } => {
+            (Request::Retrieve { query: read_query(&query)?, limit, budget }, None)
+        }
         Command::Inject { context_window } => (Request::InjectionPayload { context_window }, None),
         Command::Outline { file } => (Request::Outline { file }, None),
         Command::Impact { target, depth } => (Request::Impact { target, depth }, None),

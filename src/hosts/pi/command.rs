@@ -66,7 +66,9 @@ impl Step<'_> {
                 files: files.iter().map(|file| file.to_string()).collect(),
                 mode: PatchMode::Auto,
             },
-            ["context", _, ..] => Request::Retrieve { query: rest().unwrap_or_default(), limit: None },
+            ["context", _, ..] => {
+                Request::Retrieve { query: rest().unwrap_or_default(), limit: None, budget: None }
+            }
             ["outline", _, ..] => Request::Outline { file: rest().unwrap_or_default() },
             ["impact", _, ..] => Request::Impact { target: rest().unwrap_or_default(), depth: None },
             _ => Err(Error::Usage(format!(

@@ -1,0 +1,118 @@
+//! A candidate's text as it is now: its lines, the parts that they belong to, and where the query's terms stand.
+
+mod lines;
+mod nested;
+mod parts;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+pub(super) use lines::{Line, Role};
+pub(super) use parts::{Part, Shape};
+
+use super::{
+    Corpus,
+    query::{Query, Slot},
+};
+use crate::{
+    discover,
+    model::{FileId, FileKind},
+    text::{
+        self, path,
+        terms::{self, Piece},
+    },
+};
+
+/// One file that was read for a query. Lines are counted from 0.
+pub(super) struct Source {
+    pub file: FileId,
+    /// Whether an answer may quote it: it is source or test code, not config or data.
+    pub is_quotable: bool,
+    pub lines: Vec<Line>,
+    pub parts: Vec<Part>,
+    /// Redacted.
+    text: String,
+    /// The query's terms in the text, in order.
+    hits: Vec<Slot>,
+}
+
+/// A name with a bracket after it.
+pub(super) struct Call<'a> {
+    pub name: &'a str,
+    /// The word before the dot, if there is one.
+    pub receiver: Option<&'a str>,
+}
+
+impl Source {
+    /// Reads `file`. One that is unreadable or was never parsed has no lines.
+    pub fn read(corpus: Corpus, file: FileId) -> Self {
+        let found = &corpus.atlas.snapshot.files[file];
+        let is_text = found.kind <= FileKind::Example && corpus.terms(file).terms().len() > 0;
+        let bytes = is_text.then(|| (corpus.read)(&found.path)).flatten().unwrap_or_default();
+        let text = text::redact(&text::decode(&bytes)).into_owned();
+        // A notebook is a data file with code in it.
+        let is_code = found.facts.language.is_some()
+            || discover::is_code(path::name(&found.path)) && path::extension(&found.path) != "ipynb";
+        let mut lines = lines::split(&text);
+        // A file that changed after the sweep no longer has its symbols on the lines that we know.
+        let is_current = bytes.len() as u64 == found.bytes;
+        let outline = if is_current { found.facts.outline.unpack() } else { Default::default() };
+        let parts =
+            parts::divide(&text, &mut lines, &outline.symbols, is_code.then_some(found.facts.language));
+        let is_quotable = is_code && matches!(found.kind, FileKind::Source | FileKind::Test);
+        Self { file, is_quotable, lines, parts, text, hits: Vec::new() }
+    }
+
+    /// Notes where the terms of `query` stand.
+    pub fn with_hits(mut self, query: &Query) -> Self {
+        // A word is split and hashed once, however often it occurs.
+        let mut known = FxHashMap::<&str, (Range<usize>, u32)>::default();
+        let mut slots = Vec::new();
+        for line in &mut self.lines {
+            let start = self.hits.len();
+            for (_, word) in terms::words(&self.text[line.bytes.clone()]) {
+                let (found, count) = known.entry(word).or_insert_with(|| {
+                    let (first, mut count) = (slots.len(), 0);
+                    terms::split(word, |term, piece| {
+                        count += u32::from(piece != Piece::Compound);
+                        slots.extend(query.slot(term));
+                    });
+                    (first..slots.len(), count)
+                });
+                self.hits.extend(&slots[found.clone()]);
+                line.terms += *count;
+            }
+            line.hits = start..self.hits.len();
+        }
+        drop(known);
+        self
+    }
+
+    /// A line's text, without its indentation.
+    pub fn text(&self, line: usize) -> &str {
+        &self.text[self.lines[line].bytes.clone()]
+    }
+
+    /// The query's terms on a line, repeats included.
+    pub fn hits(&self, line: usize) -> &[Slot] {
+        &self.hits[self.lines[line].hits.clone()]
+    }
+
+    /// The part that a line belongs to.
+    pub fn part_at(&self, line: usize) -> &Part {
+        &self.parts[self.lines[line].part]
+    }
+
+    /// What a line calls.
+    pub fn calls(&self, line: usize) -> impl Iterator<Item = Call<'_>> {
+        let text = if self.lines[line].role == Role::Comment { "" } else { self.text(line) };
+        let mut previous = "";
+        terms::words(text).filter_map(move |(at, name)| {
+            let receiver = std::mem::replace(&mut previous, name);
+            let is_member = [".", "->", "::"].iter().any(|access| text[..at].ends_with(access));
+            let is_called = text[at + name.len()..].starts_with('(');
+            is_called.then_some(Call { name, receiver: is_member.then_some(receiver) })
+        })
+    }
+}
