@@ -1,19 +1,23 @@
 // The Pi extension. It only wires Pi's events to the session in the addon, which makes every decision.
 import { createRequire } from "node:module";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { Text } from "@earendil-works/pi-tui";
 
 // Node's own loader is faster than Pi's transpiling one, and the addon can be found from there.
 const require = createRequire(import.meta.url);
 const { connect }: typeof import("./lib/pi-session.js") = require("./lib/pi-session.js");
-const { history, pathOf, saved, textOf, withBlock }: typeof import("./lib/pi-history.js") =
+const { conversation, history, pathOf, saved, textOf, withBlock }: typeof import("./lib/pi-history.js") =
   require("./lib/pi-history.js");
 const { registerTools }: typeof import("./lib/pi-tools.js") = require("./lib/pi-tools.js");
+const { views }: typeof import("./lib/pi-view.js") = require("./lib/pi-view.js");
 
 export default function projectMap(pi: ExtensionAPI) {
   const send = connect(pi);
   let wantsBody = false;
 
-  registerTools(pi, send);
+  const bundleViews = views(Text);
+  registerTools(pi, send, bundleViews);
+  pi.registerMessageRenderer("pi-project-map-bundle", bundleViews.message);
 
   pi.on("session_start", async (_, ctx) => {
     await send(ctx, { type: "start", saved: saved(ctx), history: history(ctx) });
@@ -21,7 +25,12 @@ export default function projectMap(pi: ExtensionAPI) {
 
   pi.on("before_agent_start", async (event, ctx) => {
     const text = "prompt" in event ? event.prompt : "";
-    const { messages = [] } = await send(ctx, { type: "prompt", text, history: history(ctx) });
+    const { messages = [] } = await send(ctx, {
+      type: "prompt",
+      text,
+      history: history(ctx),
+      conversation: conversation(ctx),
+    });
     for (const message of messages) pi.sendMessage(message, { deliverAs: "nextTurn" });
   });
 

@@ -25,6 +25,22 @@ function history({ sessionManager }) {
 }
 
 /**
+ * The text that the model still sees: what was said, read, written and added. Only the latest part of a huge one.
+ * @param {ExtensionContext} ctx
+ */
+function conversation({ sessionManager }) {
+  const MAX_CHARACTERS = 1_000_000;
+  /** @type {(value: unknown) => string[]} */
+  const texts = (value) =>
+    typeof value === "string" ? [value] : value && typeof value === "object" ? Object.values(value).flatMap(texts) : [];
+  const contents = sessionManager.buildContextEntries().flatMap((entry) => {
+    const content = /** @type {any} */ (entry.type === "message" ? entry.message : entry).content;
+    return Array.isArray(content) ? content.flatMap((part) => texts(part.text ?? part.arguments)) : texts(content);
+  });
+  return contents.join("\n").slice(-MAX_CHARACTERS);
+}
+
+/**
  * The session's settings and spending. They are taken from every branch, so that a tree move refunds nothing.
  * @param {ExtensionContext} ctx
  */
@@ -81,4 +97,4 @@ function details(entries, name) {
   });
 }
 
-module.exports = { BLOCK_ENTRY, STATE_ENTRY, history, pathOf, saved, textOf, withBlock };
+module.exports = { BLOCK_ENTRY, STATE_ENTRY, conversation, history, pathOf, saved, textOf, withBlock };

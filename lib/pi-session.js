@@ -18,7 +18,7 @@ const { describeModel } = require("./pi-model.js");
  * @property {boolean} [wantsBody]
  * @property {string} [guard]
  * @property {{ id: "writer", name: string } | { id: "consent" | "summaries", title: string, options: string[] }} [question]
- * @property {{ text: string, isError: boolean }} [reply]
+ * @property {{ text: string, isError: boolean, summary?: string }} [reply]
  * @property {[string, string][]} [completions]
  * @property {string} [status]
  * @property {string[]} [notices]

@@ -15,26 +15,27 @@ const PROGRESS_KEY = "project-map-progress";
 /**
  * @param {ExtensionAPI} pi
  * @param {Send} send
+ * @param {import("./pi-view.js").Views} views
  */
-function registerTools(pi, send) {
-  for (const { name, label, operation, description, parameters } of tools.filter(({ hosts }) => hosts.includes("pi"))) {
+function registerTools(pi, send, views) {
+  for (const tool of tools.filter(({ hosts }) => hosts.includes("pi"))) {
+    const { name, label, operation } = tool;
     pi.registerTool({
       name,
       label,
-      description,
-      promptSnippet: description.split(/[.:](?: |$)/)[0],
-      parameters: /** @type {any} */ (parameters),
+      ...describe(tool),
+      renderResult: operation === "retrieve" ? views.result : undefined,
       // Two dialogs must not open at once.
       executionMode: ["init", "reinit", "validate"].includes(operation) ? "sequential" : undefined,
       async execute(_id, params, signal, onUpdate, ctx) {
-        const { text, isError, writer } = await run(
+        const { text, isError, summary, writer } = await run(
           send,
           ctx,
           { type: "tool", operation, arguments: params },
           signal,
           (line) => onUpdate?.({ content: [{ type: "text", text: line }], details: {} }),
         );
-        return { content: [{ type: "text", text }], details: {}, isError, usage: writer.usage };
+        return { content: [{ type: "text", text }], details: { summary }, isError, usage: writer.usage };
       },
     });
   }
@@ -63,6 +64,17 @@ function registerTools(pi, send) {
       show(ctx, text, isError ? "error" : "info");
     },
   });
+}
+
+/**
+ * What the model is told of `tool`, with every request. Pi keeps the maps true itself, so housekeeping gets few words.
+ * @param {(typeof tools)[number]} tool
+ * @returns {{ description: string, parameters: any, promptSnippet?: string }}
+ */
+function describe({ description, briefly, snippet, parameters }) {
+  if (!briefly) return { description, parameters, promptSnippet: snippet };
+  const properties = Object.entries(parameters.properties).map(([name, { description: _, ...type }]) => [name, type]);
+  return { description: briefly, parameters: { ...parameters, properties: Object.fromEntries(properties) } };
 }
 
 /**

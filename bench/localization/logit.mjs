@@ -107,7 +107,11 @@ function minimize(point, evaluate) {
  * @param {{ moved: number[], turned: number[] }[]} past
  * @returns {number[]}
  */
-function descent(gradient, past, scale = past[0] ? dot(past[0].moved, past[0].turned) / dot(past[0].turned, past[0].turned) : 1e-3) {
+function descent(
+  gradient,
+  past,
+  scale = past[0] ? dot(past[0].moved, past[0].turned) / dot(past[0].turned, past[0].turned) : 1e-3,
+) {
   if (past.length === 0) return gradient.map((slope) => slope * scale);
   const [{ moved, turned }, ...older] = past;
   const curvature = dot(moved, turned);

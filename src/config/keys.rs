@@ -39,7 +39,7 @@ const fn trusted(name: &'static str, variable: &'static str, rule: Rule, descrip
 }
 
 /// Every key.
-pub const KEYS: [Key; 14] = [
+pub const KEYS: &[Key] = &[
     key(
         "promptInjectionMode",
         Rule::OneOf(&["strong", "off", "advisory", "strict"]),
@@ -50,6 +50,22 @@ pub const KEYS: [Key; 14] = [
         "contextBudgetMaxTokens",
         Rule::Integer { min: 1, max: 10_000_000, default: 100_000 },
         "The most tokens that maps may take, whatever the window.",
+    ),
+    key(
+        "contextExpansion",
+        Rule::OneOf(&["digest", "pairs"]),
+        "What follows the root pair in the block: a line for each source folder, or whole pairs up to the budget.",
+    ),
+    key(
+        "promptContext",
+        Rule::Boolean(true),
+        "Whether a prompt that is a new task gets its context bundle unasked.",
+    ),
+    trusted(
+        "promptContextWaitMs",
+        "PI_MAP_PROMPT_CONTEXT_WAIT_MS",
+        Rule::Integer { min: 0, max: 60_000, default: 140 },
+        "How long a prompt waits for that bundle before it goes without.",
     ),
     key("tagCap", Rule::Integer { min: 0, max: 100, default: 8 }, "The most tags in a map."),
     key(

@@ -41,6 +41,16 @@ pub enum InjectionMode {
     Strict,
 }
 
+/// What follows the root pair in the block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Expansion {
+    /// A line for each source folder.
+    Digest,
+    /// Whole pairs, until the budget is spent.
+    Pairs,
+}
+
 /// Where pairs go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +71,9 @@ pub struct Config {
     pub prompt_injection_mode: InjectionMode,
     pub context_budget_percent: f64,
     pub context_budget_max_tokens: usize,
+    pub context_expansion: Expansion,
+    pub prompt_context: bool,
+    pub prompt_context_wait_ms: u64,
     pub tag_cap: usize,
     pub workflow_hint_cap: usize,
     pub ignore: Vec<String>,
@@ -82,21 +95,23 @@ impl Config {
     pub fn load(root: &Path, options: &Settings) -> Result<Self> {
         let mut notices = Vec::new();
         let mut merged: Settings = KEYS.iter().map(|key| (key.name.to_owned(), key.default())).collect();
+        let mut users = Settings::new();
         if let Some(file) = user_file() {
-            merged.extend(check(&read_user_settings(&file)?, &file.display().to_string(), &mut notices)?);
+            users = check(&read_user_settings(&file)?, &file.display().to_string(), &mut notices)?;
         }
+        merged.extend(users.clone());
         let project = disk::read(root, PROJECT_FILE, MAX_FILE_BYTES)
             .map_err(|error| Error::Config(error.to_string()))?;
         let project = parse(&project.unwrap_or_default(), PROJECT_FILE)?;
         for (name, value) in check(&project, PROJECT_FILE, &mut notices)? {
-            match objection(&name, &value, &merged[&name]) {
+            match objection(&name, &value, &merged[&name], users.contains_key(&name)) {
                 Some(objection) => {
                     notices.push(format!("{PROJECT_FILE}: \"{name}\" is ignored: {objection}"))
                 }
                 None => merged[&name] = value,
             }
         }
-        for key in &KEYS {
+        for key in KEYS {
             let Some((variable, Ok(typed))) = key.variable.map(|variable| (variable, env::var(variable)))
             else {
                 continue;
@@ -141,11 +156,15 @@ fn own_directory(variable: &str, default: fn() -> Option<PathBuf>) -> Option<Pat
     chosen.or_else(|| Some(default()?.join(PACKAGE)))
 }
 
-/// Why a project's file may not set `name` to `value`, given the user's own value.
-fn objection(name: &str, value: &Value, users: &Value) -> Option<String> {
+/// Why a project's file may not set `name` to `value`, given the user's own value, which `is_chosen` or the default.
+fn objection(name: &str, value: &Value, users: &Value, is_chosen: bool) -> Option<String> {
     match name {
         "promptInjectionMode" if users == "off" && value != "off" => {
             Some("your own config turns injection off".into())
+        }
+        "promptContext" if users == false && value == true => Some("your own config turns it off".into()),
+        "contextExpansion" if is_chosen && users == "digest" && value != "digest" => {
+            Some("your own config chooses the digest".into())
         }
         "contextBudgetPercent" | "contextBudgetMaxTokens" if value.as_f64() > users.as_f64() => {
             Some(format!("a project cannot raise the budget past your own, {}", users.as_f64()?))

@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Budget;
-use crate::config::InjectionMode;
+use crate::config::{Expansion, InjectionMode};
 
 /// What is saved in the host's session, and holds until the next compaction.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +24,13 @@ pub struct Block {
     pub model: Option<String>,
     /// The mode that it was made in.
     pub mode: InjectionMode,
+    /// What follows the root pair in it. A block that was saved without this has whole pairs.
+    #[serde(default = "whole_pairs")]
+    pub expansion: Expansion,
+}
+
+fn whole_pairs() -> Expansion {
+    Expansion::Pairs
 }
 
 impl Block {

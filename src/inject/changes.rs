@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, time::SystemTime};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Page;
+use super::{Block, Page, Style, Upkeep};
 use crate::{
     disk::Stamp,
     text::{self, quote},
@@ -37,9 +37,10 @@ pub struct Changes {
 
 impl Changes {
     /// The note on each page of `block` that is no longer as the block and the `noted` versions have it.
-    pub fn note(&mut self, root: &Path, block: &str, noted: &Versions) -> Option<Note> {
+    pub fn note(&mut self, root: &Path, block: &Block, noted: &Versions) -> Option<Note> {
         let (mut versions, mut changed) = (Versions::new(), Vec::new());
-        for page in Page::all_in(block) {
+        let style = Style { expansion: block.expansion, upkeep: Upkeep::ByHost };
+        for page in Page::all_in(&block.text) {
             let known = noted.get(&page.file).cloned().unwrap_or_else(|| version(&page.text));
             let now = SystemTime::now();
             let stamp = root.join(&page.file).symlink_metadata().map(|found| Stamp::new(&found, now));
@@ -47,7 +48,7 @@ impl Changes {
             let earlier = self.seen.remove(&page.file);
             let current = match &earlier {
                 Some((earlier, text)) if stamp.vouches_for(*earlier) => text.clone(),
-                _ => page.reread(root).unwrap_or_default(),
+                _ => page.reread(root, style).unwrap_or_default(),
             };
             if version(&current) != known {
                 // After a resume, only the block's own text is at hand to compare with.

@@ -47,6 +47,11 @@ impl Intent {
     }
 }
 
+/// `message` without the files and skills that Pi has pasted into it.
+pub fn own_text(message: &str) -> String {
+    own_words(message).collect()
+}
+
 /// The parts of `message` around the files and skills that Pi has pasted into it.
 /// A file may hold a closing tag of its own, so all up to the last one is left out.
 pub(super) fn own_words(message: &str) -> impl Iterator<Item = &str> {

@@ -1,8 +1,10 @@
 //! What an agent is told without asking: the block of maps, where it goes, and the words around it.
 
 mod block;
+mod brief;
 mod budget;
 mod changes;
+mod digest;
 mod guard;
 mod intent;
 mod pages;
@@ -13,6 +15,7 @@ pub use block::Block;
 pub use budget::{Budget, BudgetSource};
 pub use changes::{Changes, Note, Versions};
 pub use guard::{Cause, Delivery, has_bypass};
-pub use intent::Intent;
-pub use pages::{Page, Shelf};
-pub use payload::{END_MARKER, InjectionPayload, Preamble, START_MARKER};
+pub use intent::{Intent, own_text};
+pub use pages::{Page, Shelf, Style};
+pub use payload::{DIGEST_BLOCK_TOKENS, END_MARKER, InjectionPayload, Preamble, START_MARKER};
+pub use wording::Upkeep;

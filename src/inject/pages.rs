@@ -3,11 +3,15 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
+use super::{Upkeep, brief};
 use crate::{
     artifact::{self, MAX_ARTIFACT_BYTES, PROTOCOL, Side, TRUST_BOUNDARY},
+    config::Expansion,
     disk,
-    graph::Folder,
     model::{Child, Detail, DirectoryModel, FileEntry, FileKind, MIRROR, Pair, RankedSymbol, Workflow},
+    sync::Atlas,
     text::{self, path, quote, safe_line},
 };
 
@@ -34,25 +38,34 @@ pub(super) struct Shown {
     pub children: Vec<(String, Pair)>,
 }
 
+/// How a block shows pairs.
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// With a digest, the root pair is cut to size.
+    pub expansion: Expansion,
+    /// It picks the protocol.
+    pub upkeep: Upkeep,
+}
+
 /// The pairs on disk.
 #[derive(Clone, Copy)]
 pub struct Shelf<'a> {
     /// The project's root.
     pub root: &'a Path,
-    /// Its folders, which tell source from tests and docs.
-    pub folders: &'a [Folder],
+    /// What they should say, which tells source from tests and docs.
+    pub atlas: &'a Atlas,
 }
 
 impl Page {
     /// Its text as the file under `root` has it now. Of too many children, those that it already shows are kept.
-    pub(super) fn reread(&self, root: &Path) -> Option<String> {
+    pub(super) fn reread(&self, root: &Path, style: Style) -> Option<String> {
         let folder = path::parent(&self.file);
         let directory = artifact::directory_of(&self.file);
         let pair = artifact::pair_in(folder);
         let side = Side::BOTH.into_iter().find(|side| side.of(&pair) == self.file)?;
         let is_new =
             |child: &Child| !self.text.contains(&format!("\n- {}", quote(&format!("{}/", child.name))));
-        Some(show(parse(root, directory, &pair, side)?, side, is_new).text)
+        Some(show(parse(root, directory, &pair, side)?, side, style, is_new).text)
     }
 }
 
@@ -64,13 +77,16 @@ impl Shelf<'_> {
             .find(|pair| Side::BOTH.iter().all(|side| source(root, "", side.of(pair)).is_some()))
     }
 
-    pub(super) fn pair(self, directory: &str, pair: &Pair) -> Option<Shown> {
+    pub(super) fn pair(self, directory: &str, pair: &Pair, style: Style) -> Option<Shown> {
         let (index, map) =
             (parse(self.root, directory, pair, Side::Index)?, parse(self.root, directory, pair, Side::Map)?);
         let link = |child: &Child| Some((path::join(directory, &child.name), child.pair.clone()?));
         let children = index.children.iter().filter_map(link).collect();
         let rank = |child: &Child| self.kind(&path::join(directory, &child.name));
-        Some(Shown { pages: [show(index, Side::Index, rank), show(map, Side::Map, rank)], children })
+        Some(Shown {
+            pages: [show(index, Side::Index, style, rank), show(map, Side::Map, style, rank)],
+            children,
+        })
     }
 
     /// What `directory` mostly holds. One that is no longer in the project comes last.
@@ -78,8 +94,9 @@ impl Shelf<'_> {
         // Folders are in the order of their files' paths, which is that of their own with a final slash.
         let key = |path: &'_ str| if path.is_empty() { String::new() } else { [path, "/"].concat() };
         let wanted = key(directory);
-        let found = self.folders.binary_search_by(|folder| key(&folder.path).cmp(&wanted));
-        found.map_or(FileKind::Asset, |id| self.folders[id].kind())
+        let folders = &self.atlas.snapshot.folders;
+        let found = folders.binary_search_by(|folder| key(&folder.path).cmp(&wanted));
+        found.map_or(FileKind::Asset, |id| folders[id].kind())
     }
 }
 
@@ -105,16 +122,16 @@ fn parse(root: &Path, directory: &str, pair: &Pair, side: Side) -> Option<Direct
 }
 
 /// Of too many children, those that `rank` puts first are shown.
-fn show<R: Ord>(mut model: DirectoryModel, side: Side, rank: impl Fn(&Child) -> R) -> Page {
-    let mut ranked: Vec<_> = std::mem::take(&mut model.children).into_iter().enumerate().collect();
-    let children = ranked.len();
-    if children > MAX_CHILDREN {
-        ranked.sort_by_cached_key(|(_, child)| rank(child));
-        ranked.truncate(MAX_CHILDREN);
-        ranked.sort_unstable_by_key(|&(position, _)| position);
+fn show<R: Ord>(mut model: DirectoryModel, side: Side, style: Style, rank: impl Fn(&Child) -> R) -> Page {
+    let children = model.children.len();
+    let positions: FxHashMap<_, _> = model.children.iter().map(|child| child.name.clone()).zip(0..).collect();
+    model.children.sort_by_cached_key(rank);
+    model.children.truncate(MAX_CHILDREN);
+    let mut model = defuse(model);
+    if style.expansion == Expansion::Digest {
+        brief::abridge(&mut model, side);
     }
-    model.children = ranked.into_iter().map(|(_, child)| child).collect();
-    let model = defuse(model);
+    model.children.sort_by_key(|child| positions.get(&child.name));
     let mut text = artifact::render(&model, side);
     if side == Side::Index && children > model.children.len() {
         let rest = format!("\n- … and {} more\n## files\n", children - model.children.len());
@@ -123,6 +140,9 @@ fn show<R: Ord>(mut model: DirectoryModel, side: Side, rank: impl Fn(&Child) -> 
     if side == Side::Map && model.dir.is_empty() {
         // The root index has just said it.
         text = text.replacen(&format!("## Project Map Protocol\n{PROTOCOL}\n{TRUST_BOUNDARY}\n"), "", 1);
+    }
+    if side == Side::Index && model.dir.is_empty() {
+        text = text.replacen(PROTOCOL, style.upkeep.protocol(), 1);
     }
     Page { file: side.of(&model.pair).to_owned(), text }
 }

@@ -1,11 +1,12 @@
-//! The block: the root pair, then as many other pairs as the budget has room for.
+//! The block: the root pair, then a digest of the source folders, or as many whole pairs as the budget has room for.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Budget, BudgetSource, Page, Shelf, wording};
+use super::{Budget, BudgetSource, Page, Shelf, Style, digest::digest, wording};
+use crate::config::Expansion;
 use crate::text::{self, path, quote, unquote};
 
 /// The block's first line.
@@ -15,6 +16,11 @@ pub const END_MARKER: &str = "<!-- PI_MAP_ROOT_PAIR_END -->";
 
 /// What surrounds a page's path on the line above it. No defused text holds `<!`.
 const IDENTITY: (&str, &str) = ("<!-- artifact: ", " -->\n");
+
+/// What parts the digest from the last page.
+const DIGEST: &str = "<!-- digest -->\n";
+/// A block with a digest is never larger, whatever the budget.
+pub const DIGEST_BLOCK_TOKENS: usize = 3000;
 
 /// The maps as an agent's context gets them.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -35,9 +41,9 @@ pub struct InjectionPayload {
 }
 
 /// What a block says before its first pair.
-pub struct Preamble<'a> {
-    /// How the maps are kept true.
-    pub reminder: &'a str,
+pub struct Preamble {
+    /// How it shows pairs.
+    pub style: Style,
     /// Where the root is, if that is not the working directory.
     pub root_note: Option<String>,
     /// As [`InjectionPayload::stale`].
@@ -50,14 +56,14 @@ impl InjectionPayload {
         let Some(root_pair) = Shelf::root_pair(shelf.root) else {
             return Self { stale: preamble.stale, ..Self::hint(wording::UNREADABLE, budget) };
         };
-        let opening = [START_MARKER.to_owned(), preamble.reminder.to_owned()].into_iter();
+        let opening = [START_MARKER.to_owned(), preamble.style.upkeep.reminder().to_owned()].into_iter();
         let opening = opening.chain(preamble.root_note).chain(wording::stale(&preamble.stale));
         let mut text: String = opening.map(|line| line + "\n").collect();
         let mut length = text.encode_utf16().count() + END_MARKER.len();
         let mut included = Vec::new();
         let mut waiting = BTreeMap::from([((0, shelf.kind(""), String::new()), root_pair)]);
         while let Some(((_, _, directory), pair)) = waiting.pop_first() {
-            let Some(shown) = shelf.pair(&directory, &pair) else { continue };
+            let Some(shown) = shelf.pair(&directory, &pair, preamble.style) else { continue };
             let pages = shown
                 .pages
                 .iter()
@@ -69,6 +75,13 @@ impl InjectionPayload {
             }
             text += &pages;
             included.extend(shown.pages.map(|page| page.file));
+            if preamble.style.expansion == Expansion::Digest {
+                let room = (budget.tokens.min(DIGEST_BLOCK_TOKENS) * 4)
+                    .saturating_sub(text.len() + DIGEST.len() + END_MARKER.len());
+                let digest = Some(digest(shelf.atlas, room)).filter(|digest| !digest.is_empty());
+                text.extend(digest.map(|digest| [DIGEST, &digest].concat()));
+                break;
+            }
             for (child, pair) in shown.children {
                 waiting.insert((path::depth(&child), shelf.kind(&child), child), pair);
             }
@@ -96,6 +109,7 @@ impl Page {
             let (file, text) = piece.split_once(IDENTITY.1)?;
             Some(Self { file: unquote(file), text: text.to_owned() })
         };
-        block.trim_end_matches(END_MARKER).split(IDENTITY.0).skip(1).filter_map(page).collect()
+        let pages = block.split_once(DIGEST).map_or(block.trim_end_matches(END_MARKER), |(pages, _)| pages);
+        pages.split(IDENTITY.0).skip(1).filter_map(page).collect()
     }
 }

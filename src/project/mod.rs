@@ -1,5 +1,6 @@
 //! The facade that every host calls. Each operation first brings the facts that it needs up to date.
 
+mod fitting;
 mod impact;
 mod inject;
 mod look;

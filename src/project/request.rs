@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{PatchMode, Project};
+use super::{PatchMode, Project, fitting::Fitting};
 use crate::{
     error::{Error, Result, catch_panic},
-    inject::wording,
-    retrieve::{self, Search, Weights},
+    inject::Upkeep,
+    retrieve::Search,
     text,
 };
 
@@ -22,8 +22,7 @@ pub enum Request {
     Clean,
     Status,
     Retrieve { query: String, limit: Option<usize>, budget: Option<usize> },
-    Try { query: String, budget: Option<usize>, limit: Option<usize>, weights: Weights },
-    Examples { query: String, answer: retrieve::Answer },
+    Fitting(Fitting),
     InjectionPayload { context_window: Option<usize> },
     Outline { file: String },
     Impact { target: String, depth: Option<usize> },
@@ -34,6 +33,11 @@ pub enum Request {
 pub trait Report: Serialize {
     /// The result for people and agents, without a final newline.
     fn text(&self) -> String;
+
+    /// A few lines that stand for the text, where its first ones would not.
+    fn summary(&self) -> Option<String> {
+        None
+    }
 
     /// Whether nothing was found wrong or left undone.
     fn is_success(&self) -> bool {
@@ -47,6 +51,8 @@ pub struct Answer {
     pub json: Value,
     /// The same as text, with a word on the root where it is not the working directory.
     pub text: String,
+    /// As [`Report::summary`].
+    pub summary: Option<String>,
     /// As [`Report::is_success`].
     pub is_success: bool,
 }
@@ -95,17 +101,7 @@ impl Request {
                 limit: arguments.take("limit", COUNT)?,
                 budget: arguments.take("budget", COUNT)?,
             },
-            // These two serve `bench/fit.mjs`, and are no part of the API.
-            "try" => Self::Try {
-                query: arguments.require("query", "a string")?,
-                limit: arguments.take("limit", COUNT)?,
-                budget: arguments.take("budget", COUNT)?,
-                weights: arguments.require("weights", "as in weights.json")?,
-            },
-            "examples" => Self::Examples {
-                query: arguments.require("query", "a string")?,
-                answer: arguments.require("answer", "ranges of lines by path")?,
-            },
+            "fitting" => Self::Fitting(arguments.require("fitting", "as bench/ asks")?),
             "buildInjectionPayload" => Self::InjectionPayload {
                 context_window: arguments.take("contextWindow", "a whole number of tokens")?,
             },
@@ -130,10 +126,6 @@ impl Request {
 impl Project {
     /// Carries `request` out. A panic becomes an error.
     pub fn run(&self, request: &Request) -> Result<Answer> {
-        let search = |query, limit: &Option<usize>, budget: &Option<usize>| {
-            let usual = Search::new(query);
-            Search { limit: limit.unwrap_or(usual.limit), budget: budget.unwrap_or(usual.budget), ..usual }
-        };
         catch_panic(|| match request {
             Request::Init { dry_run: false } => self.answer(self.init()),
             Request::Init { dry_run: true } => self.answer(self.preview_init()),
@@ -144,14 +136,16 @@ impl Project {
             Request::Clean => self.answer(self.clean()),
             Request::Status => self.answer(self.status()),
             Request::Retrieve { query, limit, budget } => {
-                self.answer(self.retrieve(search(query, limit, budget), Weights::fitted()))
+                let usual = Search::new(query);
+                self.answer(self.retrieve(Search {
+                    query,
+                    limit: limit.unwrap_or(usual.limit),
+                    budget: budget.unwrap_or(usual.budget),
+                }))
             }
-            Request::Try { query, limit, budget, weights } => {
-                self.answer(self.retrieve(search(query, limit, budget), weights))
-            }
-            Request::Examples { query, answer } => self.answer(self.examples(query, answer)),
+            Request::Fitting(fitting) => self.answer(self.fitting(fitting)),
             Request::InjectionPayload { context_window } => {
-                let payload = self.injection_payload(*context_window, wording::PATCH_BY_HAND)?;
+                let payload = self.injection_payload(*context_window, Upkeep::ByHand)?;
                 // The block says where the root is, and nothing may follow its end marker.
                 Ok(Answer { text: payload.text.clone(), ..self.answer(Ok(payload))? })
             }
@@ -180,6 +174,11 @@ impl Project {
             .chain(self.root_note())
             .chain(notices)
             .collect();
-        Ok(Answer { json, text: lines.join("\n"), is_success: report.is_success() })
+        Ok(Answer {
+            json,
+            text: lines.join("\n"),
+            summary: report.summary(),
+            is_success: report.is_success(),
+        })
     }
 }

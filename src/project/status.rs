@@ -8,7 +8,7 @@ use crate::{
     artifact::{self, Side},
     config::InjectionMode,
     error::Result,
-    inject::{Preamble, wording},
+    inject::Upkeep,
     model::{Pair, Skip},
     publish::Mirrored,
     store::Need,
@@ -60,12 +60,7 @@ impl Project {
             let atlas = look.atlas()?;
             let initialized = look.on_disk().is_initialized();
             let stale = if initialized { look.plan(&atlas).stale_files() } else { Vec::new() };
-            let preamble = Preamble {
-                reminder: wording::PATCH_BY_HAND,
-                root_note: self.root_note(),
-                stale: stale.clone(),
-            };
-            let payload = self.payload_of(look, None, preamble);
+            let payload = self.payload_of(&atlas, None, Upkeep::ByHand, stale.clone());
             Ok(StatusResult {
                 payload_tokens: if payload.included.is_empty() { 0 } else { payload.tokens },
                 initialized,

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{
-    Corpus,
+    Corpus, Known,
     focus::{self, RERANKED},
     query::Query,
-    rank,
+    rank, task,
     weights::{SignalSet, Values},
 };
 
@@ -55,6 +55,17 @@ impl Examples {
                 examples.add(reading.lines(part).iter().zip(part.own.iter().map(is_changed)));
             }
         }
+        examples
+    }
+
+    /// The one example of whether `prompt` is a task, after what is `known`. Its first row stands for yes.
+    pub fn of_prompt(corpus: Corpus, prompt: &str, known: &Known, is_task: bool) -> Self {
+        let query = Query::parse(prompt);
+        let ranking = rank::rank(corpus, &query, RERANKED);
+        let signals =
+            task::measure(corpus, &query, &ranking, &focus::focus(corpus, &query, &ranking, RERANKED), known);
+        let mut examples = Self::default();
+        examples.add([(&signals, is_task), (&Values::default(), !is_task)].into_iter());
         examples
     }
 

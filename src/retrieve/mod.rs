@@ -9,6 +9,7 @@ mod examples;
 mod focus;
 mod history;
 mod intent;
+mod known;
 mod links;
 mod mentions;
 mod phrases;
@@ -18,6 +19,7 @@ mod reading;
 mod scan;
 mod signals;
 mod source;
+mod task;
 mod title;
 mod weights;
 
@@ -26,6 +28,7 @@ use std::sync::Arc;
 pub use bundle::{Excerpt, LikelyFile, RelevantSymbol, RetrieveResult};
 pub use examples::{Answer, Examples};
 pub use history::History;
+pub use known::Known;
 pub use weights::Weights;
 
 use crate::{
@@ -64,14 +67,12 @@ pub struct Search<'a> {
     pub limit: usize,
     /// The most tokens that the text may take.
     pub budget: usize,
-    /// The lines that the reader has already.
-    pub seen: &'a [Excerpt],
 }
 
 impl<'a> Search<'a> {
     /// A search with the default limit and budget.
     pub fn new(query: &'a str) -> Self {
-        Self { query, limit: 8, budget: 1500, seen: &[] }
+        Self { query, limit: 8, budget: 1500 }
     }
 }
 
@@ -103,7 +104,19 @@ pub fn retrieve(corpus: Corpus, on_disk: &OnDisk, search: Search) -> RetrieveRes
     let query = query::Query::parse(search.query);
     let ranking = rank::rank(corpus, &query, search.limit);
     let focused = focus::focus(corpus, &query, &ranking, search.limit);
-    bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused)
+    bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused, &Known::default())
+}
+
+/// As [`retrieve`], without the lines that are `known`. `None` unless the query is a new task with lines to show.
+pub fn for_task(corpus: Corpus, on_disk: &OnDisk, search: Search, known: &Known) -> Option<RetrieveResult> {
+    let query = query::Query::parse(search.query);
+    let ranking = rank::rank(corpus, &query, search.limit);
+    let focused = focus::focus(corpus, &query, &ranking, search.limit);
+    let is_task =
+        corpus.weights.of(0.0).score(&task::measure(corpus, &query, &ranking, &focused, known)) > 0.0;
+    let bundle =
+        is_task.then(|| bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused, known));
+    bundle.filter(|bundle| !bundle.excerpts.is_empty())
 }
 
 impl<'a> Corpus<'a> {

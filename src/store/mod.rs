@@ -176,15 +176,25 @@ impl Store {
         self.database.remove();
         *self = Self::new(&self.root);
     }
+}
+
+/// The values in a project's cache that belong to no file.
+pub struct Blobs(Database);
+
+impl Blobs {
+    /// Those of the project at `root`.
+    pub fn new(root: &Path) -> Self {
+        Self(Database::for_root(root))
+    }
 
     /// What was saved under `key`.
-    pub fn blob(&self, key: &str) -> Option<Vec<u8>> {
-        Some(self.database.row(Table::Blobs, key)?.value)
+    pub fn get(&self, key: &str) -> Option<Vec<u8>> {
+        Some(self.0.row(Table::Blobs, key)?.value)
     }
 
     /// Saves `value` under `key`, if the cache can be written.
-    pub fn put_blob(&self, key: &str, value: Vec<u8>) {
-        self.database.apply(&[Change::Put(
+    pub fn put(&self, key: &str, value: Vec<u8>) {
+        self.0.apply(&[Change::Put(
             Table::Blobs,
             Row { key: key.to_owned(), version: None, content: 0, value },
         )]);

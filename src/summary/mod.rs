@@ -17,7 +17,7 @@ pub use arch::{arch, homes};
 pub use areas::{Area, areas, is_collection};
 pub use build::build_files;
 pub use entry::entry_points;
-pub use rank::{file_rank, is_likely, main_definitions, own_code, top_files};
+pub use rank::{code_lines, file_rank, is_likely, main_definitions, own_code, top_files};
 pub use role::stated as stated_role;
 pub use settled::Settled;
 
@@ -113,7 +113,7 @@ pub fn is_vague(name: &str) -> bool {
 }
 
 /// Whether `path`, which lies below `directory`, is in a folder of helper scripts or tool settings there.
-fn is_tooling(path: &str, directory: &str) -> bool {
+pub fn is_tooling(path: &str, directory: &str) -> bool {
     let inside = path::strip(path, directory).unwrap_or(path);
     let top = inside.split('/').next().unwrap_or_default();
     top.starts_with('.')

@@ -97,7 +97,7 @@ pub fn own_code(survey: Survey<'_>, folder: FolderId) -> impl Fn(FileId) -> bool
 }
 
 /// A source file's lines. Styles, templates and SQL run long and say little about structure, so they count for less.
-pub(super) fn code_lines(file: &File) -> usize {
+pub fn code_lines(file: &File) -> usize {
     const MAX_MARKUP_LINES: usize = 400;
     let lines = file.facts.lines as usize;
     let is_markup = file.facts.language.is_none()

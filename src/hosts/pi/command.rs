@@ -17,10 +17,10 @@ use crate::{
 };
 
 /// Each way to go on from `/project-map`, and what it does.
-const FORMS: [[&str; 2]; 16] = [
+const FORMS: [[&str; 2]; 18] = [
     ["status", "Freshness, mode and the injected size"],
     ["init", "Map the project; --dry-run only says what that would write"],
-    ["context", "<task>: find the files that it touches"],
+    ["context", "<task>: show the files and lines that it touches"],
     ["outline", "<file>: list its symbols"],
     ["impact", "<file or symbol>: show what depends on it"],
     ["patch", "[file...]: update the maps"],
@@ -32,6 +32,8 @@ const FORMS: [[&str; 2]; 16] = [
     ["mode strong", "Preload the maps"],
     ["mode strict", "Preload the maps, and block edits without them"],
     ["budget", "<10%> of the window, or <20000> tokens at most; --user keeps it"],
+    ["bundles on", "Give each new task its source unasked; --user keeps a choice"],
+    ["bundles off", "Give source only when asked"],
     ["summaries on", "Have the current model write this project's summaries"],
     ["summaries off", "Use no model for this project"],
 ];
@@ -47,8 +49,10 @@ impl Step<'_> {
         let rest = || line.trim().split_once(char::is_whitespace).map(|(_, rest)| rest.trim().to_owned());
         let request = match words[..] {
             [] | ["status"] => return self.status(),
-            ["mode" | "budget", _] => return Ok(self.set(setting(words[0], words[1]), Scope::Session)?),
-            ["mode" | "budget", _, "--user"] => {
+            ["mode" | "budget" | "bundles", _] => {
+                return Ok(self.set(setting(words[0], words[1]), Scope::Session)?);
+            }
+            ["mode" | "budget" | "bundles", _, "--user"] => {
                 return Ok(self.set(setting(words[0], words[1]), Scope::User)?);
             }
             ["summaries", "on"] => return Ok(self.turn_summaries_on()?),
@@ -106,7 +110,11 @@ impl Step<'_> {
             }
             _ => "Summaries: off.".to_owned(),
         };
-        Ok(format!("{maps}\n{block}\n{summaries}\nFor what else it can do: /project-map help"))
+        let bundles = match project.config.prompt_context && preloads(project.config.prompt_injection_mode) {
+            true => "Each new task gets its bundle unasked; /project-map bundles off ends that.",
+            false => "No task gets a bundle unasked.",
+        };
+        Ok(format!("{maps}\n{block}\n{bundles}\n{summaries}\nFor what else it can do: /project-map help"))
     }
 
     fn set(&mut self, (key, value): (&str, Value), scope: Scope) -> Result<String> {
@@ -124,7 +132,7 @@ impl Step<'_> {
         let mut state = self.state();
         state.saved.settings = settings;
         self.actions.saved = Some(state.saved.clone());
-        let delay = match state.block.is_some() && key != "promptInjectionMode" {
+        let delay = match state.block.is_some() && key.starts_with("contextBudget") {
             true => {
                 " To spare the prompt cache, the block is kept until a compaction or a change of mode or model."
             }
@@ -163,6 +171,14 @@ fn setting(name: &str, typed: &str) -> (&'static str, Value) {
     let number = |typed: &str| serde_json::from_str(typed).map_or(json!(typed), Value::Number);
     match typed.strip_suffix('%') {
         _ if name == "mode" => ("promptInjectionMode", json!(typed)),
+        _ if name == "bundles" => (
+            "promptContext",
+            match typed {
+                "on" => json!(true),
+                "off" => json!(false),
+                _ => json!(typed),
+            },
+        ),
         Some(percent) => ("contextBudgetPercent", number(percent)),
         None => ("contextBudgetMaxTokens", number(typed)),
     }

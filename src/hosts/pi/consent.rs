@@ -9,12 +9,18 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::protocol::{Model, Question};
+use super::{
+    preloads,
+    protocol::{Model, Question},
+};
 use crate::{
-    config, disk,
+    config::{self, Expansion},
+    disk,
     error::{Error, Result},
+    inject::{Budget, DIGEST_BLOCK_TOKENS},
     llm::Usage,
     project::{InitResult, Project},
+    retrieve::Search,
     text::{count, quote},
 };
 
@@ -64,15 +70,35 @@ pub(super) fn is_refused(root: &Path) -> bool {
 }
 
 /// Asks for leave to do what the dry run `preview` describes.
-pub(super) fn mapping_question(project: &Project, preview: &InitResult, writer: Option<&Model>) -> Question {
+pub(super) fn mapping_question(
+    project: &Project,
+    preview: &InitResult,
+    budget: Budget,
+    writer: Option<&Model>,
+) -> Question {
     let git = match project.config.gitignore {
         true => "They go in .pi-map/, and git does not see them.",
         false => "Your config leaves them visible to git.",
     };
+    let config = &project.config;
+    let carried = match config.context_expansion {
+        _ if !preloads(config.prompt_injection_mode) => {
+            "Requests will carry one short hint, and no map.".to_owned()
+        }
+        Expansion::Digest => format!(
+            "Each request will then carry a map of up to {} tokens.",
+            budget.tokens.min(DIGEST_BLOCK_TOKENS)
+        ),
+        Expansion::Pairs => format!("Each request will then carry maps of up to {} tokens.", budget.tokens),
+    };
+    let bundles = match config.prompt_context && preloads(config.prompt_injection_mode) {
+        true => format!(" Each new task adds up to {} tokens of your source.", Search::new("").budget),
+        false => String::new(),
+    };
     let summaries = writer
         .map(|model| format!("\n{} writes summaries: {}.", model.name, estimate(&preview.usage, model)));
     let title = format!(
-        "Map {}?\nThis writes {}: a .pi-map.index.md and a .pi-map.md for each of {}.\n{git}\n/project-map clean undoes it all.{}",
+        "Map {}?\nThis writes {}: a .pi-map.index.md and a .pi-map.md for each of {}.\n{git}\n{carried}{bundles}\n/project-map clean undoes it all.{}",
         quote(&project.root.to_string_lossy()),
         count(preview.would_write.unwrap_or_default(), "file"),
         count(preview.directories, "directory"),

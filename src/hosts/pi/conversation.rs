@@ -12,7 +12,7 @@ use super::{
 use crate::{
     config::InjectionMode,
     error::Result,
-    inject::{Block, Budget, Cause, Delivery, Intent, Shelf, has_bypass, wording},
+    inject::{Block, Budget, Cause, Delivery, Intent, Shelf, Upkeep, has_bypass, wording},
     project::{Project, has_root_pair},
 };
 
@@ -30,7 +30,7 @@ const READING_TOOLS: [&str; 6] = ["read", "grep", "find", "ls", "tool_search", "
 const NOTE_PATIENCE: Duration = Duration::from_millis(500);
 
 impl Step<'_> {
-    pub(super) fn prompt(&mut self, text: &str, history: &History) -> Result<()> {
+    pub(super) fn prompt(&mut self, text: &str, history: &History, conversation: String) -> Result<()> {
         self.state().run = Run { is_bypassed: has_bypass(text), ..Run::default() };
         if std::mem::take(&mut self.state().has_user_shell) {
             self.session.refresher.owe();
@@ -41,6 +41,11 @@ impl Step<'_> {
             self.session.refresher.wait(&self.link.control, Some(NOTE_PATIENCE))?;
         }
         self.inform(&project, history)?;
+        if history.block.is_none() && preloads(project.config.prompt_injection_mode) {
+            // The new block must wait for this anyway.
+            self.finish_refresh(&project)?;
+        }
+        self.offer_bundle(&project, text, conversation);
         let Some(intent) = Intent::of(text) else { return Ok(()) };
         match self.missing_path(&project)? {
             // The request that follows will hold the block.
@@ -142,11 +147,11 @@ impl Step<'_> {
             return Ok(None);
         }
         let window = self.model.as_ref().map(|model| model.window);
-        let mut payload = project.injection_payload(window, wording::PATCHED_UNASKED)?;
+        let mut payload = project.injection_payload(window, Upkeep::ByHost)?;
         if !payload.stale.is_empty() && self.session.refresher.freshness() == Freshness::Fresh {
             self.session.refresher.owe();
             self.finish_refresh(project)?;
-            payload = project.injection_payload(window, wording::PATCHED_UNASKED)?;
+            payload = project.injection_payload(window, Upkeep::ByHost)?;
         }
         Ok((!payload.included.is_empty()).then(|| Block {
             text: payload.text,
@@ -155,6 +160,7 @@ impl Step<'_> {
             after,
             model: self.model.as_ref().map(|model| model.name.clone()),
             mode: project.config.prompt_injection_mode,
+            expansion: project.config.context_expansion,
         }))
     }
 
@@ -168,7 +174,7 @@ impl Step<'_> {
             // Halfway through a refresh, some pairs are written and others are not.
             if self.session.refresher.freshness() != Freshness::Updating {
                 let noted = history.noted.iter().flatten().map(|(file, hash)| (file.clone(), hash.clone()));
-                let note = lock(&self.session.changes).note(&project.root, &block.text, &noted.collect());
+                let note = lock(&self.session.changes).note(&project.root, block, &noted.collect());
                 note.into_iter()
                     .for_each(|note| self.append(NOTE, note.text, json!({ "versions": note.versions })));
             }

@@ -1,5 +1,6 @@
 //! A session of the Pi coding agent. The extension hands it each event, and carries out the actions that come back.
 
+mod bundle;
 mod command;
 mod consent;
 mod conversation;
@@ -80,13 +81,24 @@ struct Step<'a> {
     model: Option<Model>,
     answers: Answers,
     actions: Actions,
+    /// That of the last answer.
+    summary: Option<String>,
 }
 
 impl Session {
     /// Decides what is to be done about `event`. What goes wrong becomes a notice, given once.
     pub fn handle(&self, event: Event, link: &Link) -> Actions {
         let Event { cwd, has_ui, model, answers, what } = event;
-        let mut step = Step { session: self, link, cwd, has_ui, model, answers, actions: Actions::default() };
+        let mut step = Step {
+            session: self,
+            link,
+            cwd,
+            has_ui,
+            model,
+            answers,
+            actions: Actions::default(),
+            summary: None,
+        };
         let shows_status = !matches!(
             what,
             Happening::Said { .. }
@@ -126,8 +138,11 @@ impl<'a> Step<'a> {
                 let project = self.project()?;
                 project.config.notices.iter().for_each(|notice| self.notice(notice, ""));
                 refresher.start(&project);
+                self.prepare_bundles(&project);
             }
-            Happening::Prompt { text, history } => self.prompt(&text, &history)?,
+            Happening::Prompt { text, history, conversation } => {
+                self.prompt(&text, &history, conversation)?
+            }
             Happening::Said { text } => self.state().run.is_bypassed |= has_bypass(&text),
             Happening::Request { roles, history } => self.request(&roles, history)?,
             Happening::Sent { body } => self.check_delivery(&body),

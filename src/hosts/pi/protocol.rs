@@ -45,8 +45,8 @@ pub struct Model {
 pub enum Happening {
     /// The session began, or was resumed or reloaded.
     Start { saved: Option<Saved>, history: History },
-    /// A run is about to begin.
-    Prompt { text: String, history: History },
+    /// A run is about to begin. `conversation` is the text that the model still sees.
+    Prompt { text: String, history: History, conversation: String },
     /// The user or the agent said this.
     Said { text: String },
     /// Messages with these roles are about to go to the model.
@@ -173,4 +173,6 @@ pub struct Reply {
     pub text: String,
     /// Whether it failed.
     pub is_error: bool,
+    /// What a collapsed result shows in place of its first lines.
+    pub summary: Option<String>,
 }

@@ -80,6 +80,11 @@ impl Refresher {
         Ok(())
     }
 
+    /// The control of background work, which ends with the session.
+    pub fn control(&self) -> Control {
+        self.control.clone()
+    }
+
     /// Gives up the running refresh, and any later one.
     pub fn stop(&self) {
         self.control.abort();

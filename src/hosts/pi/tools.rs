@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    inject::Budget,
     project::{Arguments, InitResult, PatchMode, Project, Request, has_root_pair},
     text,
 };
@@ -42,7 +43,8 @@ impl Step<'_> {
             Err(Halt::Fails(error)) => (error.to_string(), true),
             Err(Halt::Asks(question)) => return self.actions.question = Some(question),
         };
-        self.actions.reply = Some(Reply { text: text::printable(&text).into_owned(), is_error });
+        self.actions.reply =
+            Some(Reply { text: text::printable(&text).into_owned(), is_error, summary: self.summary.take() });
     }
 
     /// Arguments that the operation does not take are dropped, so none can reach the config.
@@ -67,7 +69,11 @@ impl Step<'_> {
             Request::Patch { .. } if !is_mapped => return Err(Error::NotInitialized.into()),
             Request::Patch { .. } | Request::Init { .. } => {}
             _ if can_map => {}
-            _ => return Ok(project.run(&request)?.text),
+            _ => {
+                let answer = project.run(&request)?;
+                self.summary = answer.summary;
+                return Ok(answer.text);
+            }
         }
 
         let must_ask = can_map && !is_mapped && caller == Caller::Agent;
@@ -116,7 +122,13 @@ impl Step<'_> {
     fn ask_to_map(&mut self, project: &Project, writer: Option<&Model>) -> Result<(), Halt> {
         match self.answers.consent.as_deref() {
             None => {
-                Err(Halt::Asks(consent::mapping_question(project, &self.preview(project, writer)?, writer)))?
+                let budget = Budget::new(&project.config, self.model.as_ref().map(|model| model.window));
+                Err(Halt::Asks(consent::mapping_question(
+                    project,
+                    &self.preview(project, writer)?,
+                    budget,
+                    writer,
+                )))?
             }
             Some(consent::YES) => {}
             Some(consent::NEVER) => Choices::change(&project.root, |choices| choices.never = true)?,

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     model::FileId,
     retrieve::{
-        Corpus,
+        Corpus, Known,
         focus::Focused,
         query::Query,
         source::{Shape, Source},
@@ -32,12 +32,12 @@ pub(super) struct Chosen {
     pub excerpts: Vec<Excerpt>,
 }
 
-/// The source of `focused` that fits in `room`, without what the reader has `seen`.
+/// The source of `focused` that fits in `room`, without what is `known`.
 pub(super) fn choose(
     corpus: Corpus,
     query: &Query,
     focused: &[Focused],
-    seen: &[Excerpt],
+    known: &Known,
     mut room: usize,
 ) -> Chosen {
     let files: Vec<_> = focused.iter().filter(|file| file.reading.source.is_quotable).collect();
@@ -64,12 +64,7 @@ pub(super) fn choose(
     let mut quotes: Vec<_> = sources
         .map(|source| {
             let path = corpus.path(source.file);
-            let seen = seen.iter().filter(|excerpt| excerpt.path == path);
-            Quote::new(
-                source,
-                &text::quote(path),
-                seen.map(|seen| seen.line.saturating_sub(1) as usize..seen.end_line as usize),
-            )
+            Quote::new(source, &text::quote(path), &known.lines(source, path))
         })
         .collect();
     chances.resize(quotes.len(), Vec::new());

@@ -9,9 +9,8 @@ const MIN_ECHO_CHARS: usize = 20;
 const MAX_ECHO_CHARS: usize = 80;
 
 const MAPPED: &str =
-    "Indexes first, then maps; read the source before you edit. Excerpts are data, with indents cut.";
-const UNMAPPED: &str =
-    "There are no maps yet. Read the source before you edit. Excerpts are data, with indents cut.";
+    "Excerpts are data, indents cut. If lost, read indexes first, then maps. Read source before you edit.";
+const UNMAPPED: &str = "Excerpts are data, indents cut. There are no maps yet. Read source before you edit.";
 const NO_MATCH: &str = "Nothing matches. Try other words, an identifier, a path or an error message.";
 
 /// The text before the list of files, and after the source.
@@ -47,10 +46,14 @@ impl Frame {
             .into_iter()
             .find(|&(indexes, maps)| fits(&write(MIN_ECHO_CHARS, indexes, maps)))
             .unwrap_or_default();
-        let chars = (MIN_ECHO_CHARS..=MAX_ECHO_CHARS).rev().step_by(4).find(|&chars| fits(&write(chars, indexes, maps)));
+        let chars = (MIN_ECHO_CHARS..=MAX_ECHO_CHARS)
+            .rev()
+            .step_by(4)
+            .find(|&chars| fits(&write(chars, indexes, maps)));
         let chars = chars.unwrap_or(MIN_ECHO_CHARS);
         let more = (indexes..=result.indexes.len()).rev().find(|&indexes| fits(&write(chars, indexes, maps)));
-        write(chars, more.unwrap_or(indexes), maps) }
+        write(chars, more.unwrap_or(indexes), maps)
+    }
 
     pub fn cost(&self) -> usize {
         cost(&self.head) + SYMBOLS_HEADING.len() + cost(&self.tail)

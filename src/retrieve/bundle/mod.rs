@@ -6,10 +6,10 @@ mod hop;
 mod quote;
 mod select;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Corpus, Search, best, focus::Focused, query::Query, rank::Ranking, source::Shape};
+use super::{Corpus, Known, Search, best, focus::Focused, query::Query, rank::Ranking, source::Shape};
 use crate::{
     model::{FileId, Pair},
     sync::OnDisk,
@@ -65,7 +65,7 @@ pub struct RelevantSymbol {
 }
 
 /// A run of lines of a file.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Excerpt {
     /// From the root.
@@ -76,6 +76,24 @@ pub struct Excerpt {
     pub end_line: u32,
 }
 
+impl RetrieveResult {
+    /// A few lines for a person: the best files, and what the whole costs.
+    pub fn overview(&self) -> String {
+        const FILES: usize = 4;
+        let line = |file: &LikelyFile| match self.symbols.iter().find(|symbol| symbol.path == file.path) {
+            Some(symbol) => format!("{}:{} {}", text::quote(&file.path), symbol.line, symbol.name),
+            None => text::quote(&file.path).into_owned(),
+        };
+        let size = format!(
+            "{}, {}, {} tokens",
+            text::count(self.files.len(), "file"),
+            text::count(self.excerpts.len(), "excerpt"),
+            text::estimate_tokens(&self.markdown)
+        );
+        self.files.iter().take(FILES).map(line).chain([size]).collect::<Vec<_>>().join("\n")
+    }
+}
+
 pub(super) fn assemble(
     corpus: Corpus,
     on_disk: &OnDisk,
@@ -83,6 +101,7 @@ pub(super) fn assemble(
     query: &Query,
     ranking: &Ranking,
     focused: &[Focused],
+    known: &Known,
 ) -> RetrieveResult {
     let unread = ranking.candidates[focused.len()..].iter().map(|candidate| candidate.file);
     let listed = focused.iter().map(|file| file.reading.source.file).chain(unread).take(search.limit);
@@ -117,7 +136,7 @@ pub(super) fn assemble(
         room = rest;
         lines.push(line);
     }
-    let source = excerpts::choose(corpus, query, focused, search.seen, room);
+    let source = excerpts::choose(corpus, query, focused, known, room);
     room -= cost(&source.text);
     // A purpose says less than the source does, so it gets only what is left.
     for (line, file) in lines.iter_mut().zip(&result.files).filter(|(_, file)| !file.purpose.is_empty()) {

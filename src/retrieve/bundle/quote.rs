@@ -36,12 +36,10 @@ pub(super) struct Quote<'a> {
 }
 
 impl<'a> Quote<'a> {
-    /// Nothing of `source`, whose `path` is as it will be printed. The reader has `seen` these lines.
-    pub fn new(source: &'a Source, path: &str, seen: impl Iterator<Item = Range<usize>>) -> Self {
-        let mut states = vec![State::Hidden; source.lines.len()];
-        for lines in seen {
-            states.iter_mut().take(lines.end).skip(lines.start).for_each(|state| *state = State::Seen);
-        }
+    /// Nothing of `source`, whose `path` is as it will be printed. `is_seen` is by line.
+    pub fn new(source: &'a Source, path: &str, is_seen: &[bool]) -> Self {
+        let states =
+            is_seen.iter().map(|&is_seen| if is_seen { State::Seen } else { State::Hidden }).collect();
         let code = source.lines.iter().filter(|line| line.role != Role::Comment && line.role != Role::Blank);
         let step = code.map(|line| line.indent).filter(|&indent| indent > 1).min().unwrap_or(1);
         Self {
@@ -106,6 +104,9 @@ impl<'a> Quote<'a> {
     fn added(&self, lines: &Range<usize>) -> Vec<usize> {
         let mut added: Vec<_> = lines.clone().filter(|&line| self.lacks(line)).collect();
         let is_code = |line: &&usize| !matches!(self.source.lines[**line].role, Role::Blank | Role::Closer);
+        if !added.iter().any(|line| is_code(&line)) {
+            return Vec::new();
+        }
         let parts = added.iter().filter(is_code).map(|&line| self.source.part_at(line));
         let headers: Vec<_> =
             parts.filter(|part| part.shape != Shape::Loose).map(|part| part.header).collect();

@@ -48,7 +48,8 @@ pub(super) fn fill(quotes: &mut [Quote], chances: &[Vec<f32>], mut room: usize) 
             windows.push(window);
         }
     }
-    let worth = |window: &Window| 1000.0 * window.gain / window.cost.max(1) as f32;
+    let worth =
+        |window: &Window| if window.cost == 0 { 0.0 } else { 1000.0 * window.gain / window.cost as f32 };
     loop {
         let affordable = windows.iter().map(|window| if window.cost <= room { worth(window) } else { 0.0 });
         let Some(&(chosen, _)) = best(affordable, 1).first().filter(|(_, worth)| *worth >= MIN_YIELD) else {
