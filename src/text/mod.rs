@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 pub use escape::{inert, printable, quote, unquote};
 pub use prose::{first_sentence, shorten, split_words};
-pub use redact::{REDACTED, blank_secrets, has_token, redact};
+pub use redact::{REDACTED, blank_secrets, has_token, is_plain, redact};
 
 /// Turns a file's bytes into text with `\n` line ends. A BOM picks the encoding; otherwise it is UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

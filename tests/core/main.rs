@@ -9,6 +9,7 @@ mod inject;
 mod languages;
 mod llm;
 mod python;
+mod redact;
 mod relink;
 mod retrieve;
 mod rust;
