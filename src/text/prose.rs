@@ -8,16 +8,41 @@ const MAX_SENTENCE_CHARS: usize = 160;
 const MAX_COMMENT_BYTES: usize = 4000;
 
 /// Paragraphs that are about the licence or the author rather than the code, or that nobody wrote.
+/// Each pattern is a phrase of a notice: single words such as "permission" are the subject of much code.
 static LEGAL: LazyLock<bytes::Regex> = LazyLock::new(|| {
     bytes::Regex::new(concat!(
-        r"(?i-u)copyright\b.{0,40}(?:\d{4}|\(c\)|authors|contributors|inc\b|llc)|^copyright|\(c\) ?\d{4}|all rights reserved|",
-        r"spdx-|licen[cs]ed (?:under|to|as)|under the .{0,40}licen[cs]e|^(?:the )?(?:mit|bsd|isc|apache|gnu).{0,30}licen[cs]e|",
-        r"permission is hereby|permission to use|free software|redistribution|without (?:any )?warrant|\bas is.? basis|",
-        r"is provided .{0,60}as is|governed by|licen[cs]e file|copy of the (?:gnu|licen)|this (?:file|source code form) is (?:part of|subject to)|",
-        r"the author of this software|apache\.org/licenses|above copyright|^licen[cs]e\b|^(?:authors?|created|written|maintainers?)(?: by| on|:)|do not edit|do not modify by hand|",
+        r"(?i-u)copyright\b.{0,40}(?:\d{4}|\(c\)|authors|contributors|inc\b|llc)|^copyright(?:ed)? *(?:[^a-z ]|(?-i:[A-Z])|by |the |and licen|$)|",
+        r"\(c\) ?\d{4}|all rights reserved|spdx-[a-z-]+:|licen[cs]ed (?:under|as desc|to .{0,60}(?:under|agreement))|",
+        r"under the .{0,40}licen[cs]e|^(?:the )?(?:mit|bsd|isc|apache|gnu)\b.{0,30}licen[cs]e|",
+        r"permission is hereby|permission to use, copy|is free software|free software foundation|",
+        r"redistributions? (?:and use|of source|in binary)|without (?:any )?warrant(?:y|ies)(?:[;,.]| of | or )|\bas is.? basis|",
+        r"is provided .{0,60}(?:[^a-z ]as is|(?-i:AS IS))|governed by .{0,60}licen[cs]e|(?-i:LICEN[CS]E)\S* file|(?:see|found in) the licen[cs]e file|",
+        r"copy of the (?:gnu|licen)|this (?:file|source code form) is (?:part of|subject to)|the author of this software|",
+        r"apache\.org/licenses|above copyright|^licen[cs]e *(?:[^a-z ]|$|(?-i:[A-Z]{3}|Apache)|\S+ *$)|",
+        r"^(?:authors?|created|written|maintainers?)(?::| on \S*\d| on \w+ \w* ?\d| by (?:(?-i:[^a-z ])\S* +(?-i:[^a-z])|\S+ *$|.{0,40}(?:\d\d|@)))|",
+        r"(?-i:DO NOT EDIT)|do not (?:edit|modify)(?: *$|[^a-z ]| -| this (?:file|code)| (?:it )?(?:by hand|manually|directly))|generated.{0,80}do not edit|",
         // What a project generator leaves in place of a description.
         r"^a description of this package|^a new (?:flutter|dart) |^demo project for spring boot|^add your description here|",
         r"^these are supported funding|^the swift-tools-version|^this is the readme|^a starting point for dart"
+    ))
+    .expect("the pattern is valid")
+});
+
+/// How a description opens and a notice does not, so that code about licences keeps its docs.
+static DESCRIPTION: LazyLock<bytes::Regex> = LazyLock::new(|| {
+    bytes::Regex::new(concat!(
+        r"(?-u)^(?:\w+ )?(?i:(?:add|build|check|collect|create|detect|extract|fetch|find|format|get|insert|list|load|parse|",
+        r"print|read|remove|render|report|return|set|show|strip|test|update|validate|warn|write)s?|verif(?:y|ies)|",
+        r"matches|whether|true if) "
+    ))
+    .expect("the pattern is valid")
+});
+
+/// A commented-out assignment of a string, which would show the value.
+static ASSIGNMENT: LazyLock<bytes::Regex> = LazyLock::new(|| {
+    bytes::Regex::new(concat!(
+        r#"(?-u)^(?:[a-z]+ ){0,4}(?:[\w<>\[\]*]+ )?[\w$@*.\[\]"'-]+(?: ?: ?[\w&\[\]<>' |.]+| [\w\[\]]+)? ?(?::?=|<-) ?"#,
+        r#"[\w.:(\[{@]*["'`].*["'`][)\]};,]*(?: +(?:#|//).*)?$|^(?:export )?[A-Z][A-Z\d_]+(?:: \w+)? ?= ?\S+$"#
     ))
     .expect("the pattern is valid")
 });
@@ -67,6 +92,7 @@ pub fn first_sentence(comment: &str) -> String {
         let is_tag = line.starts_with('@')
             || line.starts_with(":param")
             || line.starts_with("<param")
+            || line.contains(['=', '<']) && ASSIGNMENT.is_match(line.as_bytes())
             || match paragraph.is_empty() {
                 true => !in_tag && ASIDE.is_match(line.as_bytes()),
                 false => INTERRUPTIONS.iter().any(|opener| line.starts_with(opener)),
@@ -126,7 +152,10 @@ fn strip_lead_tag(line: &str) -> &str {
 }
 
 fn finish(paragraph: &str) -> Option<String> {
-    if paragraph.is_empty() || paragraph.contains('©') || LEGAL.is_match(paragraph.as_bytes()) {
+    let is_legal = || paragraph.contains('©') || LEGAL.is_match(paragraph.as_bytes());
+    // A notice may follow a title in the same paragraph, but it does not start with what code does.
+    let describes = || DESCRIPTION.is_match(paragraph.as_bytes()) && !paragraph.contains("Copyright ");
+    if paragraph.is_empty() || is_legal() && !describes() {
         return None;
     }
     let plain = match paragraph.contains(['[', '{', '`', '<', '*']) {
