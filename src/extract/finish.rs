@@ -42,7 +42,7 @@ pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
     for import in &mut facts.imports {
         sort_distinct(&mut import.members_used);
         // An address can carry a password or a token.
-        if import.source.contains("://") {
+        if import.source.contains([':', '?']) {
             import.source = text::redact(&import.source).into();
         }
     }
@@ -85,12 +85,13 @@ fn tidy_calls(calls: &mut Vec<Call>) {
 }
 
 fn tidy_name(name: &mut Name) {
-    // No credential or marker is this short, and nearly every name is.
-    const PLAINLY_SAFE_BYTES: usize = 12;
+    // Nearly every name is a word, which only the gate or a marker can change.
     let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte));
-    let is_wordy =
-        || !name.contains(|c: char| c.is_ascii_digit()) && !name.contains("PI_MAP") && !name.contains("IA");
-    if !is_word || name.len() > MAX_NAME_CHARS || name.len() > PLAINLY_SAFE_BYTES && !is_wordy() {
+    if !is_word
+        || name.len() > MAX_NAME_CHARS
+        || name.contains("PI_MAP")
+        || text::redact(name) != name.as_str()
+    {
         *name = text::safe_line(name, MAX_NAME_CHARS).replace("; ", " ").replace(", ", " ").into();
     }
 }

@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::xml;
-use crate::{model::Name, text::path};
+use crate::{
+    model::Name,
+    text::{self, path},
+};
 
 const MAX_KEY_BYTES: usize = 50;
 const MAX_KEYS_A_LEVEL: usize = 60;
@@ -51,7 +54,7 @@ impl<'a> Keys<'a> {
     }
 }
 
-/// Sentences, addresses, numbers and hashes are data even where they serve as keys.
+/// Sentences, addresses, numbers, hashes and tokens are data even where they serve as keys.
 fn is_name(key: &str) -> bool {
     let word = key.trim_start_matches(['@', '$', '_', '.']);
     key.len() <= MAX_KEY_BYTES
@@ -59,6 +62,7 @@ fn is_name(key: &str) -> bool {
         && word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c))
         && word.bytes().filter(u8::is_ascii_digit).count() <= 4
         && !word.contains("//")
+        && text::redact(word) == word
 }
 
 /// Arrays count as no level, so a list of records gives the records' keys.

@@ -191,7 +191,7 @@ impl Reader<'_> {
             });
         }
         let value = self.skeleton.field(last, Field::Right).map(|value| self.skeleton.span(value));
-        let annotation = self.skeleton.spell(": ", node, Field::Type);
+        let annotation = without_sole_literal(self.skeleton.spell(": ", node, Field::Type));
         let doc = docstring(self.tokens, span.end).unwrap_or_else(|| self.attribute_comment(span.start));
         let first = owner.members.len();
         for name in names {
@@ -297,4 +297,13 @@ fn is_builtin(word: &str) -> bool {
         | "issubclass" | "iter" | "len" | "list" | "map" | "max" | "min" | "next" | "object" | "ord" | "overload"
         | "property" | "range" | "repr" | "reversed" | "round" | "set" | "setattr" | "setter" | "sorted"
         | "staticmethod" | "str" | "sum" | "super" | "tuple" | "type" | "zip")
+}
+
+/// A variable whose type is `Literal` of one value has that value.
+fn without_sole_literal(annotation: String) -> String {
+    let Some((before, rest)) = annotation.split_once("Literal[") else { return annotation };
+    match rest.find(']').filter(|&end| !rest[..end].contains(", ")) {
+        Some(end) => format!("{before}Literal[…{}", &rest[end..]),
+        None => annotation,
+    }
 }

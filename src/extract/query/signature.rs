@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use crate::text;
+
 /// Signatures are cut far shorter than this later on.
 const MAX_BYTES: usize = 400;
 const MAX_DEPTH: usize = 24;
@@ -63,6 +65,7 @@ impl Writer<'_> {
             || OMITTED.contains(&kind)
             || kind.ends_with("comment")
             || kind.ends_with("string_literal")
+            || kind == "string" && node.is_named() && !text::is_plain(&self.source[node.byte_range()])
         {
             return self.skip(node);
         }

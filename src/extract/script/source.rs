@@ -10,6 +10,7 @@ use crate::{
 
 /// Longer types are cut; a signature is shortened further on.
 pub(super) const MAX_SIGNATURE_BYTES: usize = 400;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// Tool directives may stand between a doc comment and its declaration.
 const MAX_COMMENTS_TRIED: usize = 3;
 const FILE_TAGS: [&str; 5] = ["@file", "@module", "@overview", "@packageDocumentation", "@license"];
@@ -82,8 +83,17 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Appends the type at `span` on one line and without comments.
+    /// Appends the type at `span` on one line, without comments and without literals that are more than words.
     pub fn write_type(&self, output: &mut String, span: Span) {
+        let start = output.len();
+        self.write_words(output, span);
+        if output[start..].contains(QUOTES) {
+            let written = output.split_off(start);
+            write_plain_literals(output, &written);
+        }
+    }
+
+    fn write_words(&self, output: &mut String, span: Span) {
         let after = &self.comments[self.comments.partition_point(|it| it.span.start < span.start)..];
         let comments = after.iter().map(|it| it.span).take_while(|it| it.end <= span.end);
         let (mut at, type_start) = (span.start, output.len());
@@ -184,6 +194,22 @@ pub(super) fn full_span(statement: &Statement) -> Span {
         _ => return statement.span(),
     };
     class.decorators.first().map_or(statement.span(), |first| first.span.merge(statement.span()))
+}
+
+/// Copies `written`, with `…` for the text of each string that could be a credential.
+fn write_plain_literals(output: &mut String, mut written: &str) {
+    while let Some(at) = written.find(QUOTES) {
+        let (before, rest) = written.split_at(at + 1);
+        let quote = &before[at..];
+        let is_end = |&(end, _): &(usize, &str)| !rest[..end].ends_with('\\');
+        let end = rest.match_indices(quote).find(is_end).map_or(rest.len(), |(end, _)| end);
+        let is_shown = text::is_plain(&rest[..end])
+            || before[..at].ends_with("import(")
+            || quote == "`" && rest[..end].contains("${");
+        output.extend([before, if is_shown { &rest[..end] } else { "…" }, quote]);
+        written = rest.get(end + 1..).unwrap_or_default();
+    }
+    output.push_str(written);
 }
 
 /// Adds what belongs between `output` and the next `word` of a type, which `gap` divided in the source.

@@ -179,14 +179,19 @@ impl<'s> Tokens<'s> {
     }
 
     /// The type or parameter list in `range` on one line, without comments and without the values that can hide
-    /// in one: Python's call arguments, Go's field tags, Rust's attributes and constant defaults.
+    /// in one: Python's call arguments and odd literals, Go's field tags, Rust's attributes and constant defaults.
     pub fn spell(&self, range: Range<usize>) -> String {
         let mut spelling = String::new();
         let mut at = range.start;
+        // Up to here a Python string is a value. Elsewhere it is a type's name.
+        let mut values_end = 0;
         while at < range.end && spelling.len() < MAX_SPELLING_BYTES {
             let (kind, next) = (self.kind(at), self.kind(at + 1));
             let is_value =
                 next == STRING || self.text(at + 1).starts_with(|c: char| c.is_ascii_digit() || c == '-');
+            if kind == b'[' && matches!(self.text_before(at), "Literal" | "Annotated") {
+                values_end = values_end.max(self.partner(at));
+            }
             match (self.dialect, kind) {
                 (_, b',') if matches!(next, b')' | b']' | b'}' | b'>') => {}
                 (Dialect::Go, STRING) => {}
@@ -202,7 +207,10 @@ impl<'s> Tokens<'s> {
                     {
                         spelling.push(' ');
                     }
-                    spelling.push_str(self.text(at));
+                    let is_hidden = self.dialect == Dialect::Python
+                        && (kind == STRING && at < values_end || self.text(at).contains("Literal["))
+                        && !text::is_plain(self.text(at));
+                    spelling.push_str(if is_hidden { "\"…\"" } else { self.text(at) });
                 }
             }
             at += 1;
