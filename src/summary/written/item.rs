@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
-use super::outline::{self, Form};
+use super::outline::{self, Description, Form};
 use crate::{
     disk,
     graph::{self, Graph},
@@ -27,7 +27,7 @@ const HINT_CHARS: usize = 120;
 pub struct Item {
     /// From the root. A directory ends in `/`, and the root is `./`.
     pub path: String,
-    /// The SHA-256 of what is sent for a file, or of all the names in a directory.
+    /// The SHA-256 of what is told of a file, or of all the names in a directory.
     pub key: String,
     /// The path as the prompt and the reply spell it.
     pub(super) id: String,
@@ -39,9 +39,11 @@ pub struct Item {
 impl Item {
     /// The item for `file`, unless it is one that is never sent.
     pub(super) fn of_file(root: &Path, file: &File) -> Option<Self> {
-        let (form, lines) =
+        let Description { form, lines, keyed } =
             outline::describe(file, || disk::read(root, &file.path, outline::MAX_FILE_BYTES).ok()?)?;
-        Self::new(file.path.to_string(), form, &lines)
+        let item = Self::new(file.path.to_string(), form, &lines)?;
+        let Some(keyed) = keyed else { return Some(item) };
+        Some(Self { key: sha256(format!("## {}\n{keyed}\n", item.id)), ..item })
     }
 
     /// The directory that this is, if it is one.

@@ -3,6 +3,7 @@
 //! Maps read it only through [`Written`]. [`Update`] is the only writer.
 
 mod batch;
+mod head;
 mod item;
 mod lines;
 mod outline;

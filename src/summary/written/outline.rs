@@ -3,11 +3,9 @@
 //! This text is hashed into the file's key, so a change to its format makes every user pay again.
 //! It holds nothing that an edit to a function's body can move: no calls, raises, sizes or line numbers.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::head::Head;
 use crate::{
     model::{File, FileFacts, FileKind, Name, Symbol},
     text::{self, path},
@@ -20,7 +18,6 @@ const BACKGROUND_CHARS: usize = 280;
 const MEMBERS_CHARS: usize = 160;
 const IMPORTS_CHARS: usize = 160;
 const SYMBOL_DOC_CHARS: usize = 100;
-const HEAD_BYTES: usize = 8000;
 
 /// Code that we have no parser for. Only listed kinds are quoted, since an unknown file may be data.
 const CODE_EXTENSIONS: &str = "ada adb ads asm astro bat cbl cjsx clj cljc cljs cmd cob coffee cr css cu d dart ejs el \
@@ -29,15 +26,6 @@ const CODE_EXTENSIONS: &str = "ada adb ads asm astro bat cbl cjsx clj cljc cljs 
     styl sv tcl thrift twig v vb vhd vim wgsl zig zsh";
 const MARKUP_EXTENSIONS: &str = "adoc asciidoc markdown md mdx rst";
 const PROSE_EXTENSIONS: &str = "org pod rdoc tex text txt";
-
-/// A string that is assigned to something: most likely a constant's value.
-static ASSIGNED_STRING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"((?:=>?|<-)[ \t]*)(?:"[^"\n]*"|'[^'\n]*')"#).expect("the pattern is valid")
-});
-
-/// In code that we cannot parse, any string might be one. A quote that follows a letter is an apostrophe.
-static ANY_STRING: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#""(?:[^"\\\n]|\\.)+"|(^|[^\w])'[^'\n]+'"#).expect("the pattern is valid"));
 
 /// How a file is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +52,17 @@ pub(super) fn is_sendable(file: &File) -> bool {
     is_listed(file) && file.bytes <= MAX_FILE_BYTES
 }
 
-/// The lines that describe `file`, or `None` if it is not sent or there is nothing to tell.
+/// What is told of a file.
+pub(super) struct Description {
+    pub form: Form,
+    pub lines: Vec<String>,
+    /// The line that the key is made from, where that is not what is sent.
+    pub keyed: Option<String>,
+}
+
+/// The description of `file`, or `None` if it is not sent or there is nothing to tell.
 /// `read` gives its bytes, and is called only for a head.
-pub(super) fn describe(file: &File, read: impl FnOnce() -> Option<Vec<u8>>) -> Option<(Form, Vec<String>)> {
+pub(super) fn describe(file: &File, read: impl FnOnce() -> Option<Vec<u8>>) -> Option<Description> {
     let stem = path::stem(&file.path).to_ascii_lowercase();
     let is_legal = file.facts.language.is_none()
         && ["license", "licence", "copying", "authors", "contributors"]
@@ -79,20 +75,22 @@ pub(super) fn describe(file: &File, read: impl FnOnce() -> Option<Vec<u8>>) -> O
     let budget = if file.kind == FileKind::Source { SOURCE_CHARS } else { BACKGROUND_CHARS };
     let form = form(file);
     let headings = |label| list(label, facts.headings.iter(), BACKGROUND_CHARS);
+    let mut keyed = None;
     let mut lines = match form {
         Form::Symbols => code(facts, budget),
         Form::Document => {
             vec![labelled("title", &facts.title), labelled("doc", &facts.doc), headings("headings")]
         }
         Form::Head => {
-            let head = Some(head(&read()?, budget, is_code(file)))
-                .filter(|head| is_code(file) || reads_as_prose(head))?;
-            vec![labelled("head", &head)]
+            let head = Some(Head::new(&read()?, budget, is_code(file)))
+                .filter(|head| is_code(file) || reads_as_prose(&head.keyed))?;
+            keyed = Some(labelled("head", &head.keyed));
+            vec![labelled("head", &head.sent)]
         }
         Form::Keys | Form::Listing => vec![headings("keys")],
     };
     lines.retain(|line| !line.is_empty());
-    (!lines.is_empty()).then_some((form, lines))
+    (!lines.is_empty()).then_some(Description { form, lines, keyed })
 }
 
 /// `label: a, b, c, +4 more`, within about `max_chars`; empty for no names.
@@ -205,23 +203,6 @@ fn names<'a>(symbols: &[&'a Symbol]) -> impl Iterator<Item = &'a Name> {
 fn public(symbols: &[Symbol]) -> Vec<&Symbol> {
     let has_exports = symbols.iter().any(|symbol| symbol.exported);
     symbols.iter().filter(|symbol| symbol.exported || !has_exports).collect()
-}
-
-fn head(bytes: &[u8], budget: usize, is_code: bool) -> String {
-    let source = text::decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
-    let source = text::redact(&source);
-    let source = if is_code { &ANY_STRING } else { &ASSIGNED_STRING }.replace_all(&source, "$1\"…\"");
-    let is_legal = |paragraph: &&str| {
-        let paragraph = paragraph.to_ascii_lowercase();
-        paragraph.contains("copyright") || paragraph.contains("license")
-    };
-    let start =
-        match source.split("\n\n").all(|paragraph| is_legal(&paragraph) || paragraph.trim().is_empty()) {
-            true => vec![&*source],
-            false => source.split("\n\n").skip_while(is_legal).collect(),
-        };
-    let words: Vec<_> = start.into_iter().flat_map(str::split_whitespace).take(budget).collect();
-    text::shorten(&text::printable(&words.join(" ")), budget).into_owned()
 }
 
 fn labelled(label: &str, value: &str) -> String {
