@@ -17,6 +17,7 @@ apiKey: "@@",
 "{\"password\": \"@@\"}"
 DB_PASSWORD_PROD=@@
 SECRET_KEY_BASE=@@
+DB_PW=@@
 PGPASSWORD=@@ psql
 export GITHUB_TOKEN=@@
 ENV DB_PASSWORD @@
@@ -135,7 +136,7 @@ fn surroundings_give_a_value_away() {
     }
     check_hidden(HINTED, &RANDOM.concat());
     check_hidden(HINTED, &HEX.concat());
-    check_hidden("password = \"@@\"\npassphrase: '@@'", "correct horse battery staple");
+    check_hidden("password = \"@@\"\npassphrase: '@@'\nwith password `@@`", "correct horse battery staple");
     check_hidden("mysql -uroot -p@@ shop", "swordfish");
     check_hidden("postgres://app:@@@db/x", "Ab3/x@y");
     check_hidden("password =\t'@@'\n- name: DB_PASSWORD value: @@", "swordfish");

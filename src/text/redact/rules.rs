@@ -37,7 +37,8 @@ pub(super) enum Strength {
 const CUES: &[(&str, Cue)] = &[
     ("password", Name(Password)), ("passwd", Name(Password)), ("passphrase", Name(Password)),
     ("passcode", Name(Password)), ("passkey", Name(Token)), ("pass", Name(Password)), ("pwd", Name(Password)),
-    ("pswd", Name(Password)), ("psk", Name(Password)), ("secret", Name(Password)), ("mnemonic", Name(Token)),
+    ("_pw", Name(Password)), ("pswd", Name(Password)),
+    ("psk", Name(Password)), ("secret", Name(Password)), ("mnemonic", Name(Token)),
     ("token", Name(Token)), ("authorization", Name(Token)), ("authenticate", Name(Key)), ("auth", Name(Token)),
     ("credential", Name(Token)), ("creds", Name(Token)), ("salt", Name(Token)), ("pepper", Name(Token)),
     ("bearer", Name(Token)), ("jwt", Name(Token)), ("hmac", Name(Key)), ("login", Name(Key)),

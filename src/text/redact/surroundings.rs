@@ -47,7 +47,7 @@ pub(super) fn value_of_name(text: &str, word: Range<usize>, base: Strength) -> O
     let limit = match tie {
         // In a sentence, "pass" is a verb.
         Tie::Loose if name.whole.eq_ignore_ascii_case("pass") || before.ends_with("FOREIGN ") => return None,
-        Tie::Loose if value.text.contains([' ', '_', '=']) && !name.is("passphrase") => Strength::Key,
+        Tie::Loose if value.text.contains(['_', '=']) || value.text.split(' ').count() == 2 => Strength::Key,
         Tie::Loose if value.is_quoted && !after.starts_with(QUOTES) && !name.is("secret") => {
             Strength::Password
         }

@@ -84,16 +84,9 @@ fn without_long_strings(mut source: &str) -> String {
         let end = rest.match_indices(closer).find(is_end).map_or(rest.len(), |(at, _)| at + closer.len());
         let is_doc =
             is_triple && (before.trim_end().ends_with("doc") || before.is_empty() || before.ends_with('\n'));
-        let lead = opener
-            .as_str()
-            .matches([' ', '\n', '=', '(', ',', '{'])
-            .next()
-            .filter(|it| opener.as_str().starts_with(it));
-        output.extend([
-            before,
-            lead.unwrap_or_default(),
-            if is_doc { rest[..end].trim_end_matches(closer) } else { "\"…\"" },
-        ]);
+        let quoting = opener.as_str().trim_start_matches([' ', '\t', '\n', '=', '(', ',', '{']);
+        output.push_str(&source[..opener.end() - quoting.len()]);
+        output.push_str(if is_doc { rest[..end].trim_end_matches(closer) } else { "\"…\"" });
         source = &rest[end..];
     }
     output + source
