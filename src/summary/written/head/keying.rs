@@ -1,11 +1,11 @@
-//! The one gate for credentials: artifacts, answers, prompts and the search index all pass through it.
+//! The masking that the keys of heads are made with. It guards nothing, and it is frozen: any change gives files
+//! new keys, whose summaries users would pay for again.
 
 use std::{borrow::Cow, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-/// What stands in place of a credential.
-pub const REDACTED: &str = "[redacted]";
+const MASK: &str = "[redacted]";
 
 /// Tokens that their issuers mark with a prefix, and key blocks.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,24 +41,7 @@ static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
 const QUOTED_VALUE: usize = 1;
 const URL_PASSWORD: usize = 3;
 
-/// `text` with everything shaped like a credential replaced. Line numbers are kept.
-pub fn redact(text: &str) -> Cow<'_, str> {
-    replace_secrets(text, |secret| REDACTED.to_owned() + &"\n".repeat(secret.matches('\n').count()))
-}
-
-/// Whether `text` holds a token that its issuer's prefix gives away.
-pub fn has_token(text: &str) -> bool {
-    TOKEN.find_iter(text).any(|found| found.as_str().contains(|c: char| c.is_ascii_uppercase()))
-}
-
-/// `text` with spaces in place of what [`redact`] replaces, so that byte offsets are kept too.
-pub fn blank_secrets(text: &str) -> Cow<'_, str> {
-    replace_secrets(text, |secret| {
-        secret.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
-    })
-}
-
-fn replace_secrets(text: &str, stand_in: fn(&str) -> String) -> Cow<'_, str> {
+pub(super) fn mask(text: &str) -> Cow<'_, str> {
     let without_tokens = TOKEN.replace_all(text, |found: &Captures| {
         // Names such as `npm_package_engines_version` share a prefix with tokens but look nothing like one.
         if !found[0].contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
@@ -68,13 +51,17 @@ fn replace_secrets(text: &str, stand_in: fn(&str) -> String) -> Cow<'_, str> {
         }
         stand_in(&found[0])
     });
-    match LABELLED.replace_all(&without_tokens, |found: &Captures| replace_value(found, stand_in)) {
+    match LABELLED.replace_all(&without_tokens, replace_value) {
         Cow::Owned(redacted) => redacted.into(),
         Cow::Borrowed(_) => without_tokens,
     }
 }
 
-fn replace_value(found: &Captures, stand_in: fn(&str) -> String) -> String {
+fn stand_in(secret: &str) -> String {
+    MASK.to_owned() + &"\n".repeat(secret.matches('\n').count())
+}
+
+fn replace_value(found: &Captures) -> String {
     let whole = found.get_match();
     let Some((group, value)) = (1..found.len()).find_map(|group| Some((group, found.get(group)?))) else {
         return whole.as_str().to_owned();
