@@ -39,12 +39,12 @@ export function forms({ query, typed, lines }) {
 }
 
 /**
- * Calls an operation of the addon that the package does not export.
- * @param {string} operation
- * @param {object} options
+ * Asks the addon what only fitting needs. src/project/fitting.rs has the questions.
+ * @param {string} root
+ * @param {object} fitting
  */
-export const call = (operation, options) =>
-  follow((onEvent) => loadAddon().start(operation, encode(options), onEvent), {});
+export const call = (root, fitting) =>
+  follow((onEvent) => loadAddon().start("fitting", encode({ root, fitting }), onEvent), {});
 
 /**
  * Yields each case with its tree on disk. Clones are only read.
