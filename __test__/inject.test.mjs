@@ -30,9 +30,9 @@ async function mapped(files, options) {
   return root;
 }
 
-/** The payload, once it is seen to be one well-formed block. */
+/** The payload, of whole pairs unless `options` differ, once it is seen to be one well-formed block. */
 async function check(root, options) {
-  const payload = await buildInjectionPayload({ root, ...options });
+  const payload = await buildInjectionPayload({ root, contextExpansion: "pairs", ...options });
   assert.ok(payload.text.startsWith(`${START}\n`) && payload.text.endsWith(`\n${END}`));
   assert.equal(payload.text.match(/PI_MAP_/g).length, 2);
   assert.equal(payload.text.match(/index routes, map orients, source decides/g).length, 1);
@@ -56,6 +56,45 @@ test("before init it is an honest hint, and nothing is walked or written", async
   assert.equal((await status({ root })).payloadTokens, 0);
 });
 
+test("by default the root pair is followed by the source folders, shallow first, without tooling", async () => {
+  const root = await mapped({
+    ...shop,
+    "app/main/java/org/shop/Main.java": "class Main {}\n",
+    "docs/guide.md": "# Guide\n",
+    "scripts/release.js": "release();\n",
+    ".github/scripts/label.js": "label();\n",
+  });
+  const payload = await check(root, { contextExpansion: undefined });
+  assert.deepEqual(payload.included, ROOT_PAIR);
+  assert.deepEqual(section(payload.text, "source folders"), [
+    "- src/",
+    "- src/auth/ — Sign-in, sessions and password reset.",
+    "- src/cart/",
+    "- app/main/java/org/shop/",
+    END,
+  ]);
+  assert.equal((await status({ root })).payloadTokens, payload.tokens);
+  assert.equal(cli(["inject"], { cwd: root }).stdout, `${payload.text}\n`);
+});
+
+test("a digest's block stays within 3,000 tokens and the budget, and keeps the largest folders", async () => {
+  const file = (at) => [`module_number_${at}/handlers/a.py`, `def handle_${at}():\n${"    go()\n".repeat(1 + at)}`];
+  const root = await mapped(Object.fromEntries(Array.from({ length: 500 }, (_, at) => file(at))));
+  for (const contextBudgetMaxTokens of [100_000, 2000]) {
+    const { tokens, text } = await check(root, { contextExpansion: "digest", contextBudgetMaxTokens });
+    assert.ok(tokens <= Math.min(3000, contextBudgetMaxTokens), `${tokens} tokens`);
+    assert.ok(text.includes("- module_number_499/handlers/") && !text.includes("- module_number_1/handlers/"));
+    assert.match(text, /^- … and \d+ smaller$/m);
+  }
+});
+
+test("a project's file may choose whole pairs, but not over its user's choice", async () => {
+  const root = await mapped({ ...shop, ".pi-project-map.json": { contextExpansion: "pairs" } });
+  const home = folder({ "pi-project-map/config.json": { contextExpansion: "digest" } });
+  assert.match(cli(["inject", "-C", root]).stdout, /^dir: src$/m);
+  assert.doesNotMatch(cli(["inject", "-C", root], { env: { XDG_CONFIG_HOME: home } }).stdout, /^dir: src$/m);
+});
+
 test("pairs come as written, shallow first, and at one depth source before tests, docs and vendored code", async () => {
   const root = await mapped({
     ...shop,
@@ -68,8 +107,7 @@ test("pairs come as written, shallow first, and at one depth source before tests
   assert.match(payload.text.split("\n")[1], /after edits run project_map_patch/);
   for (const file of payload.included.filter((file) => file !== mapPath()))
     assert.ok(payload.text.includes(read(root, file)), file);
-  assert.equal((await status({ root })).payloadTokens, payload.tokens);
-  assert.equal(cli(["inject"], { cwd: root }).stdout, `${payload.text}\n`);
+  assert.equal((await status({ root, contextExpansion: "pairs" })).payloadTokens, payload.tokens);
   const fromBelow = cli(["inject", "--context-window", "10"], { cwd: join(root, "src") }).stdout;
   assert.ok(
     fromBelow.includes(`project root, ${root}.`) && fromBelow.endsWith(`${END}\n`) && !fromBelow.includes("dir: src"),

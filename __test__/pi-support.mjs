@@ -139,6 +139,8 @@ export async function startProvider(t) {
     PI_MAP_CACHE_DIR: scratch(),
     // Its own, or one test would be given the summaries that another paid for.
     PI_MAP_DATA_DIR: scratch(),
+    // A busy machine must not decide whether a prompt gets its bundle.
+    PI_MAP_PROMPT_CONTEXT_WAIT_MS: "10000",
     NODE_COMPILE_CACHE: compileCache,
   };
   return provider;

@@ -52,7 +52,7 @@ test("the bundle links the pairs, files and symbols of a task", async () => {
   assert.equal(result.indexes[0], indexPath("src/auth"));
   assert.equal(result.indexes.length, 3);
   assert.deepEqual(result.maps, [mapPath("src/auth")]);
-  assert.equal(section(result.markdown, "likely files")[0], "- src/auth/tokens.ts — Issues and checks reset tokens.");
+  assert.equal(section(result.markdown, "likely files")[0], "- src/auth/tokens.ts:6 TokenStore.check — Issues and checks reset tokens.");
   assert.equal(section(result.markdown, "relevant symbols")[0], "- TokenStore.check — src/auth/tokens.ts:6");
   assert.match(section(result.markdown, "instructions")[0], /indexes first.*maps.*source before you edit/);
   assert.equal(cli(["-C", root, "context", "check a reset token"]).stdout, result.markdown);
@@ -96,14 +96,14 @@ test("an unpatched edit shows at once, and the answer is that of an empty cache"
   assert.deepEqual(await paths(root, "coupon"), []);
 });
 
-test("a query that matches nothing says so, and one that matches all alike gets one map and no symbols", async () => {
+test("a query that matches nothing says so, and one that matches all alike gets one map and each file's symbol", async () => {
   const names = [..."abcdefgh"];
   const root = await mapped(Object.fromEntries(names.map((name) => [`${name}/x.py`, "def handle():\n    pass\n"])));
   const nothing = await retrieve({ root, query: "zeppelin" });
   assert.deepEqual([nothing.files, nothing.maps, nothing.symbols], [[], [], []]);
   assert.match(nothing.markdown, /Nothing matches/);
   const vague = await retrieve({ root, query: "handle" });
-  assert.deepEqual([vague.files.length, vague.indexes.length, vague.maps.length, vague.symbols], [8, 3, 1, []]);
+  assert.deepEqual([vague.files.length, vague.indexes.length, vague.maps.length, vague.symbols.length], [8, 3, 1, 8]);
 });
 
 test("an empty query, a huge one and a bad limit are errors", async () => {
@@ -114,14 +114,14 @@ test("an empty query, a huge one and a bad limit are errors", async () => {
   assert.equal(cli(["-C", root, "context", ""]).status, 2);
 });
 
-test("the bundle stays under 600 tokens with a long query and long paths", async () => {
+test("the bundle keeps its budget with a long query and long paths", async () => {
   const file = (number) => [
     `${"widgets".repeat(12)}${number}/${"widget".repeat(20)}.py`,
     `"""${"Draws the widget. ".replace(".", ",").repeat(20)}"""\ndef draw_widget():\n    pass\n`,
   ];
   const root = await mapped(Object.fromEntries([...Array(10).keys()].map(file)));
   for (const query of ["draw_widget", `widget ${"長い説明".repeat(4000)}`, "draw the widget\n".repeat(3500)]) {
-    const { markdown, files } = await retrieve({ root, query });
+    const { markdown, files } = await retrieve({ root, query, budget: 600 });
     assert.equal(files.length, 8);
     assert.ok(markdown.length < 2400, `${markdown.length} characters`);
     assert.equal(section(markdown, "query").length, 1);
@@ -138,7 +138,8 @@ test("neither the query nor a file can forge a section or leak a secret", async 
     headings(markdown).slice(1),
     SECTIONS.map((name) => `## ${name}`),
   );
-  for (const text of [secret, "\x1b", "<script>"]) assert.ok(!markdown.includes(text), text);
+  for (const text of [secret, "\x1b"]) assert.ok(!markdown.includes(text), text);
+  assert.doesNotMatch(markdown, /^\D.*<script>/m);
   assert.deepEqual(await paths(root, secret), []);
   assert.deepEqual(await paths(write(root, { "deploy/.env": "A=1\n" }), "deploy env"), []);
 });

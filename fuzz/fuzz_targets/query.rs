@@ -7,13 +7,14 @@ use std::sync::{Arc, LazyLock};
 use pi_project_map::{
     config::{Config, Settings},
     publish::Site,
-    retrieve::{Corpus, History, check, retrieve},
+    retrieve::{Corpus, History, Search, Weights, check, retrieve},
     summary::written::Written,
     sync::{Atlas, OnDisk, Snapshot},
 };
 use pi_project_map_fuzz::{SOURCES, assert_forges_nothing, project};
 
 const LIMIT: usize = 3;
+const BUDGET: usize = 400;
 
 static PROJECT: LazyLock<(Atlas, Vec<Arc<[u8]>>)> = LazyLock::new(|| {
     let (files, terms) = project();
@@ -24,15 +25,18 @@ static PROJECT: LazyLock<(Atlas, Vec<Arc<[u8]>>)> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let query = String::from_utf8_lossy(data);
-    if check(&query, LIMIT).is_err() {
+    let search = Search { query: &query, limit: LIMIT, budget: BUDGET };
+ if check(search).is_err() {
         return;
     }
-    let corpus = Corpus { atlas: &PROJECT.0, terms: &PROJECT.1, history: &History::default() };
-    let ask = || retrieve(corpus, &OnDisk::default(), &query, LIMIT);
+    let read = &|file: &str| Some(SOURCES.iter().find(|(path, _)| *path == file)?.1.as_bytes().to_vec());
+    let (history, weights) = (&History::default(), Weights::fitted());
+    let corpus = Corpus { atlas: &PROJECT.0, terms: &PROJECT.1, history, read, weights };
+    let ask = || retrieve(corpus, &OnDisk::default(), search);
     let result = ask();
     assert_eq!(result.markdown, ask().markdown);
     assert_forges_nothing(&result.markdown);
-    assert!(result.markdown.chars().count() <= 2000);
+    assert!(result.markdown.chars().count() <= 4 * BUDGET);
     assert_eq!(result.markdown.matches("\n## ").count(), 6, "{}", result.markdown);
 
     let source =

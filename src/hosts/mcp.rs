@@ -15,7 +15,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 
 use crate::{
-    artifact::{PROTOCOL, TRUST_BOUNDARY},
+    artifact::TRUST_BOUNDARY,
     error::{Error, Result, catch_panic},
     model::{Control, Progress},
     project::{Answer, Arguments, Project, Request, STACK_BYTES},
@@ -24,9 +24,9 @@ use crate::{
 
 const TOOLS: &str = include_str!("../../tools.json");
 
-/// What the protocol leaves unsaid for an agent that has tools and perhaps no maps on disk.
+/// Stands in for the protocol: an agent with these tools needs no map before the source that they print.
 const INTRODUCTION: &str = "\
-For a task whose files you do not know yet, call project_map_context before searching or listing directories. \
+For a task whose files you do not know yet, call project_map_context before searching or listing directories: it prints the likeliest source lines. \
 project_map_pair returns any directory's index and map. Answers reflect the files as they are now, and need no init.";
 
 /// How long an operation that was cut off by the client's leaving gets to finish the file that it is writing.
@@ -82,7 +82,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("project-map", env!("CARGO_PKG_VERSION")))
-            .with_instructions([INTRODUCTION, PROTOCOL, TRUST_BOUNDARY].join("\n"))
+            .with_instructions([INTRODUCTION, TRUST_BOUNDARY].join("\n"))
     }
 
     async fn list_tools(

@@ -1,13 +1,13 @@
 //! The injection decisions that need no Pi. `__test__/pi-*.test.mjs` has the rest.
 
 use pi_project_map::{
-    config::InjectionMode,
+    config::{Expansion, InjectionMode},
     inject::{Block, Budget, BudgetSource, Cause, Intent, has_bypass},
 };
 
 fn block(text: &str, after: usize) -> Block {
     let budget = Budget { tokens: 1, source: BudgetSource::Cap };
-    Block { text: text.to_owned(), tokens: 1, budget, after, model: None, mode: InjectionMode::Strong }
+    Block { text: text.to_owned(), tokens: 1, budget, after, model: None, mode: InjectionMode::Strong, expansion: Expansion::Digest }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use pi_project_map::{
     },
     model::FileKind,
     publish::Site,
-    retrieve::{Corpus, History, RetrieveResult, retrieve},
+    retrieve::{Corpus, History, RetrieveResult, Search, Weights, retrieve},
     summary::written::Written,
     sync::{Atlas, OnDisk, Snapshot},
     text::terms::{self, Term},
@@ -56,12 +56,9 @@ fn ask(sources: &[(&str, &str)], query: &str) -> RetrieveResult {
     let config = Config::load(&root, &Settings::new()).unwrap();
     let atlas =
         Atlas::new(Arc::new(Snapshot::new(files, None)), &config, Written::default(), &Site::default(), None);
-    retrieve(
-        Corpus { atlas: &atlas, terms: &terms, history: &History::default() },
-        &OnDisk::default(),
-        query,
-        8,
-    )
+    let read = &|file: &str| Some(sources.iter().find(|(path, _)| *path == file)?.1.as_bytes().to_vec());
+    let (history, weights) = (&History::default(), Weights::fitted());
+    retrieve(Corpus { atlas: &atlas, terms: &terms, history, read, weights }, &OnDisk::default(), Search::new(query))
 }
 
 #[track_caller]
@@ -188,6 +185,21 @@ fn any_script_is_searchable() {
     check("税", "shop/cart/tax.py");
     check("配送料金がおかしい", "shop/cart/ship.py");
     check("ПИСЬМА", "shop/mail/sender.py");
+}
+
+#[test]
+fn accents_forms_escapes_and_inflections_are_folded() {
+    for (source, query) in [
+        ("def calcular_orcamento():\n    pass\n", "orçamento"),
+        ("# Crème brûlée\n", "cre\u{300}me"),
+        ("# cre\u{300}me\n", "crème"),
+        ("TITLE = '\\u8a2d\\u5b9a'\n", "設定"),
+        ("# ｉｎｖｏｉｃｅ\n", "invoice"),
+        ("# Отправка писем клиентам\n", "отправить клиенту"),
+    ] {
+        let found = ask(&[("a.py", "def other():\n    pass\n"), ("b.py", source)], query).files;
+        assert_eq!(found.iter().map(|file| &*file.path).collect::<Vec<_>>(), ["b.py"], "{query}");
+    }
 }
 
 #[test]
