@@ -18,8 +18,10 @@ Cases are as for bench/localization.mjs. Build the addon before, to measure the 
 
 
 const FOLDS = 10;
+/** Real issues and commit messages, which have no `lines`, count for more than model-written requests. */
+const REPORT_WEIGHT = 2;
 /** These decide look-ups of a name, a path, an error message or a stack trace, which the cases hardly have. */
-const SET_BY_HAND = ["index.Exact", "index.Quoted", "index.Frame", "part.LookedUp", "part.IsInlineTest"];
+const SET_BY_HAND = ["index.Exact", "index.Quoted", "index.Frame", "part.LookedUp"];
 
 /**
  * @typedef {import("./localization/logit.mjs").Choice & { model: string }} Choice
@@ -52,7 +54,7 @@ for (const [one, root] of checkouts(files.flatMap(readLines), clones, { keep: va
       const choices = examples.choices.map((/** @type {Choice} */ choice) => ({
         ...choice,
         wordiness: examples.wordiness,
-        weight: 1 / alike(choice).length,
+        weight: (one.lines ? 1 : REPORT_WEIGHT) / alike(choice).length,
       }));
       asked.push({ repo: one.repo, choices });
     }

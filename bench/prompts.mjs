@@ -5,6 +5,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { retrieve } from "../index.js";
 import { call, checkouts, readLines } from "./localization/cases.mjs";
 import { fit } from "./localization/logit.mjs";
 import { readWeights, writeWeights } from "./localization/weights.mjs";
@@ -40,7 +41,9 @@ let names = [];
 const tally = new Map();
 for (const [one, root] of checkouts(prompts, clones, { keep: values.keep })) {
   const { language, isTask, sort, text: prompt, earlier = "", read = [] } = /** @type {Prompt} */ (/** @type {unknown} */ (one));
-  const conversation = [earlier, ...read.flatMap((path) => [path, readFileSync(join(root, path), "utf8")])].join("\n");
+  // The earlier prompt was a task, so its bundle is in the conversation too.
+  const bundle = earlier && (await retrieve({ root, query: earlier })).markdown;
+  const conversation = [earlier, bundle, ...read.flatMap((path) => [path, readFileSync(join(root, path), "utf8")])].join("\n");
   if (values.fit) {
     const { examples } = await call(root, { ask: "promptExamples", prompt, conversation, isTask });
     names = examples.signals.task;

@@ -8,7 +8,9 @@ use super::{
     Corpus, Known,
     focus::{self, RERANKED},
     query::Query,
-    rank, task,
+    rank,
+    source::Role,
+    task,
     weights::{SignalSet, Values},
 };
 
@@ -47,8 +49,11 @@ impl Examples {
         examples.add(focused.iter().map(|file| (&file.signals, changes(file.reading.source.file).is_some())));
         for reading in focused.iter().map(|file| &file.reading) {
             let Some(ranges) = changes(reading.source.file) else { continue };
-            let is_changed =
-                |line: &usize| ranges.iter().any(|&[first, last]| (first..=last).contains(&(line + 1)));
+            // Many fixes add an import, but no one needs to be shown where.
+            let is_changed = |&line: &usize| {
+                reading.source.lines[line].role != Role::Import
+                    && ranges.iter().any(|&[first, last]| (first..=last).contains(&(line + 1)))
+            };
             let parts = &reading.source.parts;
             examples.add(reading.parts.iter().zip(parts.iter().map(|part| part.own.iter().any(is_changed))));
             for part in parts.iter().filter(|part| part.own.iter().any(is_changed)) {
@@ -62,8 +67,8 @@ impl Examples {
     pub fn of_prompt(corpus: Corpus, prompt: &str, known: &Known, is_task: bool) -> Self {
         let query = Query::parse(prompt);
         let ranking = rank::rank(corpus, &query, RERANKED);
-        let signals =
-            task::measure(corpus, &query, &ranking, &focus::focus(corpus, &query, &ranking, RERANKED), known);
+        let focused = focus::focus(corpus, &query, &ranking, RERANKED);
+        let signals = task::measure(corpus, &query, &ranking.scan, &focused, known);
         let mut examples = Self::default();
         examples.add([(&signals, is_task), (&Values::default(), !is_task)].into_iter());
         examples

@@ -3,11 +3,10 @@
 use rayon::prelude::*;
 
 use super::{
-    Corpus, highest,
+    Corpus, highest, layers,
     query::Query,
     rank::Ranking,
     reading::{LineSignal, PartSignal, Reading},
-    scan::Scan,
     source::{Role, Shape, Source},
     weights::{Values, signals},
 };
@@ -17,34 +16,14 @@ signals! {
     TextSignal = "text" {
         /// Its score from the index.
         Ranked,
-        /// BM25 of its best part.
-        BestPart,
-        /// The same, of its best function.
-        BestFunction,
-        SecondPart,
-        /// The weight of the distinct terms in its best 40 lines, and in its best 8.
-        Page,
-        Passage,
-        Line,
-        CodePage,
-        /// The best match of a function's name.
-        FunctionName,
-        NameShare,
-        Named,
-        Phrases,
-        /// The share of its lines that are in functions.
+        /// The share of its lines that are in functions. Faults lie in logic more than in tables and declarations.
         InFunctions,
-        /// The shares that are branches, markup and comments.
+        /// The share that are branches.
         Branches,
-        Markup,
-        Comments,
-        Imports,
-        Longest,
-        /// How much its most likely part stands out.
-        PartOdds,
-        PartBest,
-        BestBranches,
-        Density,
+        /// The largest share of a function's name that the query has.
+        NameShare,
+        /// Neighbouring words of the query that are neighbours in one of its parts.
+        Phrases,
     }
 }
 
@@ -96,7 +75,8 @@ pub(super) fn focus(corpus: Corpus, query: &Query, ranking: &Ranking, limit: usi
     let part_weights = corpus.weights.of::<PartSignal>(query.wordiness());
     let read = |(candidate, found): (usize, &super::signals::Candidate)| {
         let reading = Reading::new(Source::read(corpus, found.file).with_hits(query), query, &ranking.scan);
-        let mut signals = measure(&reading, &ranking.scan);
+        let mut signals = measure(&reading);
+        signals[TextSignal::Phrases] *= found.prior;
         signals[TextSignal::Ranked] = ranking.scores[candidate];
         Focused {
             part_chances: part_weights.chances(&reading.parts),
@@ -111,93 +91,30 @@ pub(super) fn focus(corpus: Corpus, query: &Query, ranking: &Ranking, limit: usi
         ranking.candidates.par_iter().take(count).enumerate().with_max_len(1).map(read).collect();
     let reranked = files.len().min(RERANKED);
     let mut rows: Vec<_> = files[..reranked].iter().map(|file| file.signals.clone()).collect();
-    use TextSignal::{
-        BestFunction, BestPart, CodePage, Density, FunctionName, Line, Page, Passage, Phrases, SecondPart,
-    };
-    for signal in
-        [BestPart, BestFunction, SecondPart, Page, Passage, Line, CodePage, FunctionName, Phrases, Density]
-    {
-        rows.iter_mut().zip(&ranking.candidates).for_each(|(row, candidate)| row[signal] *= candidate.prior);
-        Values::scale(&mut rows, signal, 1.0);
-    }
+    Values::scale(&mut rows, TextSignal::Phrases, 1.0);
     let chances = corpus.weights.of(query.wordiness()).chances(&rows);
     for ((file, signals), chance) in files.iter_mut().zip(rows).zip(chances) {
         (file.signals, file.chance) = (signals, chance);
     }
-    files.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let by_chance = |a: &Focused, b: &Focused| b.chance.total_cmp(&a.chance);
+    files.sort_by(by_chance);
+    let paths: Vec<_> = files.iter().map(|file| corpus.path(file.reading.source.file)).collect();
+    files.iter_mut().zip(layers::discounts(&paths)).for_each(|(file, discount)| file.chance *= discount);
+    files.sort_by(by_chance);
     files
 }
 
-fn measure(reading: &Reading, scan: &Scan) -> Values<TextSignal> {
+fn measure(reading: &Reading) -> Values<TextSignal> {
     let source = &reading.source;
-    let parts = || source.parts.iter().zip(&reading.absolute).filter(|(part, _)| !part.is_inline_test);
+    let parts = || source.parts.iter().zip(&reading.parts).filter(|(part, _)| !part.is_inline_test);
     let functions = || parts().filter(|(part, _)| part.shape == Shape::Function);
-    let lines = parts().map(|(part, _)| part.own.len()).sum::<usize>().max(1) as f32;
-    let share = |role| {
-        source
-            .lines
-            .iter()
-            .filter(|line| line.role == role && !source.parts[line.part].is_inline_test)
-            .count() as f32
-            / lines
-    };
+    let lines = || parts().flat_map(|(part, _)| &part.own);
+    let share = |count: usize| count as f32 / lines().count().max(1) as f32;
     let mut signals = Values::default();
-    signals[TextSignal::BestPart] = highest(parts().map(|(_, part)| part[PartSignal::Text]));
-    signals[TextSignal::BestFunction] = highest(functions().map(|(_, part)| part[PartSignal::Text]));
-    let best = super::best(parts().map(|(_, part)| part[PartSignal::Text]), 3);
-    signals[TextSignal::SecondPart] = best.iter().skip(1).map(|(_, score)| score).sum();
-    signals[TextSignal::BestBranches] =
-        best.first().and_then(|&(at, _)| parts().nth(at)).map_or(0.0, |(_, part)| part[PartSignal::Branches]);
-    signals[TextSignal::FunctionName] = highest(functions().map(|(_, part)| part[PartSignal::Name]));
+    signals[TextSignal::InFunctions] = share(functions().map(|(part, _)| part.own.len()).sum());
+    signals[TextSignal::Branches] =
+        share(lines().filter(|&&line| source.lines[line].role == Role::Branch).count()).sqrt();
     signals[TextSignal::NameShare] = highest(functions().map(|(_, part)| part[PartSignal::NameShare]));
-    signals[TextSignal::Named] = highest(functions().map(|(_, part)| part[PartSignal::Named]));
-    signals[TextSignal::Phrases] = highest(parts().map(|(_, part)| part[PartSignal::Phrases]));
-    signals[TextSignal::Page] = best_window(source, scan, 40, true);
-    signals[TextSignal::CodePage] = best_window(source, scan, 30, false);
-    signals[TextSignal::Passage] = best_window(source, scan, 8, true);
-    signals[TextSignal::Line] = best_window(source, scan, 1, true);
-    signals[TextSignal::InFunctions] =
-        functions().map(|(part, _)| part.own.len()).sum::<usize>() as f32 / lines;
-    signals[TextSignal::Branches] = share(Role::Branch).sqrt();
-    signals[TextSignal::Markup] = share(Role::Markup);
-    signals[TextSignal::Comments] = share(Role::Comment);
-    signals[TextSignal::Imports] = share(Role::Import);
-    signals[TextSignal::Longest] = highest(functions().map(|(part, _)| part.own.len() as f32)).ln_1p() / 3.0;
-    let top = signals[TextSignal::BestPart];
-    signals[TextSignal::PartOdds] = functions()
-        .map(|(part, signals)| (signals[PartSignal::Text] / top).powi(3) * part.own.len() as f32)
-        .sum::<f32>()
-        .ln_1p()
-        / 3.0;
-    signals[TextSignal::PartBest] = lines.ln() / 3.0;
-    signals[TextSignal::Density] = (parts()
-        .map(|(part, signals)| signals[PartSignal::Text].powi(2) * part.own.len() as f32)
-        .sum::<f32>()
-        / lines)
-        .sqrt();
+    signals[TextSignal::Phrases] = reading.phrases;
     signals
-}
-
-/// The highest weight of distinct terms in `size` lines in a row, imports and inline tests aside.
-fn best_window(source: &Source, scan: &Scan, size: usize, with_comments: bool) -> f32 {
-    let hits = |line: usize| {
-        let role = source.lines[line].role;
-        let counts = role != Role::Import
-            && (with_comments || role != Role::Comment)
-            && !source.part_at(line).is_inline_test;
-        source.hits(line).iter().filter(move |_| counts).map(|&slot| usize::from(slot))
-    };
-    let (mut counts, mut sum, mut best) = (vec![0u32; scan.spreads.len()], 0.0, 0.0);
-    for line in 0..source.lines.len() {
-        for slot in line.checked_sub(size).into_iter().flat_map(hits) {
-            counts[slot] -= 1;
-            sum -= if counts[slot] == 0 { scan.spreads[slot].weight } else { 0.0 };
-        }
-        for slot in hits(line) {
-            sum += if counts[slot] == 0 { scan.spreads[slot].weight } else { 0.0 };
-            counts[slot] += 1;
-        }
-        best = f32::max(best, sum);
-    }
-    best
 }

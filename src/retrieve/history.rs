@@ -54,9 +54,7 @@ pub(super) struct Past {
     pub changes: Vec<f32>,
     /// The same, with all but the last few dozen commits faded out.
     pub recency: Vec<f32>,
-    pub alone: Vec<f32>,
-    pub season: Vec<f32>,
-    pub fixes: Vec<f32>,
+
     /// For each file, the votes of the commits whose messages are most like the query.
     pub votes: Vec<f32>,
 }
@@ -116,9 +114,7 @@ impl History {
             messages_with: vec![0; query.terms.len()],
             changes: per_file(),
             recency: per_file(),
-            alone: per_file(),
-            season: per_file(),
-            fixes: per_file(),
+
             votes: per_file(),
         };
         let mut ids: FxHashMap<_, _> =
@@ -140,11 +136,6 @@ impl History {
             for &file in &changed {
                 past.changes[file] += 1.0;
                 past.recency[file] += freshness;
-                past.alone[file] += 1.0 / record.changed.len() as f32;
-                past.season[file] += (-(records.len() as f32) / 400.0).exp() / record.changed.len() as f32;
-                past.fixes[file] +=
-                    f32::from(record.terms[..record.subject_terms].contains(&terms::whole("fix")))
-                        / (record.changed.len() as f32).sqrt();
             }
             let terms = record.terms.iter().enumerate();
             let shared: Vec<_> = terms

@@ -20,42 +20,21 @@ pub(super) fn follow(evidence: Evidence, chances: &[f32], candidates: &mut [Cand
     let Evidence { past, is_wanted, .. } = evidence;
     let positions: FxHashMap<_, _> =
         candidates.iter().zip(0..).map(|(candidate, at)| (candidate.file, at)).collect();
-    let [mut imported, mut with_best, mut with_tests] = [(); 3].map(|()| vec![0.0; candidates.len()]);
+    let [mut imported, mut imports, mut neighbour, mut with_best, mut with_tests] =
+        [(); 5].map(|()| vec![0.0; candidates.len()]);
 
     let mut pulls = vec![0.0; is_wanted.len()];
-    for (candidate, chance) in candidates.iter().zip(chances) {
-        let dependencies = &evidence.corpus.atlas.snapshot.graph.dependencies[candidate.file];
-        for &at in dependencies.iter().filter_map(|file| positions.get(file)) {
-            imported[at] += chance / (dependencies.len() as f32).sqrt();
-        }
-        pulls[candidate.file] = chance / (past.changes[candidate.file] + DOUBT);
-    }
-    let snapshot = &evidence.corpus.atlas.snapshot;
-    for at in 0..candidates.len() {
-        let file = candidates[at].file;
-        let (mut imports, mut siblings, mut namesake, mut cover) = (0.0, 0.0, 0.0, 0.0f32);
-        let path = &*snapshot.files[file].path;
-        for (other, chance) in candidates.iter().zip(chances).filter(|(other, _)| other.file != file) {
-            let other_path = &*snapshot.files[other.file].path;
-            let uses = snapshot.graph.dependencies[file].binary_search(&other.file).is_ok();
-            if uses {
-                imports += chance / (snapshot.graph.dependents[other.file].len() as f32).sqrt();
-            }
-            if crate::text::path::parent(path) == crate::text::path::parent(other_path) {
-                siblings += chance;
-            }
-            if other_path.to_lowercase().contains(&crate::text::path::stem(path).to_lowercase()) {
-                namesake += other.signals[Signal::Whole] / other.prior;
-            }
-            if uses || snapshot.graph.dependencies[other.file].binary_search(&file).is_ok() {
-                cover = cover.max(other.signals[Signal::Whole]);
+    let graph = &evidence.corpus.atlas.snapshot.graph;
+    for (user, candidate) in candidates.iter().enumerate() {
+        let dependencies = &graph.dependencies[candidate.file];
+        for (&file, &used) in dependencies.iter().filter_map(|file| positions.get_key_value(file)) {
+            imported[used] += chances[user] / (dependencies.len() as f32).sqrt();
+            imports[user] += chances[used] / (graph.dependents[file].len() as f32).sqrt();
+            for (to, from) in [(user, used), (used, user)] {
+                neighbour[to] = f32::max(neighbour[to], candidates[from].signals[Signal::Whole]);
             }
         }
-        let Candidate { signals, prior, .. } = &mut candidates[at];
-        signals[Signal::Imports] = *prior * f32::ln_1p(imports / SLIGHT) / 3.0;
-        signals[Signal::Siblings] = *prior * f32::ln_1p(siblings / SLIGHT) / 3.0;
-        signals[Signal::Namesake] = *prior * f32::ln_1p(namesake);
-        signals[Signal::NeighbourCover] = *prior * cover;
+        pulls[candidate.file] = chances[user] / (past.changes[candidate.file] + DOUBT);
     }
     let test_pulls = test_pulls(evidence);
     for commit in past.commits.iter().map(|commit| &commit.files).filter(|files| files.len() > 1) {
@@ -70,6 +49,8 @@ pub(super) fn follow(evidence: Evidence, chances: &[f32], candidates: &mut [Cand
 
     for (at, Candidate { signals, prior, .. }) in candidates.iter_mut().enumerate() {
         signals[Signal::Imported] = *prior * f32::ln_1p(imported[at] / SLIGHT);
+        signals[Signal::Imports] = *prior * f32::ln_1p(imports[at] / SLIGHT);
+        signals[Signal::Neighbour] = *prior * neighbour[at];
         signals[Signal::ChangedWithBest] = *prior * f32::ln_1p(with_best[at] / (chances[at] + SLIGHT));
         signals[Signal::ChangedWithTests] = with_tests[at];
     }

@@ -10,7 +10,9 @@ mod focus;
 mod history;
 mod intent;
 mod known;
+mod layers;
 mod links;
+mod matches;
 mod mentions;
 mod phrases;
 mod query;
@@ -112,8 +114,8 @@ pub fn for_task(corpus: Corpus, on_disk: &OnDisk, search: Search, known: &Known)
     let query = query::Query::parse(search.query);
     let ranking = rank::rank(corpus, &query, search.limit);
     let focused = focus::focus(corpus, &query, &ranking, search.limit);
-    let is_task =
-        corpus.weights.of(0.0).score(&task::measure(corpus, &query, &ranking, &focused, known)) > 0.0;
+    let signals = task::measure(corpus, &query, &ranking.scan, &focused, known);
+    let is_task = corpus.weights.of(0.0).score(&signals) > 0.0;
     let bundle =
         is_task.then(|| bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused, known));
     bundle.filter(|bundle| !bundle.excerpts.is_empty())

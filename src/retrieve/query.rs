@@ -160,6 +160,17 @@ impl<'a> Query<'a> {
         terms::each(text, |term, _| self.slot(term).into_iter().for_each(&mut visit));
     }
 
+    /// The share of the words of `name` that the query has, which stays low for a name of one word.
+    pub fn share_of(&self, name: &str) -> f32 {
+        let (mut matched, mut words) = (0.0, 0.5);
+        terms::each(name, |term, piece| {
+            if piece != Piece::Compound {
+                (matched, words) = (matched + f32::from(self.slot(term).is_some()), words + 1.0);
+            }
+        });
+        matched / words
+    }
+
     /// The last word of a query that is one word or one dotted name.
     pub fn looked_up(&self) -> Option<Term> {
         let word = (self.is_look_up() && !self.text.contains('/')).then(|| terms::words(self.text).last())?;

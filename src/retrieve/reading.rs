@@ -1,6 +1,8 @@
 //! How well each part and each line of a file that was read matches the query.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::{
     highest,
@@ -9,18 +11,13 @@ use super::{
     source::{Part, Role, Shape, Source},
     weights::{Values, signals},
 };
-use crate::{
-    model::FileKind,
-    text::terms::{self, Piece},
-};
+use crate::{model::FileKind, text::terms};
 
 signals! {
     /// One reason to think that a part of a file is where the task lies, given that the file is.
     PartSignal = "part" {
         /// BM25 of its lines, against the file's best.
         Text,
-        /// The logarithm of the same.
-        TextLog,
         /// The weight of the distinct terms in it that are rare in its file, against the file's best.
         Distinct,
         /// Its hottest line, against the file's.
@@ -37,8 +34,7 @@ signals! {
         Phrases,
         /// The logarithm of its length.
         Size,
-        /// The logarithm of its number of branches.
-        Branches,
+        /// What sort of part it is, against a type's own lines.
         IsFunction,
         IsValue,
         IsLoose,
@@ -49,9 +45,7 @@ signals! {
         Imports,
         Comments,
         Markup,
-        /// The best match among the parts of its file that call it.
-        Called,
-        /// The best match among those that it calls.
+        /// The best match among the parts of its file that it calls, which explains its own away.
         Calls,
         /// The better match of the parts before and after it.
         Neighbour,
@@ -71,14 +65,11 @@ signals! {
         Above,
         /// How far down its part it is.
         Depth,
+        /// What it holds, against a statement.
         IsHeader,
         IsCloser,
         IsComment,
         IsImport,
-        IsMarkup,
-        IsAttribute,
-        IsBranch,
-        IsExit,
     }
 }
 
@@ -89,9 +80,10 @@ const FAR: f32 = 15.0;
 /// A file, measured.
 pub(super) struct Reading {
     pub source: Source,
-    /// By part. The signals that are relative to the file's best part are still absolute in `absolute`.
+    /// By part.
     pub parts: Vec<Values<PartSignal>>,
-    pub absolute: Vec<Values<PartSignal>>,
+    /// The highest [`PartSignal::Phrases`] before scaling, by which files can be compared.
+    pub phrases: f32,
     /// By line: the squared weight of its distinct terms.
     matches: Vec<f32>,
     heat: Vec<f32>,
@@ -132,9 +124,7 @@ impl Reading {
             }
             signals[PartSignal::Heat] = highest(part.own.iter().map(|&line| heat[line])).sqrt();
             let phrases = part.own.iter().flat_map(|&line| source.hits(line).array_windows());
-            let phrases: FxHashSet<&[Slot; 2]> = phrases.filter(|pair| pairs.contains(*pair)).collect();
-            let mut phrases: Vec<_> = phrases.into_iter().collect();
-            phrases.sort_unstable();
+            let phrases: BTreeSet<&[Slot; 2]> = phrases.filter(|pair| pairs.contains(*pair)).collect();
             signals[PartSignal::Phrases] = phrases
                 .iter()
                 .map(|pair| pair.iter().map(|&slot| local[usize::from(slot)]).fold(f32::MAX, f32::min))
@@ -142,15 +132,15 @@ impl Reading {
             name_signals(part, query, &local, &mut signals);
             signals
         };
-        let absolute: Vec<_> = source.parts.iter().zip(&counts).map(measure).collect();
-        let mut parts = absolute.clone();
-        use PartSignal::{Distinct, Heat, Name, Phrases, Text, TextLog};
+        let mut parts: Vec<_> = source.parts.iter().zip(&counts).map(measure).collect();
+        use PartSignal::{Distinct, Heat, Name, Phrases, Text};
+        let phrases = highest(parts.iter().map(|signals| signals[Phrases]));
         for (signal, floor) in [(Text, 0.0), (Distinct, 0.0), (Heat, 0.0), (Name, 2.0), (Phrases, 2.0)] {
             Values::scale(&mut parts, signal, floor);
         }
-        parts.iter_mut().for_each(|signals| signals[TextLog] = (signals[Text] + 0.05).ln());
+
         pass_between_parts(&source, &mut parts);
-        Self { source, parts, absolute, matches, heat, warmth }
+        Self { source, parts, phrases, matches, heat, warmth }
     }
 
     /// The signals of each of the own lines of `part`.
@@ -168,11 +158,7 @@ impl Reading {
                 Role::Closer => Some(LineSignal::IsCloser),
                 Role::Comment => Some(LineSignal::IsComment),
                 Role::Import => Some(LineSignal::IsImport),
-                Role::Markup => Some(LineSignal::IsMarkup),
-                Role::Attribute => Some(LineSignal::IsAttribute),
-                Role::Branch => Some(LineSignal::IsBranch),
-                Role::Exit => Some(LineSignal::IsExit),
-                Role::Blank | Role::Statement => None,
+                _ => None,
             };
             flag.into_iter().for_each(|flag| signals[flag] = 1.0);
             signals
@@ -225,7 +211,6 @@ fn shape_signals(source: &Source, part: &Part, query: &Query) -> Values<PartSign
     let mut signals = Values::default();
     // A part with no line of its own can never be the one.
     signals[PartSignal::Size] = (size + 0.001).ln();
-    signals[PartSignal::Branches] = count(Role::Branch).ln_1p();
     signals[PartSignal::IsFunction] = f32::from(part.shape == Shape::Function);
     signals[PartSignal::IsValue] = f32::from(part.shape == Shape::Value);
     signals[PartSignal::IsLoose] = f32::from(part.shape == Shape::Loose);
@@ -238,25 +223,19 @@ fn shape_signals(source: &Source, part: &Part, query: &Query) -> Values<PartSign
 }
 
 fn name_signals(part: &Part, query: &Query, weights: &[f32], signals: &mut Values<PartSignal>) {
-    let (mut matched, mut words) = (0.0, 0.0);
-    terms::each(part.own_name(), |term, piece| {
-        let slot = query.slot(term).map(usize::from);
-        signals[PartSignal::Name] += slot.map_or(0.0, |slot| weights[slot]);
-        if piece != Piece::Compound {
-            (matched, words) = (matched + f32::from(slot.is_some()), words + 1.0);
-        }
-    });
-    signals[PartSignal::NameShare] = matched / (words + 0.5);
-    let whole = (words > 0.0).then(|| terms::whole(part.own_name()));
+    let name = part.own_name();
+    query.shared(name, |slot| signals[PartSignal::Name] += weights[usize::from(slot)]);
+    signals[PartSignal::NameShare] = query.share_of(name);
+    let whole = (!name.is_empty()).then(|| terms::whole(name));
     let slot = whole.and_then(|whole| query.slot(whole));
     signals[PartSignal::Named] = f32::from(slot.is_some_and(|slot| query.terms[usize::from(slot)].is_code));
     signals[PartSignal::LookedUp] = f32::from(whole.is_some() && whole == query.looked_up());
 }
 
-/// A report names what its author saw, and the fault is often one call away.
+/// Fills in the signals that a part takes from the matches of others.
 fn pass_between_parts(source: &Source, parts: &mut [Values<PartSignal>]) {
     let functions = source.parts.iter().enumerate().filter(|(_, part)| part.shape == Shape::Function);
-    let named: rustc_hash::FxHashMap<_, _> = functions.map(|(id, part)| (part.own_name(), id)).collect();
+    let named: FxHashMap<_, _> = functions.map(|(id, part)| (part.own_name(), id)).collect();
     let mut raise = |to: usize, signal, from: usize| {
         let text = parts[from][PartSignal::Text];
         parts[to][signal] = f32::max(parts[to][signal], if to == from { 0.0 } else { text });
@@ -264,7 +243,6 @@ fn pass_between_parts(source: &Source, parts: &mut [Values<PartSignal>]) {
     let mut previous = None;
     for (at, line) in source.lines.iter().enumerate().filter(|(_, line)| line.role != Role::Blank) {
         for &callee in source.calls(at).filter_map(|call| named.get(call.name)) {
-            raise(callee, PartSignal::Called, line.part);
             raise(line.part, PartSignal::Calls, callee);
         }
         if let Some(previous) = previous.replace(line.part) {

@@ -8,7 +8,7 @@ use super::{
     query::{Query, Slot},
 };
 use crate::{
-    extract::terms::{Counts, Defined, FIELDS},
+    extract::terms::{Counts, Defined, FIELDS, Field},
     graph::Folder,
     model::{DirectoryModel, FileId, FileKind},
     text::{path, terms},
@@ -59,8 +59,16 @@ pub(super) struct Spread {
     pub wanted_files: f32,
     pub definers: f32,
     pub paths: f32,
+    /// Those with it in their own name, and in the name of something that they define.
     pub names: f32,
-    pub named: f32,
+    pub symbols: f32,
+}
+
+impl Spread {
+    /// From 0 for a word that the project uses in passing, to 1 for one that it uses only in names and paths.
+    pub fn topicality(self) -> f32 {
+        ((self.symbols + self.paths + 0.2) / (self.wanted_files + 2.0)).min(1.0).sqrt()
+    }
 }
 
 /// What the pass found.
@@ -78,6 +86,10 @@ pub(super) struct Scan {
 impl Hit {
     pub fn is_in(self, place: Place) -> bool {
         self.places & place as u8 != 0
+    }
+
+    pub fn count(self, field: Field) -> f32 {
+        f32::from(self.counts.by_field()[field as usize])
     }
 
     pub fn is_in_path(self) -> bool {
@@ -116,7 +128,7 @@ impl Scan {
                 spread.wanted_files += 1.0;
                 spread.definers += f32::from(hit.counts.defined() != Defined::No);
                 spread.paths += f32::from(hit.is_in_path());
-                spread.named += f32::from(hit.counts.by_field()[3] > 0);
+                spread.symbols += f32::from(hit.count(Field::Names) > 0.0);
                 spread.names += f32::from(hit.is_in(Place::Name));
             }
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Corpus, highest,
     history::Past,
+    matches,
     mentions::Named,
     phrases,
     query::{Query, Slot, is_stop_word},
@@ -61,8 +62,38 @@ Signal = "index" {
     ChangedWithBest,
     /// The title has its path, or the query is nothing but its module or a name that it defines.
     Exact,
-    Whole, Cover, InBody, InComments, InStrings, InNames, InNotes, Summary, SummaryCover, FolderNotes, Messages, Topical, TopicalCover, Rare, Marked, Opening, Closing,
-    NameShare, NameTopical, DirTopical, IsWanted, Users, Uses, Alone, Season, Unchanged, Fixes, Imports, Siblings, NeighbourCover, Namesake, Dense,
+        /// BM25F of the whole query.
+    Whole,
+    /// The same, with the query's first words counting most.
+    Opening,
+    /// The same, for the words that are written as identifiers.
+    Identifiers,
+    /// The weight of the terms that it has at all.
+    Cover,
+    /// The same, for terms that the project mostly uses in names, and so for its own subjects.
+    Topical,
+    /// How much of its text the terms make up.
+    Dense,
+    /// Terms in its strings, where labels and messages are.
+    Strings,
+    /// Terms in its purpose, and in what else its map says of it.
+    Notes,
+    /// Terms that a model used for it, and that its code lacks.
+    Summary,
+    /// Terms in its directories.
+    Directory,
+    /// The share of its name's words that the query has.
+    NameShare,
+    /// Terms in the messages of its commits.
+    Messages,
+    /// It is of the kind that the query asks for.
+    IsWanted,
+    /// How many files import it, which offsets what shared code gains from its links.
+    Users,
+    /// It imports the best candidates.
+    Imports,
+    /// The best match among the files that it imports or that import it.
+    Neighbour,
 }}
 
 /// A value for each [`Signal`].
@@ -89,26 +120,6 @@ pub(super) struct Evidence<'a> {
 
 /// Signals that are scaled to the best candidate, with what is added to the divisor so that a weak best stays weak.
 const RELATIVE: &[(Signal, f32)] = &[
-    (Signal::Whole, 0.0),
-    (Signal::Cover, 0.0),
-    (Signal::InBody, 0.0),
-    (Signal::InComments, 0.0),
-    (Signal::InStrings, 0.0),
-    (Signal::InNames, 0.0),
-    (Signal::Messages, 0.0),
-    (Signal::Topical, 0.0),
-    (Signal::TopicalCover, 0.0),
-    (Signal::Rare, 0.0),
-    (Signal::Opening, 0.0),
-    (Signal::Closing, 0.0),
-    (Signal::Dense, 0.0),
-    (Signal::InNotes, 1.0),
-    (Signal::Summary, 1.0),
-    (Signal::SummaryCover, 1.0),
-    (Signal::FolderNotes, 1.0),
-    (Signal::Marked, 1.0),
-    (Signal::NameTopical, 1.0),
-    (Signal::DirTopical, 1.0),
     (Signal::Title, 0.0),
     (Signal::Function, 0.0),
     (Signal::Phrases, 10.0),
@@ -130,8 +141,9 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
     let frame_weight = if query.is_mostly_trace() { 5.0 } else { 1.0 };
     let measure = |(&(file, prior), message_words): (&(FileId, f32), Vec<f32>)| {
         let mut signals = term_signals(evidence, file);
-        extra(evidence, file, &message_words, &mut signals);
-        signals[Signal::NameShare] *= prior;
+        matches::measure(evidence, file, &message_words, &mut signals);
+        signals[Signal::NameShare] = prior * query.share_of(module_name(evidence.corpus.path(file)));
+        signals[Signal::Users] = (evidence.corpus.atlas.snapshot.graph.dependents[file].len() as f32).ln_1p();
         signals[Signal::IsWanted] = f32::from(evidence.is_wanted[file]);
         signals[Signal::Title] = evidence.scan.title_score(evidence.corpus, query, file, message_words);
         signals[Signal::NameStart] = name_start(evidence, file, &title_words);
@@ -148,7 +160,9 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
     };
     let mut candidates: Vec<_> = shortlist.par_iter().zip(message_words).map(measure).collect();
     phrases::measure(evidence, &mut candidates);
-    RELATIVE.iter().for_each(|&(signal, floor)| scale(&mut candidates, signal, floor));
+    for (signal, floor) in RELATIVE.iter().copied().chain(matches::floors()) {
+        scale(&mut candidates, signal, floor);
+    }
     candidates
 }
 
@@ -252,62 +266,4 @@ fn name_start(evidence: Evidence, file: FileId, title_words: &[(Slot, String)]) 
     };
     let alike = title_words.iter().filter(|(slot, word)| is_alike(word) && !is_counted(*slot));
     alike.map(|&(slot, _)| evidence.scan.spreads[usize::from(slot)].weight).sum()
-}
-
-fn extra(evidence: Evidence, file: FileId, messages: &[f32], signals: &mut Signals) {
-    let Evidence { query, scan, past, corpus, .. } = evidence;
-    let lengths = corpus.terms(file).lengths;
-    let sat = |count: f32, k: f32| count / (count + k);
-    for (hit, (_, count)) in scan.hits[file].iter().zip(scan.counts(corpus, file)) {
-        let (term, spread) = (query.terms[usize::from(hit.slot)], scan.spreads[usize::from(hit.slot)]);
-        let w = spread.weight;
-        let topical = ((spread.named + spread.paths + 0.2) / (spread.wanted_files + 2.0)).min(1.0).sqrt();
-        let f = hit.counts.by_field().map(f32::from);
-        let norm = |field: usize| 0.4 + 0.6 * lengths[field] as f32 / scan.mean_lengths[field];
-        signals[Signal::Whole] += w * sat(count, 5.0);
-        signals[Signal::Cover] += w;
-        signals[Signal::InBody] += w * sat(f[0], 2.0 * norm(0));
-        signals[Signal::InComments] += w * sat(f[1], 1.0 * norm(1));
-        signals[Signal::InStrings] += w * sat(f[2], 1.0 * norm(2));
-        signals[Signal::InNames] += w * sat(f[3], 1.0);
-        signals[Signal::Dense] +=
-            w * (200.0 * (f[0] + f[1] + f[2]) / (lengths[0] as f32 + lengths[1] as f32 + 200.0)).ln_1p();
-        signals[Signal::InNotes] += w * f32::from(hit.is_in(Place::FileNotes));
-        signals[Signal::Summary] += w * f32::from(hit.is_in(Place::Summary));
-        signals[Signal::SummaryCover] += w * f32::from(hit.is_in(Place::Summary) && f[0] + f[3] == 0.0);
-        signals[Signal::FolderNotes] += w * f32::from(hit.is_in(Place::DirectoryNotes));
-        signals[Signal::Topical] += w * topical * sat(count, 5.0);
-        signals[Signal::TopicalCover] += w * topical * sat(count, 0.7);
-        signals[Signal::Rare] += w * sat(count, 2.0) / (spread.wanted_files + 2.0).sqrt();
-        signals[Signal::Marked] += w * sat(count, 2.0) * f32::from(term.is_code);
-        let at = query
-            .words
-            .iter()
-            .position(|word| word.term == term.term)
-            .map_or(0.5, |at| at as f32 / query.words.len() as f32);
-        signals[Signal::Opening] += w * sat(count, 5.0) * (1.0 - at).powi(2);
-        signals[Signal::Closing] += w * sat(count, 5.0) * at * at;
-        signals[Signal::NameTopical] += w * f32::from(hit.is_in(Place::Name));
-        signals[Signal::DirTopical] += w * f32::from(hit.is_in(Place::Directory));
-    }
-    signals[Signal::Messages] = messages
-        .iter()
-        .zip(&scan.spreads)
-        .map(|(&count, spread)| spread.weight * sat(count, 1.0 + 0.03 * past.changes[file]))
-        .sum();
-    let (mut matched, mut words) = (0.0, 0.0);
-    terms::each(module_name(corpus.path(file)), |term, piece| {
-        if piece != terms::Piece::Compound {
-            matched += f32::from(query.slot(term).is_some());
-            words += 1.0;
-        }
-    });
-    signals[Signal::NameShare] = matched / (words + 0.5);
-    let graph = &corpus.atlas.snapshot.graph;
-    signals[Signal::Users] = (graph.dependents[file].len() as f32).ln_1p() / 3.0;
-    signals[Signal::Uses] = (graph.dependencies[file].len() as f32).ln_1p() / 3.0;
-    signals[Signal::Alone] = past.alone[file].ln_1p();
-    signals[Signal::Season] = past.season[file].ln_1p();
-    signals[Signal::Fixes] = past.fixes[file].ln_1p();
-    signals[Signal::Unchanged] = f32::from(past.changes[file] == 0.0);
 }

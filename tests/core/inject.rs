@@ -7,7 +7,15 @@ use pi_project_map::{
 
 fn block(text: &str, after: usize) -> Block {
     let budget = Budget { tokens: 1, source: BudgetSource::Cap };
-    Block { text: text.to_owned(), tokens: 1, budget, after, model: None, mode: InjectionMode::Strong, expansion: Expansion::Digest }
+    Block {
+        text: text.to_owned(),
+        tokens: 1,
+        budget,
+        after,
+        model: None,
+        mode: InjectionMode::Strong,
+        expansion: Expansion::Digest,
+    }
 }
 
 #[test]

@@ -58,7 +58,11 @@ fn ask(sources: &[(&str, &str)], query: &str) -> RetrieveResult {
         Atlas::new(Arc::new(Snapshot::new(files, None)), &config, Written::default(), &Site::default(), None);
     let read = &|file: &str| Some(sources.iter().find(|(path, _)| *path == file)?.1.as_bytes().to_vec());
     let (history, weights) = (&History::default(), Weights::fitted());
-    retrieve(Corpus { atlas: &atlas, terms: &terms, history, read, weights }, &OnDisk::default(), Search::new(query))
+    retrieve(
+        Corpus { atlas: &atlas, terms: &terms, history, read, weights },
+        &OnDisk::default(),
+        Search::new(query),
+    )
 }
 
 #[track_caller]

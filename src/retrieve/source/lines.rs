@@ -14,7 +14,6 @@ pub enum Role {
     /// A decorator, an annotation or an attribute.
     Attribute,
     Branch,
-    Exit,
     Statement,
 }
 
@@ -36,11 +35,10 @@ const TAB_COLUMNS: usize = 4;
 
 /// The first that fits counts.
 #[rustfmt::skip]
-const OPENINGS: [(Role, &[&str]); 7] = [
+const OPENINGS: [(Role, &[&str]); 6] = [
     (Role::Import, &["import ", "from ", "use ", "pub use ", "using ", "#include", "#import", "require ", "require_relative ", "package ", "alias "]),
     (Role::Attribute, &["@", "#["]),
     (Role::Branch, &["if ", "if(", "} else", "else", "elif ", "elsif ", "unless ", "guard ", "case ", "when ", "switch", "match ", "for ", "foreach", "while ", "#if", "&&", "||"]),
-    (Role::Exit, &["return", "throw ", "raise "]),
     (Role::Statement, &["#define", "<?php"]),
     (Role::Comment, &["//", "# ", "##", "/*", "* ", "*/", "-- ", "<!--"]),
     (Role::Markup, &["<", "/>", "class=", "className="]),
