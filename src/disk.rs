@@ -145,6 +145,19 @@ pub fn replace(target: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> 
     written
 }
 
+/// Takes the rights to the regular file at `path` from all but `readers`.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "a file has its folder's rights there"))]
+pub fn restrict(path: &Path, readers: Readers) -> io::Result<()> {
+    let (file, metadata) = open_regular(path)?;
+    let permissions = metadata.permissions();
+    #[cfg(unix)]
+    let permissions = {
+        use std::os::unix::fs::PermissionsExt;
+        fs::Permissions::from_mode(permissions.mode() & readers.0)
+    };
+    file.set_permissions(permissions)
+}
+
 /// Whether `name` is that of a file that [`replace`] was writing.
 pub fn is_temporary(name: &str) -> bool {
     let numbers = name.strip_prefix(TEMPORARY_PREFIX).and_then(|writer| writer.split_once("-ThreadId"));

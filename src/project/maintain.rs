@@ -56,7 +56,7 @@ impl Project {
         let (mut result, atlas) = self.with_writer(|memory| {
             memory.store.distrust(&targets);
             let look = self.certain_look(memory)?;
-            if !look.on_disk().is_initialized() {
+            if !look.is_initialized() {
                 return Err(Error::NotInitialized);
             }
             let (mut look, changed_gitignore) = self.hide(look, Insistence::UnlessStashed)?;

@@ -9,30 +9,50 @@ use crate::{
     config::Placement,
     disk,
     error::{Error, Result},
-    model::{INDEX_FILE, MAP_FILE},
-    publish::{IgnoreLines, Insistence, Site},
+    model::{INDEX_FILE, MAP_FILE, MIRROR},
+    publish::{Habits, IgnoreLines, Insistence, Site},
     store::Need,
+    sync::Atlas,
     text::path,
 };
 
 impl Project {
-    /// Looks at the project once our lines are in the ignore files that need them, and says whether that changed a
-    /// file in the root.
-    pub(super) fn hide<'a>(&'a self, mut look: Look<'a>, insistence: Insistence) -> Result<(Look<'a>, bool)> {
-        if look.snapshot.files.is_empty() || !look.hides_maps() {
+    /// Looks at the project once its ignore files have the lines that the pairs will need, and no others of ours.
+    /// Says whether a line was added to `.gitignore`.
+    pub(super) fn hide<'a>(&'a self, look: Look<'a>, insistence: Insistence) -> Result<(Look<'a>, bool)> {
+        let (mut look, changed_gitignore) = self.add_lines(look, insistence)?;
+        let atlas = look.atlas()?;
+        let is_moving = look.hides_maps() && look.on_disk().has_strays() && look.plan(&atlas).moves_pairs();
+        let layout = Some((atlas.snapshot.survey(), &atlas.placement));
+        if is_moving && !IgnoreLines::new(&self.root).remove(layout)?.is_empty() {
+            look = Look::new(self, look.memory, Need::Facts)?;
+        }
+        Ok((look, changed_gitignore))
+    }
+
+    /// As [`Self::hide`], for a run that moves no pair: the lines that hide them where they are stay.
+    pub(super) fn add_lines<'a>(
+        &'a self,
+        mut look: Look<'a>,
+        insistence: Insistence,
+    ) -> Result<(Look<'a>, bool)> {
+        if look.snapshot.files.is_empty() {
             return Ok((look, false));
         }
-        let (atlas, lines) = (look.atlas()?, IgnoreLines::new(&self.root));
+        let atlas = look.atlas()?;
         let (survey, placement) = (atlas.snapshot.survey(), &atlas.placement);
-        let added = lines.add(survey, placement, insistence)?;
+        placement.require_room(survey)?;
+        if !look.hides_maps() {
+            return Ok((look, false));
+        }
+        let added = IgnoreLines::new(&self.root).add(survey, placement, insistence)?;
         for file in &added {
             self.notify(format!(
-                "Added a line to {file}, since a tool that reads nothing else would take in the maps."
+                "Added a line to {file}, since a tool that reads nothing else would take in the maps. Commit it, so that `git stash` leaves it."
             ));
         }
-        let is_moving = look.on_disk().has_strays() && look.plan(&atlas).moves_pairs();
-        let removed = if is_moving { lines.remove(Some((survey, placement)))? } else { Vec::new() };
-        if added.is_empty() && removed.is_empty() {
+        look.warn_of_exposure(&atlas);
+        if added.is_empty() {
             return Ok((look, false));
         }
         // Ignore files are mapped files themselves.
@@ -49,8 +69,30 @@ impl Project {
 impl Look<'_> {
     /// False for a team that commits its maps.
     pub fn hides_maps(&self) -> bool {
-        let mut root_files = artifact::root_pairs().into_iter().flat_map(|pair| [pair.index, pair.map]);
-        self.project.config.gitignore && !root_files.any(|file| self.listing.tracked.has_file(&file))
+        self.project.config.gitignore && !root_files().any(|file| self.listing.tracked.has_file(&file))
+    }
+
+    /// Whether the project has maps, be it only in the part that a sparse checkout leaves out.
+    pub fn is_initialized(&self) -> bool {
+        let is_skipped = || {
+            let absent = self.listing.tracked.absent(&self.project.root);
+            root_files().any(|file| absent.contains(&file))
+        };
+        self.on_disk().is_initialized() || is_skipped()
+    }
+
+    /// Gives a notice for each tool that would take in the hidden maps as things stand.
+    pub fn warn_of_exposure(&self, atlas: &Atlas) {
+        if !self.hides_maps() {
+            return;
+        }
+        let (survey, placement) = (atlas.snapshot.survey(), &atlas.placement);
+        for file in IgnoreLines::new(&self.project.root).missing(survey, placement) {
+            self.project.notify(format!(
+                "{file} lacks our line, so a packager or linter would take in the maps; `project-map init` adds it."
+            ));
+        }
+        placement.advice(survey).for_each(|advice| self.project.notify(advice.to_owned()));
     }
 
     /// Where pairs may go.
@@ -62,18 +104,26 @@ impl Look<'_> {
                 && nested.iter().all(|inner| path::strip(file, inner).is_none())
         };
         let is_hidden = self.hides_maps();
-        let committed: Vec<_> = match self.listing.tracked.is_known() {
-            _ if is_hidden => Vec::new(),
-            true => self.listing.tracked.under("").filter(is_own_pair).collect(),
+        let (tracked, survey) = (&self.listing.tracked, self.snapshot.survey());
+        let is_tracked_beside = |file: &&str| path::strip(file, MIRROR).is_none() && tracked.has_file(file);
+        let committed: Vec<_> = match tracked.is_known() {
+            // Some pairs may be committed although the root's is not. Those stay, and the rest are hidden.
+            _ if is_hidden => self.on_disk().pair_files().filter(is_tracked_beside).collect(),
+            true => tracked.under("").filter(is_own_pair).collect(),
             // An export of a repository keeps the layout that it was committed in.
             false => self.on_disk().pair_files().collect(),
         };
-        let mut site = Site { nested: nested.clone(), ..Site::default() };
+        let mut site = Site {
+            nested: nested.clone(),
+            has_git: tracked.is_known(),
+            habits: Habits::read(root, survey),
+            ..Site::default()
+        };
         for file in committed {
             let directory = artifact::directory_of(file);
             let is_mirrored = directory != path::parent(file);
             *site.committed.entry(directory.to_owned()).or_insert(true) &= is_mirrored;
-            site.is_beside |= !is_mirrored && !directory.is_empty();
+            site.is_beside |= !is_hidden && !is_mirrored && !directory.is_empty();
         }
         site.is_beside |= config.placement == Placement::Beside;
 
@@ -95,7 +145,12 @@ impl Look<'_> {
             bar(&directory, "something that is not ours has a pair's name there");
         }
         site.barred.retain(|directory, _| site.is_beside || directory.is_empty());
-        site.cannot_hide = is_hidden.then(|| IgnoreLines::new(root).obstacle(site.is_beside)).flatten();
+        site.cannot_hide =
+            is_hidden.then(|| IgnoreLines::new(root).obstacle(survey, site.is_beside)).flatten();
         site
     }
+}
+
+fn root_files() -> impl Iterator<Item = String> {
+    artifact::root_pairs().into_iter().flat_map(|pair| [pair.index, pair.map])
 }

@@ -58,7 +58,10 @@ impl Project {
     pub fn status(&self) -> Result<StatusResult> {
         self.look(Need::Facts, |look| {
             let atlas = look.atlas()?;
-            let initialized = look.on_disk().is_initialized();
+            let initialized = look.is_initialized();
+            if initialized {
+                look.warn_of_exposure(&atlas);
+            }
             let stale = if initialized { look.plan(&atlas).stale_files() } else { Vec::new() };
             let payload = self.payload_of(&atlas, None, Upkeep::ByHand, stale.clone());
             Ok(StatusResult {

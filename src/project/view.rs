@@ -46,7 +46,7 @@ impl Project {
             self.with_writer(|memory| {
                 let (mut look, changed_gitignore) = match out {
                     Some(_) => (Look::new(self, memory, Need::Facts)?, false),
-                    None => self.hide(self.certain_look(memory)?, Insistence::Always)?,
+                    None => self.add_lines(self.certain_look(memory)?, Insistence::Always)?,
                 };
                 self.require_files(&look)?;
                 let atlas = look.atlas()?;

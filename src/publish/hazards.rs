@@ -1,6 +1,6 @@
 //! The folders where a stray file is known to do harm, or to be published.
 
-use ignore::gitignore::GitignoreBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::{
     graph::FolderId,
@@ -66,7 +66,7 @@ pub(super) const IN_ROOT: &[(Sign, &str)] = &[
     (Other(has_scripts), "JavaScript's formatters and packagers would see it"),
     (Holds("package.json deno.json"), "JavaScript's formatters and packagers would see it"),
     (PRETTIER, "a formatter or linter would check it"),
-    (Holds(".markdownlint .mdformat .remarkrc .rumdl .mega-linter dprint. .dprint."), "a formatter or linter would check it"),
+    (Holds(".markdownlint .mdformat .remarkrc .rumdl .mega-linter dprint. .dprint. biome.json .biome.json"), "a formatter or linter would check it"),
     (HATCH, "its package would publish it"),
     (Package(|package| matches!(package.ecosystem, Ecosystem::Gem | Ecosystem::Composer)), "its package would publish it"),
     (Holds("Dockerfile Containerfile"), "an image would hold it"),
@@ -115,12 +115,7 @@ pub(super) fn listed(survey: Survey, id: FolderId) -> Vec<(FolderId, &'static st
 
     let mut listed = Vec::new();
     for (patterns, reason) in lists.into_iter().filter(|(patterns, _)| !patterns.is_empty()) {
-        let mut builder = GitignoreBuilder::new(".");
-        // Exclusions are left out: mirroring a folder too many does no harm.
-        for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
-            let _ = builder.add_line(None, pattern);
-        }
-        let Ok(matcher) = builder.build() else { continue };
+        let matcher = matcher(patterns);
         let is_listed = |&below: &FolderId| {
             let inside =
                 path::strip(&survey.folders[below].path, &survey.folders[id].path).unwrap_or_default();
@@ -130,6 +125,15 @@ pub(super) fn listed(survey: Survey, id: FolderId) -> Vec<(FolderId, &'static st
         listed.extend(survey.folders[id].subtree.clone().filter(is_listed).map(|below| (below, reason)));
     }
     listed
+}
+
+/// Exclusions are left out: to expect a file too many in a package does no harm.
+pub(super) fn matcher(patterns: impl IntoIterator<Item = String>) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(".");
+    for pattern in patterns.into_iter().filter(|pattern| !pattern.starts_with('!')) {
+        let _ = builder.add_line(None, &pattern);
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
 fn as_gitignore(pattern: &str, ecosystem: Ecosystem) -> String {
@@ -146,7 +150,7 @@ fn as_gitignore(pattern: &str, ecosystem: Ecosystem) -> String {
     }
 }
 
-fn packages<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<Item = &'a Manifest> {
+pub(super) fn packages<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<Item = &'a Manifest> {
     survey.files_in(id).filter_map(|file| file.facts.manifest.as_deref())
 }
 
@@ -175,8 +179,17 @@ fn is_packed_whole(survey: Survey, id: FolderId) -> bool {
             .iter()
             .any(|name| package.build_backend.starts_with(name))
     });
+    is_python_source(survey, id, &PACKS_ALL)
+}
+
+/// Poetry asks git what to leave out, and without a repository packs everything.
+pub(super) fn is_packed_without_git(survey: Survey, id: FolderId) -> bool {
+    is_python_source(survey, id, &Package(|package| package.build_backend.starts_with("poetry")))
+}
+
+fn is_python_source(survey: Survey, id: FolderId, project: &Sign) -> bool {
     (Named("src tests python").marks(survey, id) || Holds("__init__.py").marks(survey, id))
-        && survey.folders[id].parent.is_some_and(|parent| PACKS_ALL.marks(survey, parent))
+        && survey.folders[id].parent.is_some_and(|parent| project.marks(survey, parent))
 }
 
 /// Only in the root do we add a line to a package's ignore file.

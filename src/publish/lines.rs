@@ -9,7 +9,8 @@ use memchr::memmem;
 
 use super::{
     Placement,
-    hazards::{EDITOR_EXTENSION, HATCH, NPM_WITHOUT_LIST, PRETTIER},
+    habits::Habit::{GraftsEverything, MarkdownlintWithDots, PrettierByGitignore, PrettierWithConfig},
+    hazards::{EDITOR_EXTENSION, HATCH, NPM_WITHOUT_LIST, PRETTIER, Sign::Holds},
     markers::GIT,
 };
 use crate::{
@@ -31,17 +32,28 @@ struct Rule {
     is_needed: fn(&IgnoreLines, Survey, &Placement) -> bool,
 }
 
-const RULES: [Rule; 3] = [
+const RULES: &[Rule] = &[
     Rule {
         file: ".gitignore",
         lines: GIT_PATTERN,
-        // None of these reads `info/exclude`, and Hatch reads no ignore file below the root either.
+        // Hatch reads neither `info/exclude` nor an ignore file below the root.
         is_needed: |site, survey, placement| {
-            let is_jj_alone = || site.repository.is_none() && site.root.join(".jj").is_dir();
-            let sees_strays =
-                || NPM_WITHOUT_LIST.marks(survey, 0) || PRETTIER.marks(survey, 0) || is_jj_alone();
-            HATCH.marks(survey, 0) || placement.has_strays() && sees_strays()
+            HATCH.marks(survey, 0)
+                || placement.habits.has(PrettierWithConfig) && placement.habits.has(PrettierByGitignore)
+                || placement.has_strays() && site.overlooks_exclude(survey)
         },
+    },
+    Rule {
+        file: ".prettierignore",
+        lines: GIT_PATTERN,
+        is_needed: |_, _, placement| {
+            placement.habits.has(PrettierWithConfig) && !placement.habits.has(PrettierByGitignore)
+        },
+    },
+    Rule {
+        file: ".markdownlintignore",
+        lines: GIT_PATTERN,
+        is_needed: |_, _, placement| placement.habits.has(MarkdownlintWithDots),
     },
     Rule {
         file: ".vscodeignore",
@@ -49,13 +61,14 @@ const RULES: [Rule; 3] = [
         is_needed: |_, survey, _| EDITOR_EXTENSION.marks(survey, 0),
     },
     Rule {
+        file: ".helmignore",
+        lines: GIT_PATTERN,
+        is_needed: |_, survey, _| Holds("Chart.yaml").marks(survey, 0),
+    },
+    Rule {
         file: "MANIFEST.in",
         lines: &["prune .pi-map"],
-        is_needed: |site, _, _| {
-            let bytes =
-                disk::read(site.root, "MANIFEST.in", MAX_FILE_BYTES).ok().flatten().unwrap_or_default();
-            text::decode(&bytes).lines().any(reaches_everywhere)
-        },
+        is_needed: |_, _, placement| placement.habits.has(GraftsEverything),
     },
 ];
 
@@ -82,7 +95,10 @@ impl<'a> IgnoreLines<'a> {
 
     /// Why git cannot be kept from seeing a file outside `.pi-map/`, if that is so. Where the user asked for pairs
     /// beside the source, a folder without git is no obstacle.
-    pub fn obstacle(&self, is_beside: bool) -> Option<&'static str> {
+    pub fn obstacle(&self, survey: Survey, is_beside: bool) -> Option<&'static str> {
+        if is_beside && self.overlooks_exclude(survey) && self.root.join(".gitignore").is_symlink() {
+            return Some(".gitignore is a symlink");
+        }
         let Some(exclude) = self.exclude() else {
             return (!is_beside).then_some("a later `git init` would see it");
         };
@@ -112,13 +128,24 @@ impl<'a> IgnoreLines<'a> {
         Ok(changed)
     }
 
+    /// The files in the root that lack the lines which `placement` needs.
+    pub fn missing(&self, survey: Survey, placement: &Placement) -> Vec<&'static str> {
+        let is_missing = |rule: &&Rule| {
+            let file = self.in_root(rule);
+            (rule.is_needed)(self, survey, placement)
+                && !file.read().is_ok_and(|bytes| file.is_covered(&bytes.unwrap_or_default()))
+        };
+        RULES.iter().filter(is_missing).map(|rule| rule.file).collect()
+    }
+
     /// Takes back the lines that `layout` does not need, or with none all, unless they have been committed.
     /// Names the files in the root that this changed.
     pub fn remove(&self, layout: Option<(Survey, &Placement)>) -> Result<Vec<&'static str>> {
+        self.remove_old_record();
         let is_needed = layout.is_some_and(|(_, placement)| self.needs_exclude(placement));
         self.exclude().filter(|_| !is_needed).map(|exclude| exclude.remove(|| false)).transpose()?;
         let mut changed = Vec::new();
-        for rule in &RULES {
+        for rule in RULES {
             let stays = || {
                 layout.is_some_and(|(survey, placement)| (rule.is_needed)(self, survey, placement))
                     || self.is_in("HEAD", rule)
@@ -126,6 +153,20 @@ impl<'a> IgnoreLines<'a> {
             changed.extend(self.in_root(rule).remove(stays)?.then_some(rule.file));
         }
         Ok(changed)
+    }
+
+    /// Whether the project has a tool that reads `.gitignore`, but not `info/exclude`.
+    fn overlooks_exclude(&self, survey: Survey) -> bool {
+        let is_jj_alone = || self.repository.is_none() && self.root.join(".jj").is_dir();
+        NPM_WITHOUT_LIST.marks(survey, 0) || PRETTIER.marks(survey, 0) || is_jj_alone()
+    }
+
+    /// The first release noted in an empty file that it had added its line to `.gitignore`.
+    fn remove_old_record(&self) {
+        if let Some(repository) = &self.repository {
+            let id = xxhash_rust::xxh3::xxh3_64(repository.prefix_of(self.root).as_bytes());
+            let _ = disk::remove(&repository.git_dir, &format!("pi-project-map-gitignore-{id:016x}"));
+        }
     }
 
     /// Where the user keeps a file of their own in the place of git's marker, that cannot hide `.pi-map/`.
@@ -157,18 +198,6 @@ impl<'a> IgnoreLines<'a> {
             repository.output(&["cat-file", "blob", &format!("{revision}:{file}")])
         });
         bytes.is_some_and(|bytes| self.in_root(rule).find_block(&bytes).is_some())
-    }
-}
-
-/// Whether a line of `MANIFEST.in` takes files like ours from every folder.
-fn reaches_everywhere(line: &str) -> bool {
-    let takes_ours = |pattern: &&str| ["*", "*.*", "*.md", "*.yaml", "*.html", "*.jsonl"].contains(pattern);
-    match &line.split_whitespace().collect::<Vec<_>>()[..] {
-        ["graft", "." | "./" | "*"] => true,
-        ["global-include", patterns @ ..] | ["recursive-include", "." | "./" | "*", patterns @ ..] => {
-            patterns.iter().any(takes_ours)
-        }
-        _ => false,
     }
 }
 

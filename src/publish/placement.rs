@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::hazards::{self, IN_ROOT, IN_SUBTREE};
+use super::{
+    Habits,
+    habits::Habit::ChecksMarkdown,
+    hazards::{self, IN_ROOT, IN_SUBTREE},
+};
 use crate::{
     artifact::pair_in,
     config::Placement as Setting,
@@ -31,6 +35,10 @@ pub struct Site {
     pub is_beside: bool,
     /// Why nothing can be hidden outside `.pi-map/`, if that is so.
     pub cannot_hide: Option<&'static str>,
+    /// Whether git knows the project.
+    pub has_git: bool,
+    /// How the project runs its tools.
+    pub habits: Habits,
     /// Other repositories and mapped projects below the root, sorted.
     pub nested: Vec<String>,
     /// The directories that cannot take a pair, with the reason.
@@ -45,6 +53,8 @@ pub struct Placement {
     pub mirrored: Vec<Mirrored>,
     /// By folder. One without a pair counts as mirrored.
     pub is_mirrored: Vec<bool>,
+    /// How the project runs its tools.
+    pub habits: Habits,
 }
 
 impl Placement {
@@ -73,6 +83,7 @@ impl Placement {
         });
         Self {
             mirrored: mirrored.collect(),
+            habits: site.habits.clone(),
             is_mirrored: folders().map(|(folder, reason)| reason.is_some() || !folder.is_mapped()).collect(),
         }
     }
@@ -97,13 +108,16 @@ fn reasons(survey: Survey, site: &Site) -> Vec<Option<&'static str>> {
     let mut reasons = vec![site.cannot_hide; survey.folders.len()];
     if !site.is_beside {
         reasons[1..].fill(Some("only placement \"beside\" puts pairs in your folders"));
-        reasons[0] = reasons[0].or_else(|| first(IN_ROOT, 0));
+        let checked = site.habits.has(ChecksMarkdown).then_some("a formatter or linter would check it");
+        reasons[0] = reasons[0].or_else(|| first(IN_ROOT, 0)).or(checked);
     }
     let candidates = if site.is_beside { survey.folders.len() } else { 1 };
     for (id, folder) in survey.folders.iter().enumerate().take(candidates) {
         let is_nested = site.nested.binary_search(&folder.path).is_ok();
         let nested = is_nested.then_some("it is another repository or mapped project");
-        let in_subtree = nested.or_else(|| first(IN_SUBTREE, id));
+        let is_packed = !site.has_git && hazards::is_packed_without_git(survey, id);
+        let packed = is_packed.then_some("its build backend packs every file in it");
+        let in_subtree = nested.or_else(|| first(IN_SUBTREE, id)).or(packed);
         let subtree =
             in_subtree.into_iter().flat_map(|reason| folder.subtree.clone().map(move |id| (id, reason)));
         for (below, reason) in subtree.chain(hazards::listed(survey, id)) {

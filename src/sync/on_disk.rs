@@ -139,7 +139,12 @@ impl OnDisk {
 
     /// Whether the file at `path` has the text with this `hash`, and none but `readers` can read it.
     pub(super) fn holds(&self, path: &str, hash: u64, readers: Readers) -> bool {
-        self.seen.get(path).is_some_and(|seen| seen.hash == hash && seen.readers.and(readers) == seen.readers)
+        self.seen.get(path).is_some_and(|seen| seen.hash == hash) && !self.is_open_beyond(path, readers)
+    }
+
+    /// Whether others than `readers` can read a file at `path`.
+    pub(super) fn is_open_beyond(&self, path: &str, readers: Readers) -> bool {
+        self.seen.get(path).is_some_and(|seen| seen.readers.and(readers) != seen.readers)
     }
 
     /// Whether an index of ours, above `file` or for the root below it, links to `file`.

@@ -42,6 +42,8 @@ pub struct Plan<'a> {
     pub(super) withheld: Vec<Write<'a>>,
     pub(super) markers: Vec<&'static Marker>,
     litter: Vec<String>,
+    /// Files that quote the whole project, and are readable by more than it now is.
+    too_open: Vec<(&'static str, Readers)>,
 }
 
 /// What a plan did.
@@ -92,13 +94,18 @@ impl<'a> Plan<'a> {
 
         let has_mirror = !atlas.placement.mirrored.is_empty()
             || [SUMMARIES_FILE, VIEW_FILE].iter().any(|file| on_disk.has(file));
-        let needed: Vec<_> =
-            Marker::needed(atlas.snapshot.survey(), is_hidden).filter(|_| has_mirror).collect();
+        let mut needed = Marker::needed(atlas.snapshot.survey(), &atlas.placement.habits, is_hidden);
+        needed.retain(|_| has_mirror);
         let is_spare =
             |file: &&str| needed.iter().all(|marker| marker.file != *file) && !listing.tracked.has_file(file);
         plan.litter =
             on_disk.temporaries().chain(on_disk.markers().filter(is_spare)).map(String::from).collect();
         plan.markers = needed.into_iter().filter(|marker| !on_disk.is_taken(marker.file)).collect();
+
+        let readers = listing.readers_of("");
+        let is_too_open = |file: &&str| on_disk.has(file) && on_disk.is_open_beyond(file, readers);
+        plan.too_open =
+            [SUMMARIES_FILE, VIEW_FILE].into_iter().filter(is_too_open).map(|file| (file, readers)).collect();
         plan
     }
 
@@ -150,6 +157,10 @@ impl<'a> Plan<'a> {
     /// Carries the plan out. The caller holds [`disk::lock`]. Stopping at any point leaves only whole files.
     pub fn apply(&self, root: &Path, control: &Control) -> Result<Applied> {
         self.litter.iter().try_for_each(|file| remove(root, file))?;
+        for &(file, readers) in &self.too_open {
+            // Only its owner can, and that is no reason to leave the pairs as they are.
+            let _ = disk::restrict(&root.join(file), readers);
+        }
         for marker in &self.markers {
             disk::write(root, marker.file, marker.text.as_bytes(), Readers::ALL)?;
         }

@@ -132,12 +132,16 @@ impl Paid {
 }
 
 /// The folder of the store: with the user's data, and never among the caches, which people delete.
-/// A store that the first release left in a cache folder is moved there.
+/// A store that the first release left elsewhere is moved there.
 pub fn folder() -> Option<PathBuf> {
     let folder = config::data_directory()?.join(FOLDER);
-    let old = config::cache_directory().map(|cache| cache.join(FOLDER));
-    if let Some(old) = old.filter(|old| old.join(DATABASE).is_file()) {
-        take_over(&old, &folder);
+    // On Windows it used the local data folder, and we use the roaming one.
+    let local = dirs::data_dir().zip(dirs::data_local_dir());
+    let local = local.and_then(|(roaming, local)| Some(local.join(folder.strip_prefix(roaming).ok()?)));
+    for old in config::cache_directory().map(|cache| cache.join(FOLDER)).into_iter().chain(local) {
+        if old != folder && old.join(DATABASE).is_file() {
+            take_over(&old, &folder);
+        }
     }
     Some(folder)
 }
@@ -150,7 +154,21 @@ fn take_over(old: &Path, folder: &Path) -> Option<()> {
     }
     connection.execute("ATTACH ? AS old", [old.join(DATABASE).to_str()?]).ok()?;
     connection.execute_batch("INSERT OR IGNORE INTO replies SELECT * FROM old.replies; DETACH old").ok()?;
-    fs::remove_file(old.join(DATABASE)).ok()
+    fs::remove_file(old.join(DATABASE)).ok()?;
+    for entry in fs::read_dir(old).ok()?.flatten() {
+        if entry.file_name().to_str().is_some_and(is_lock_name) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    fs::remove_dir(old).ok()
+}
+
+/// Whether [`take_turn`] gives a file this name.
+fn is_lock_name(name: &str) -> bool {
+    let parts = name.strip_suffix(".lock").and_then(|stem| stem.split_once('-'));
+    parts.is_some_and(|(kind, id)| {
+        ["root", "names"].contains(&kind) && id.len() == 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }
 
 /// Waits until no other run is paying for this project, here or in a checkout whose root holds the same names.
