@@ -80,7 +80,12 @@ test("the CLI finds the root from a subfolder, and takes paths from there", () =
   const cwd = join(root, "src/auth");
   assert.equal(
     cli(["init"], { cwd }).stdout,
-    `Mapped 8 files in 5 directories: 10 map files written.\nPaths are from the project root, ${root}.\n`,
+    `Mapped 8 files in 5 directories: 10 map files written.
+Pairs placed under .pi-map/:
+  . (JavaScript's formatters and packagers would see it)
+  src, tests (only placement "beside" puts pairs in your folders)
+Paths are from the project root, ${root}.
+`,
   );
   assert.equal(JSON.parse(cli(["outline", "tokens.ts", "--json"], { cwd }).stdout).file, "src/auth/tokens.ts");
   assert.match(

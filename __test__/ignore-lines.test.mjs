@@ -4,13 +4,12 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { clean, init, patch, status } from "../index.js";
-import { commit, exists, folder, git, read, repository, scratch, shop, tree, write } from "./support.mjs";
+import { changes, commit, exists, folder, git, read, repository, scratch, shop, tree, write } from "./support.mjs";
 
 const BESIDE = { ".pi-project-map.json": { placement: "beside" } };
 const published = { "package.json": { name: "a", version: "1.0.0" }, "a.js": "" };
 const python = { "app/a.py": "def a(): pass\n" };
 const hatch = { ...python, "pyproject.toml": '[build-system]\nbuild-backend = "hatchling.build"\n' };
-const changes = (root) => git(root, "status", "--porcelain", "-uall");
 
 for (const placement of ["auto", "beside", "mirror"]) {
   for (const [name, files] of Object.entries({ shop, python })) {
@@ -98,6 +97,7 @@ test("a patch does not stand in the way of git stash pop, and init adds a stashe
   await init({ root });
   git(root, "stash", "-q");
   assert.equal((await patch({ root, files: ["."] })).changedGitignore, false);
+  assert.match((await status({ root })).notices.join(), /\.gitignore lacks our line/);
   git(root, "stash", "pop", "-q");
   git(root, "stash", "-q");
   assert.equal((await init({ root })).changedGitignore, true);

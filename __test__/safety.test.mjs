@@ -24,6 +24,8 @@ import {
 } from "./support.mjs";
 
 const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
+/** A bundle without the source that it quotes. */
+const unquoted = (bundle) => bundle.replace(/^(`{3,})\w*\n[^]*?\n\1$/gm, "");
 
 for (const placement of ["auto", "beside"]) {
   test(`special files are listed, and nothing is read or written through a symlink: ${placement}`, async () => {
@@ -241,11 +243,11 @@ test("no secret or value reaches an artifact, an answer or the cache", async () 
     "client.py": `"""Talks to the API with ${token} as its key."""\nAPI_KEY = "constvalue44"\ndef connect(password="defaultvalue55"): pass\n`,
     "client.ts": `/** Uses password: "docvalue66" to sign in. */\n\nimport "https://user:urlvalue77@example.com/a.js";\nexport const open = (key = "defaultvalue88") => key;\n`,
   });
-  const answers = [
-    await init({ root }),
-    await retrieve({ root, query: "client password key" }),
-    await buildInjectionPayload({ root }),
-  ];
+  const answers = [await init({ root }), await buildInjectionPayload({ root })];
+  // Quoted source keeps its values, but for credentials.
+  const bundle = await retrieve({ root, query: "client password key" });
+  assert.doesNotMatch(bundle.markdown.replace("defaultvalue88", ""), /[a-z]value\d\d|Zq81LmNop/);
+  answers.push({ ...bundle, markdown: unquoted(bundle.markdown) });
   for (const file of [".env", "config.yaml", "client.py", "client.ts"]) answers.push(await outline({ root, file }));
   const secret = /[a-z]value\d\d|Zq81LmNop/;
   assert.doesNotMatch(JSON.stringify([answers, artifacts(root)]), secret);
@@ -271,11 +273,12 @@ test("names and comments forge no section, link, marker, escape or HTML", async 
   const printed = [["status"], ["context", "fine alert"], ["outline", names[4]], ["inject"]].map(
     (args) => cli([...args, "-C", root]).stdout,
   );
-  for (const text of [...Object.values(artifacts(root)), ...printed.slice(0, 3)]) {
+  for (const text of [...Object.values(artifacts(root)), ...printed.slice(0, 3).map(unquoted)]) {
     for (const forged of ["<script", "<img", "<!--", "PI_MAP_", "](", "\x1b", " | deps: evil"])
       assert.ok(!text.includes(forged), `${forged} in ${text}`);
     assert.ok(text.split("\n").filter((line) => line === "## dirty").length <= 1);
   }
+  assert.doesNotMatch(printed[1], /PI_MAP_|\x1b/);
   assert.equal(printed[3].split("PI_MAP_ROOT_PAIR_END").length, 2);
   assert.ok(section(indexOf(root), "children").some((line) => line.endsWith("map: .pi-map/two words/.pi-map.md")));
   assert.deepEqual((await validate({ root })).discrepancies, []);

@@ -142,3 +142,12 @@ export class TokenStore {
   "src/cart/total.ts": "export function total(prices: number[]): number {\n  return prices.length;\n}\n",
   "tests/tokens.test.ts": 'import { TokenStore } from "../src/auth/tokens";\nnew TokenStore().check("a");\n',
 };
+
+/** What `git status` lists. */
+export const changes = (root) => git(root, "status", "--porcelain", "-uall");
+
+/** The paths of the pairs' files under `root`, sorted. */
+export const pairFiles = (root) =>
+  Object.keys(artifacts(root))
+    .filter((path) => path.endsWith(".md"))
+    .sort();

@@ -107,8 +107,14 @@ test("watch follows edits and new directories, and does not react to its own wri
   write(root, { [mapPath("src")]: "# src\ndir: src\n" });
   await pause(600);
   assert.equal(mapOf(root, "src"), "# src\ndir: src\n");
-  remove(root, mapPath("src/cart"));
-  await until(() => exists(root, mapPath("src/cart")));
+});
+
+test("watch puts back a pair that was removed from beside the source", async (t) => {
+  const root = repository({ ...shop, ".pi-project-map.json": { placement: "beside" } });
+  const run = await watching(t, root);
+  remove(root, "src/cart/.pi-map.md");
+  await until(() => run.output.includes("wrote src/cart/.pi-map.md"));
+  assert.match(read(root, "src/cart/.pi-map.md"), /function:total/);
 });
 
 test("watch pauses during a merge", async (t) => {
