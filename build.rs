@@ -8,8 +8,16 @@ use std::{
 };
 
 /// Cached facts are what this code makes of a file, so any change to it starts a new cache.
-const CACHE_INPUTS: [&str; 7] =
-    ["src/extract", "src/git", "src/model", "src/retrieve/history.rs", "src/store", "src/text", "Cargo.lock"];
+const CACHE_INPUTS: [&str; 8] = [
+    "src/discover/kind",
+    "src/extract",
+    "src/git",
+    "src/model",
+    "src/retrieve/history.rs",
+    "src/store",
+    "src/text",
+    "Cargo.lock",
+];
 
 fn main() -> io::Result<()> {
     napi_build::setup();

@@ -18,8 +18,8 @@ export function clean(options?: Options): Answer<CleanResult>;
 /** Says whether the maps are fresh, and what is left out. */
 export function status(options?: Options): Answer<StatusResult>;
 
-/** Finds the files that a task touches. `limit` is 8 unless given. */
-export function retrieve(options: Options & { query: string; limit?: number }): Answer<RetrieveResult>;
+/** Finds the files and lines that a task touches: `limit` files (8) in `budget` tokens (1,500). */
+export function retrieve(options: Options & { query: string; limit?: number; budget?: number }): Answer<RetrieveResult>;
 
 /** The block of maps for an agent's context, within the budget for `contextWindow`. */
 export function buildInjectionPayload(options?: Options & { contextWindow?: number }): Answer<InjectionPayload>;
@@ -68,12 +68,20 @@ export interface Config {
   contextBudgetPercent?: number;
   /** The most tokens that maps may take, whatever the window. */
   contextBudgetMaxTokens?: number;
+  /** What follows the root pair in the block: a line for each source folder, or whole pairs up to the budget. */
+  contextExpansion?: "digest" | "pairs";
+  /** Whether a prompt that is a new task gets its context bundle unasked. */
+  promptContext?: boolean;
+  /** How long a prompt waits for that bundle before it goes without. */
+  promptContextWaitMs?: number;
   /** The most tags in a map. */
   tagCap?: number;
   /** The most workflow hints in a pair. */
   workflowHintCap?: number;
   /** Gitignore patterns to leave out. `!` takes back a built-in exclusion. */
   ignore?: string[];
+  /** Gitignore patterns to the kind of the files that they match, where the guess is wrong. The last match wins. */
+  kinds?: Record<string, "source" | "config" | "test" | "docs" | "example" | "generated" | "vendored">;
   /** `auto` keeps pairs under .pi-map/, but for the root pair where that harms nothing; `beside` puts each in its directory; `mirror` puts all under .pi-map/. */
   placement?: "auto" | "beside" | "mirror";
   /** Whether `init` hides maps from git. Turn it off to commit them. */
@@ -137,6 +145,16 @@ export type Discrepancy = {
 
 /** What sort of fault a `Discrepancy` is. */
 export type DiscrepancyKind = "missing" | "orphaned" | "stale-signature" | "dirty" | "stale-map" | "stale-index" | "broken-link" | "structural";
+
+/** A run of lines of a file. */
+export type Excerpt = {
+  /** From the root. */
+  path: string;
+  /** The first line, from 1. */
+  line: number;
+  /** The last line. */
+  endLine: number;
+};
 
 /** What a file is for, from the foreground to the background. */
 export type FileKind = "source" | "config" | "test" | "docs" | "example" | "generated" | "vendored" | "asset" | "secret";
@@ -342,7 +360,7 @@ export type Progress = {
 
 /** A symbol that matches the query. */
 export type RelevantSymbol = {
-  /** Its name; `Type.method` for a member. */
+  /** Its name; `Type.method` for a member, and `outer.inner` for a nested function. */
   name: string;
   /** Its file, from the root. */
   path: string;
@@ -352,7 +370,7 @@ export type RelevantSymbol = {
 
 /** A context bundle. */
 export type RetrieveResult = {
-  /** The bundle as an agent reads it. */
+  /** The bundle as an agent reads it, within the budget. */
   markdown: string;
   /** The indexes to read first, from the root. Empty before `init`. */
   indexes: Array<string>;
@@ -360,8 +378,10 @@ export type RetrieveResult = {
   maps: Array<string>;
   /** The likely files, best first. Empty if nothing matches. */
   files: Array<LikelyFile>;
-  /** Where to look in the best files. Empty when no file stands out. */
+  /** The likeliest symbols, and the best one of each file that has any, best first. */
   symbols: Array<RelevantSymbol>;
+  /** Each run of source lines that `markdown` prints, in its order. */
+  excerpts: Array<Excerpt>;
 };
 
 /** A path that was left out or not read in full. */

@@ -43,6 +43,32 @@ test("the files are those that git sees, from the top and from a subfolder", asy
   assert.ok(all.includes("kept.log") && all.includes("tmp/tracked.py"));
 });
 
+test("odd ignore patterns mean what they mean to git", async () => {
+  const patterns = [
+    ...["z/***/e.ts", "***/e.ts", "z/***", "z**e.ts", "z/**e.ts", "**", "/", "!", "e.ts/", "z[!a]e.ts", "z[/]e.ts"],
+    ...["un[closed.ts", "un\\[closed.ts", "[[:digit:]].ts", "[![:alpha:]].ts", "[[:nope:]].ts", "[^e].ts", "[]].ts"],
+    ...["[e-a].ts", "[a-f-].ts", "[\\]1].ts", "[\\!].ts", "[{].ts", "{e,1}.ts", "\\{e,1}.ts", "\\#.ts", "\\!.ts"],
+    ...["e.ts\\", "e.ts\t", "e.ts  ", "e.ts\\ ", " e.ts", "\\e.ts", "*.ts\n![!e].ts", "?.ts", "é.ts"],
+  ];
+  const names = ["e", "1", "]", "-", "!", "#", "{", "é", "{e,1}", "un[closed", "z/e", "z/a/b/e", "zze", "z/1"];
+  const files = patterns.flatMap((pattern, at) => [
+    [`p${at}/.gitignore`, `${pattern}\n`],
+    ...names.map((name) => [`p${at}/${name}.ts`, "\0"]),
+  ]);
+  const root = write(repository({}), Object.fromEntries(files));
+  const seen = git(root, "ls-files", "-oz", "--exclude-standard").split("\0");
+  // Each file that is read is listed as binary.
+  const read = (await status({ root })).skipped.filter(({ reason }) => reason.startsWith("binary"));
+  const label = (path) => path.replace(/^p(\d+)\//, (_, at) => `${patterns[at]} keeps `);
+  assert.deepEqual(
+    read.map(({ path }) => label(path)).sort(),
+    seen
+      .filter((path) => path.endsWith(".ts"))
+      .map(label)
+      .sort(),
+  );
+});
+
 test("ignore files hold outside git too", async () => {
   const above = folder({
     ".gitignore": "*.tmp\n",

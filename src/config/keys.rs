@@ -27,6 +27,8 @@ enum Rule {
     },
     Boolean(bool),
     Patterns,
+    /// An object from patterns to one of these.
+    PatternsTo(&'static [&'static str]),
     Text,
 }
 
@@ -75,6 +77,11 @@ pub const KEYS: &[Key] = &[
     ),
     key("ignore", Rule::Patterns, "Gitignore patterns to leave out. `!` takes back a built-in exclusion."),
     key(
+        "kinds",
+        Rule::PatternsTo(&["source", "config", "test", "docs", "example", "generated", "vendored"]),
+        "Gitignore patterns to the kind of the files that they match, where the guess is wrong. The last match wins.",
+    ),
+    key(
         "placement",
         Rule::OneOf(&["auto", "beside", "mirror"]),
         "`auto` keeps pairs under .pi-map/, but for the root pair where that harms nothing; `beside` puts each in its directory; `mirror` puts all under .pi-map/.",
@@ -122,6 +129,7 @@ impl Key {
             Rule::Integer { default, .. } => json!(default),
             Rule::Boolean(default) => json!(default),
             Rule::Patterns => json!([]),
+            Rule::PatternsTo(_) => json!({}),
             Rule::Text => Value::Null,
         }
     }
@@ -147,11 +155,23 @@ impl Key {
             ),
             Rule::Boolean(_) => (value.as_bool().map(Value::from), "true or false".to_owned()),
             Rule::Patterns => {
-                let mut builder = ignore::gitignore::GitignoreBuilder::new(".");
-                let mut is_pattern =
-                    |item: &Value| item.as_str().is_some_and(|line| builder.add_line(None, line).is_ok());
-                let is_valid = value.as_array().is_some_and(|items| items.iter().all(&mut is_pattern));
+                let is_valid = value
+                    .as_array()
+                    .is_some_and(|items| items.iter().all(|item| item.as_str().is_some_and(is_pattern)));
                 (is_valid.then(|| value.clone()), "a list of gitignore patterns".to_owned())
+            }
+            Rule::PatternsTo(choices) => {
+                let is_entry = |(pattern, choice): (&String, &Value)| {
+                    is_pattern(pattern)
+                        && !pattern.starts_with('!')
+                        && choices.iter().any(|known| choice == known)
+                };
+                let is_valid = value.as_object().is_some_and(|entries| entries.iter().all(is_entry));
+                let choices = choices.join("\", \"");
+                (
+                    is_valid.then(|| value.clone()),
+                    format!("an object from gitignore patterns, without `!`, to one of \"{choices}\""),
+                )
             }
             Rule::Text => {
                 let text = value.as_str().map(str::trim).filter(|text| !text.is_empty());
@@ -168,6 +188,7 @@ impl Key {
             Rule::Percent(_) | Rule::Integer { .. } => "number".to_owned(),
             Rule::Boolean(_) => "boolean".to_owned(),
             Rule::Patterns => "string[]".to_owned(),
+            Rule::PatternsTo(choices) => format!("Record<string, \"{}\">", choices.join("\" | \"")),
             Rule::Text => "string".to_owned(),
         }
     }
@@ -179,6 +200,9 @@ impl Key {
             Rule::Integer { min, max, .. } => json!({ "type": "integer", "minimum": min, "maximum": max }),
             Rule::Boolean(_) => json!({ "type": "boolean" }),
             Rule::Patterns => json!({ "type": "array", "items": { "type": "string" } }),
+            Rule::PatternsTo(choices) => {
+                json!({ "type": "object", "additionalProperties": { "enum": choices } })
+            }
             Rule::Text => json!({ "type": "string", "minLength": 1 }),
         };
         let scope = if self.is_for_projects { "" } else { " Ignored in a project's file." };
@@ -188,6 +212,10 @@ impl Key {
         }
         schema
     }
+}
+
+fn is_pattern(line: &str) -> bool {
+    ignore::gitignore::GitignoreBuilder::new(".").add_line(None, line).is_ok()
 }
 
 /// The JSON Schema of a config file.

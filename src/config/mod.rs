@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
@@ -16,6 +16,7 @@ pub use keys::{KEYS, Key, schema};
 use crate::{
     disk,
     error::{Error, Result},
+    model::FileKind,
     text,
 };
 
@@ -77,6 +78,8 @@ pub struct Config {
     pub tag_cap: usize,
     pub workflow_hint_cap: usize,
     pub ignore: Vec<String>,
+    #[serde(deserialize_with = "in_order")]
+    pub kinds: Vec<(String, FileKind)>,
     pub placement: Placement,
     pub gitignore: bool,
     pub model: Option<String>,
@@ -149,6 +152,12 @@ pub fn cache_directory() -> Option<PathBuf> {
 /// The folder that holds what the user has paid for.
 pub fn data_directory() -> Option<PathBuf> {
     own_directory("PI_MAP_DATA_DIR", dirs::data_dir)
+}
+
+/// The entries of `kinds` as they were written, since a later pattern beats an earlier one.
+fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, FileKind)>, D::Error> {
+    let entry = |(pattern, kind)| Ok((pattern, serde_json::from_value(kind).map_err(de::Error::custom)?));
+    Settings::deserialize(deserializer)?.into_iter().map(entry).collect()
 }
 
 fn own_directory(variable: &str, default: fn() -> Option<PathBuf>) -> Option<PathBuf> {

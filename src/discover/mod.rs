@@ -2,15 +2,17 @@
 
 mod builtin;
 mod kind;
+mod pattern;
 mod rules;
 mod secret;
 mod walk;
 
 use std::sync::Arc;
 
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
-pub use kind::{asset_class, is_code, is_lock_file, is_test_name};
+pub use kind::{asset_class, classify, is_code, is_lock_file, is_test_name};
 pub use rules::Memo;
 pub use walk::walk;
 
@@ -22,7 +24,7 @@ use crate::{
 };
 
 /// What one walk of a project found. Each list is sorted by path.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Listing {
     /// The files that count.
     pub files: Vec<Found>,
@@ -42,12 +44,39 @@ pub struct Listing {
     pub git_failure: Option<String>,
     /// The directories with a file in or below them that not everyone may read, and who may read them all.
     restricted: FxHashMap<String, Readers>,
+    /// The ignore rules in each of `directories`.
+    rules: FxHashMap<String, rules::Rules>,
+    /// The config's `ignore` patterns.
+    configured: Option<Arc<Gitignore>>,
 }
 
 impl Listing {
     /// Who may read every file that is read in or below `directory`, and so may read what is said of it.
     pub fn readers_of(&self, directory: &str) -> Readers {
         self.restricted.get(directory).copied().unwrap_or_default()
+    }
+
+    /// Whether the rules that this walk went by leave out `entry`, which may have come since.
+    pub fn leaves_out(&self, entry: &str, is_directory: bool) -> bool {
+        let is_listed = self.rules.contains_key(entry)
+            || self.files.binary_search_by(|file| (*file.path).cmp(entry)).is_ok();
+        let parent = path::parent(entry);
+        let Some(rules) = self.rules.get(parent) else {
+            return !parent.is_empty() && self.leaves_out(parent, true);
+        };
+        let name = path::name(entry);
+        let is_built_in = || match is_directory {
+            true => self.skipped.binary_search_by(|skip| skip.path.cmp(&format!("{entry}/"))).is_ok(),
+            false => builtin::for_file(name).is_some(),
+        };
+        let configured = self.configured.as_ref().map(|matcher| matcher.matched(entry, is_directory));
+        // Ignore files hold even where they are ignored themselves.
+        !is_listed
+            && name != ".gitignore"
+            && match configured.filter(|verdict| !verdict.is_none()) {
+                Some(verdict) => verdict.is_ignore(),
+                None => rules.ignores(entry, is_directory) || is_built_in(),
+            }
     }
 
     fn restrict(&mut self, directory: &str, readers: Readers) {
@@ -66,7 +95,7 @@ impl Listing {
 pub struct Found {
     /// From the root.
     pub path: Arc<str>,
-    /// What its path says that it is for.
+    /// What its path alone settles. [`classify`] does the rest.
     pub kind: FileKind,
     /// `None` for files that are never read.
     pub stamp: Option<Stamp>,

@@ -11,10 +11,11 @@ use std::{
 use dashmap::DashMap;
 use ignore::{
     Match,
-    gitignore::{Gitignore, GitignoreBuilder, Glob},
+    gitignore::{Gitignore, Glob},
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::pattern;
 use crate::{
     disk::{self, Stamp},
     error::{Error, Result},
@@ -41,23 +42,9 @@ impl Memo {
         if self.matchers.len() > MAX_REMEMBERED_MATCHERS {
             self.matchers.clear();
         }
-        let build = || {
-            let mut builder = GitignoreBuilder::new(".");
-            let _ = builder.case_insensitive(ignores_case);
-            for line in patterns.lines() {
-                // To git, braces are plain characters, and a pattern that it cannot read matches nothing.
-                let line = if line.contains('\\') {
-                    line.into()
-                } else {
-                    line.replace('{', "\\{").replace('}', "\\}")
-                };
-                let _ = builder.add_line(None, &line);
-            }
-            Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()))
-        };
         self.matchers
             .entry(xxh3_64_with_seed(patterns.as_bytes(), ignores_case.into()))
-            .or_insert_with(build)
+            .or_insert_with(|| Arc::new(pattern::matcher(patterns, ignores_case)))
             .clone()
     }
 

@@ -43,13 +43,7 @@ pub fn walk(root: &Path, config: &Config, memo: &Memo, control: &Control) -> Res
         failure: Mutex::default(),
     };
     let rules = Rules::for_root(root, memo)?;
-    let place = Place {
-        rules: rules.clone(),
-        kind: None,
-        readers: Readers::ALL,
-        is_ignored: false,
-        is_nested: false,
-    };
+    let place = Place { rules: rules.clone(), readers: Readers::ALL, is_ignored: false, is_nested: false };
     let (tracked, ()) = rayon::join(
         || rules.tracked(memo).cloned(),
         || rayon::scope(|scope| walk.search(scope, String::new(), place)),
@@ -61,6 +55,7 @@ pub fn walk(root: &Path, config: &Config, memo: &Memo, control: &Control) -> Res
     listing.git_failure =
         tracked.clone().err().or(listing.git_failure).or_else(|| git::dangling_pointer(root));
     listing.tracked = tracked.unwrap_or_default();
+    listing.configured = Some(walk.configured);
     listing.files.sort_by(|a, b| a.path.cmp(&b.path));
     listing.own.sort_by(|a, b| a.path.cmp(&b.path));
     listing.skipped.sort();
@@ -89,7 +84,6 @@ struct Walk<'a> {
 #[derive(Clone)]
 struct Place {
     rules: Rules,
-    kind: Option<FileKind>,
     /// Who may enter it from the root.
     readers: Readers,
     /// Git ignores it, and it is searched only for the tracked files in it.
@@ -145,8 +139,6 @@ impl<'a> Walk<'a> {
                 place.is_nested = true;
                 self.record(|listing| listing.nested_repositories.push(directory.clone()));
             }
-            place.kind =
-                kind::of_directory(&directory, place.kind, entries.iter().map(|entry| entry.name.as_str()));
         }
         if has(".gitignore") {
             place.rules = place.rules.with_gitignore(self.root, &directory, self.memo)?;
@@ -170,6 +162,7 @@ impl<'a> Walk<'a> {
             listing.restrict(&directory, readers);
             listing.exposed.extend(is_exposed.then(|| directory.clone()));
             listing.files.append(&mut files);
+            listing.rules.insert(directory.clone(), place.rules);
             listing.directories.push(directory);
         });
         Ok(())
@@ -217,7 +210,7 @@ impl<'a> Walk<'a> {
             self.skip(file, reason);
             return None;
         }
-        let kind = kind::of_file(&file, place.kind);
+        let kind = kind::before_reading(&file);
         let is_read = kind < FileKind::Asset && !kind::is_lock_file(&entry.name);
         let stamp = match is_read.then(|| self.stamp(entry)).transpose() {
             Ok(stamp) => stamp,

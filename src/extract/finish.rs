@@ -1,11 +1,8 @@
 //! The steps that every reader's output goes through, so that no reader has to repeat them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::Parsed;
+use super::{MAX_HEADINGS, Parsed};
 use crate::{
     model::{Call, Definition, FileFacts, Name, Packed, Symbol},
     text,
@@ -13,18 +10,6 @@ use crate::{
 
 const MAX_NAME_CHARS: usize = 120;
 const MAX_SIGNATURE_CHARS: usize = 200;
-const MAX_HEADINGS: usize = 60;
-const HEADER_BYTES: usize = 1000;
-
-/// A comment in which a tool owns up to the file.
-static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
-        r"(?im-u)^[ \t]*(?://|#|/?\*|<!--|--|;)[ \t*/!#-]*(?:@generated|code generated .*do not edit|<auto-?generated|",
-        r"(?:this (?:file|code) (?:is|was|has been) )?(?:auto-?|automatically |machine[ -])generated\b|",
-        r"this (?:file|code) (?:is|was|has been) generated|generated (?:by|from|with|code|file)\b.*do not (?:edit|modify)|a bison parser, made by|do not edit.*generated)"
-    ).replace(".*", "[ -~]*").as_str())
-    .expect("the pattern is valid")
-});
 
 /// Bounds and defuses what a reader found.
 pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
@@ -33,7 +18,6 @@ pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
     if facts.lines == 0 {
         facts.lines = source.lines().count() as u32;
     }
-    facts.is_generated |= GENERATED.is_match(&source[..source.floor_char_boundary(HEADER_BYTES)]);
     facts.title = text::safe_line(&facts.title, MAX_NAME_CHARS);
     facts.headings.truncate(MAX_HEADINGS);
     facts.headings.iter_mut().for_each(tidy_name);

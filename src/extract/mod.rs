@@ -8,18 +8,23 @@ mod python;
 mod query;
 mod rust;
 mod script;
+mod signs;
 mod syntax;
 pub mod terms;
 
 use std::ops::Range;
 
 use crate::{
+    discover,
     model::{FileFacts, Flaw, Outline},
     text,
 };
 
 /// Files past this size are listed but not read.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// The most headings or key names that are kept of a file.
+pub const MAX_HEADINGS: usize = 60;
 
 /// A file's facts and its search terms.
 #[derive(Debug, Default)]
@@ -65,8 +70,11 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
         parsed.facts.flaw = Some(Flaw::SyntaxError);
     }
     parsed.facts.is_entry_point |= source.starts_with("#!/");
+    parsed.facts.is_generated |= signs::has_banner(path, &source, &parsed);
+    parsed.facts.has_test_code = discover::is_code(path) && signs::has_test_code(&source);
     finish::tidy(&mut parsed, path, &source);
-    let terms = terms::index(path, &source, &parsed);
+    let (terms, is_whole) = terms::index(path, &source, &parsed);
+    parsed.facts.flaw = parsed.facts.flaw.or((!is_whole).then_some(Flaw::PartlySearched));
     Extraction { facts: finish::pack(parsed), terms }
 }
 

@@ -7,17 +7,19 @@ mod definitions;
 mod reach;
 mod subject;
 mod text;
+mod unread;
 
 use std::ops::Range;
 
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::unread::unread_note;
 use self::{definitions::Found, subject::Subject};
 use crate::{
     error::{Error, Result},
     graph::{Graph, Names},
-    model::{File, FileId, FileKind, Flaw, Language, SymbolKind},
+    model::{File, FileId, Language, SymbolKind},
     text::{count, path, quote, safe_line},
 };
 
@@ -156,7 +158,7 @@ fn of_files(
     let sources: Vec<_> = subject.clone().collect();
     let direct = sources.iter().flat_map(|&file| &graph.dependents[file]).copied();
     let (dependents, tests) = reach::from(files, graph, &sources, direct, depth);
-    let mut notes = Vec::from_iter(unread_note(files));
+    let mut notes = Vec::new();
     if files[subject].iter().all(|file| file.facts.language.is_none()) {
         notes.push(
             "This is not parsed code, and most uses of it are not imports: search for its name.".into(),
@@ -199,18 +201,8 @@ fn of_symbol(files: &[File], graph: &Graph, target: &str, mut found: Vec<Found>,
         dependents,
         tests,
         callers: callers.collect(),
-        notes: Vec::from_iter(unread_note(files)),
+        notes: Vec::new(),
     }
-}
-
-/// Owns up to the source files whose imports or calls are unknown.
-fn unread_note(files: &[File]) -> Option<String> {
-    let mut unread = files.iter().filter(|file| {
-        file.kind == FileKind::Source
-            && matches!(file.facts.flaw, Some(Flaw::NamesOnly | Flaw::TooComplex | Flaw::TooLarge))
-    });
-    let first = safe_line(&unread.next()?.path, MAX_SHOWN_TARGET_CHARS);
-    Some(format!("{} not parsed in full may hold more, such as {first}.", count(unread.count() + 1, "file")))
 }
 
 fn find_file(files: &[File], path: &str) -> Option<FileId> {
@@ -251,7 +243,7 @@ fn file_ending_in(files: &[File], ending: &str) -> Result<FileId> {
 }
 
 /// The same value for languages whose code can call each other's by name.
-fn family(file: &File) -> Option<Language> {
+pub fn family(file: &File) -> Option<Language> {
     Some(match file.facts.language? {
         Language::JavaScript | Language::Vue | Language::Svelte => Language::TypeScript,
         Language::Kotlin => Language::Java,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Dependent, family};
 use crate::{
+    discover,
     graph::Graph,
     model::{File, FileId, FileKind},
     text::path,
@@ -88,10 +89,10 @@ fn tests(files: &[File], sources: &[FileId], distances: &[u32], depth: u32) -> V
 
 /// Whether a file among the tests is one itself, rather than a helper or a fixture.
 fn is_runnable(file: &str) -> bool {
-    let (name, stem) = (path::name(file), path::stem(file));
+    let stem = path::stem(file);
     without_test_affix(stem) != stem
         || stem.starts_with("test")
-        || [".test.", ".spec."].iter().any(|infix| name.contains(infix))
+        || discover::is_test_name(path::name(file)) && stem != "conftest"
         || path::extension(file) == "rs"
         || path::name(path::parent(file)) == "__tests__"
 }

@@ -39,6 +39,8 @@ pub struct FileFacts {
     pub is_entry_point: bool,
     /// Whether it says, or shows, that a tool wrote it.
     pub is_generated: bool,
+    /// Whether it imports a test framework or declares a test.
+    pub has_test_code: bool,
     /// What it declares, if it is a package manifest or build config.
     pub manifest: Option<Box<Manifest>>,
     /// Why it was not read in full.
@@ -58,6 +60,12 @@ pub enum Flaw {
     NamesOnly,
     /// Nesting or parsing effort is past the limit.
     TooComplex,
+    /// Some of it is nested past the limit; the rest is kept.
+    TooDeep,
+    /// It is a table of macros, of which the first few are kept.
+    MacroTable,
+    /// Its facts are whole, but the search index holds only its start.
+    PartlySearched,
     /// Past the size limit.
     TooLarge,
     /// Minified.
@@ -75,6 +83,9 @@ impl Flaw {
             Self::SyntaxError => "syntax error: symbols may be missing",
             Self::NamesOnly => "could not be parsed in full: names only",
             Self::TooComplex => "nested too deeply or too costly to parse",
+            Self::TooDeep => "nested too deeply: the innermost symbols and calls may be missing",
+            Self::MacroTable => "a table of macros: only the first 32 are read",
+            Self::PartlySearched => "long data or generated text: only its start is searched",
             Self::TooLarge => "larger than 4 MB: not read",
             Self::Minified => "minified: not parsed",
             Self::Binary => "binary: not parsed",

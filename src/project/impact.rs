@@ -1,13 +1,19 @@
 //! What depends on a file, a directory or a symbol.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Project, Report,
     root::{not_found, skip_of},
 };
 use crate::{
+    disk,
     error::{Error, Result},
-    impact::{self, ImpactResult},
+    extract::MAX_FILE_BYTES,
+    impact::{self, ImpactKind, ImpactResult},
+    model::File,
     store::Need,
+    text::{self, path},
 };
 
 impl Project {
@@ -22,7 +28,13 @@ impl Project {
             let is_path = typed.contains(['/', '\\']) || typed.starts_with('.');
             let is_file = snapshot.survey().find(&path).is_some();
             let is_directory = look.listing.directories.contains(&path);
-            let analyze = |target: &str| impact::analyze(&snapshot.files, &snapshot.graph, target, depth);
+            let analyze = |target: &str| {
+                self.with_unread_note(
+                    &snapshot.files,
+                    target,
+                    impact::analyze(&snapshot.files, &snapshot.graph, target, depth),
+                )
+            };
             let exact = format!("./{path}{symbol}");
             if is_file || is_directory && is_path {
                 return analyze(&exact);
@@ -35,6 +47,46 @@ impl Project {
                 result => result,
             }
         })
+    }
+
+    /// Names the partly read files that bear on `outcome`, be it an answer or a definition that was not found.
+    fn with_unread_note(
+        &self,
+        files: &[File],
+        target: &str,
+        outcome: Result<ImpactResult>,
+    ) -> Result<ImpactResult> {
+        let note_for_names = |names: Vec<&str>| {
+            let words: FxHashSet<_> =
+                names.into_iter().filter_map(|name| name.rsplit(['.', ':', '#']).next()).collect();
+            // One that cannot be read may hold anything.
+            impact::unread_note(files, |file| {
+                disk::read_regular(&self.root.join(&*file.path), MAX_FILE_BYTES).ok().is_none_or(|bytes| {
+                    let source = text::decode(&bytes);
+                    words.iter().any(|word| source.contains(word))
+                })
+            })
+        };
+        let mut result = match outcome {
+            Err(Error::NotFound(message)) => {
+                let note = note_for_names(vec![target.trim()]).map(|note| format!(". {note}"));
+                return Err(Error::NotFound(message + &note.unwrap_or_default()));
+            }
+            outcome => outcome?,
+        };
+        let note = if result.kind == ImpactKind::Symbol {
+            note_for_names(result.definitions.iter().map(|found| found.name.as_str()).collect())
+        } else {
+            // Code can use a file without spelling its name, so only the language narrows the list.
+            let inside =
+                |file: &&File| result.target == "." || path::strip(&file.path, &result.target).is_some();
+            let families: FxHashSet<_> = files.iter().filter(inside).map(impact::family).collect();
+            impact::unread_note(files, |file| {
+                impact::family(file).is_none_or(|it| families.contains(&Some(it)))
+            })
+        };
+        result.notes.extend(note);
+        Ok(result)
     }
 }
 

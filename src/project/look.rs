@@ -159,8 +159,11 @@ impl<'a> Look<'a> {
             project.notify(format!("git failed, so tracked files that look ignored are left out. {words}"));
         }
         let sweep = memory.store.sweep(&listing.files, need, &project.control)?;
-        let snapshot = reuse(&mut memory.snapshot, sweep.fingerprint, |earlier| {
-            Ok(Snapshot::new(sweep.files, earlier.map(|(_, snapshot)| snapshot)))
+        let fingerprint = Xxh3DefaultBuilder.hash_one((sweep.fingerprint, &project.config.kinds));
+        let snapshot = reuse(&mut memory.snapshot, fingerprint, |earlier| {
+            let mut files = sweep.files;
+            discover::classify(&mut files, &project.config.kinds);
+            Ok(Snapshot::new(files, earlier.map(|(_, snapshot)| snapshot)))
         })?;
         Ok(Self {
             project,
@@ -169,7 +172,7 @@ impl<'a> Look<'a> {
             snapshot,
             terms: sweep.terms,
             unread: sweep.skipped,
-            fingerprint: sweep.fingerprint,
+            fingerprint,
         })
     }
 

@@ -9,6 +9,7 @@ use crate::{
     disk,
     error::{Error, Result},
     extract::MAX_FILE_BYTES,
+    extract::MAX_HEADINGS,
     graph::Names,
     model::{FileId, FileKind, Import, Language, Symbol, SymbolKind},
     store::Need,
@@ -125,7 +126,9 @@ fn outline(snapshot: &Snapshot, id: FileId) -> OutlineResult {
         flaw: facts
             .flaw
             .map(|flaw| flaw.reason())
-            .or((file.kind == FileKind::Secret).then_some("secret: not read")),
+            .or((file.kind == FileKind::Secret).then_some("secret: not read"))
+            .or((facts.headings.len() >= MAX_HEADINGS)
+                .then_some("headings or keys past the 60th are not listed")),
     }
 }
 

@@ -34,7 +34,7 @@ pub enum Need {
 
 /// The current facts of a project.
 pub struct Sweep {
-    /// Sorted by path.
+    /// Sorted by path, and not yet classified.
     pub files: Vec<File>,
     /// With [`Need::Terms`], each file's encoded terms; empty for a file that is not read.
     pub terms: Vec<Arc<[u8]>>,
@@ -120,7 +120,7 @@ impl Store {
                 .and_then(|_| self.entries.get(&file.path))
                 .inspect(|_| in_use += 1)
                 .unwrap_or(&unread);
-            let kind = refine_kind(file, &entry.facts);
+            let kind = file.kind;
             fingerprint.update(file.path.as_bytes());
             fingerprint.update(&[0, kind as u8]);
             fingerprint.update(&entry.content.to_le_bytes());
@@ -198,15 +198,5 @@ impl Blobs {
             Table::Blobs,
             Row { key: key.to_owned(), version: None, content: 0, value },
         )]);
-    }
-}
-
-/// The kind of `file` once its content is known.
-fn refine_kind(file: &Found, facts: &FileFacts) -> FileKind {
-    match file.kind {
-        kind if facts.flaw == Some(Flaw::Binary) => kind.max(FileKind::Asset),
-        kind if facts.is_generated => kind.max(FileKind::Generated),
-        FileKind::Config if facts.is_entry_point && !path::name(&file.path).contains('.') => FileKind::Source,
-        kind => kind,
     }
 }

@@ -125,7 +125,7 @@ fn description(file: &File) -> Option<&String> {
 fn is_package_doc(file: &File, directory: &str) -> bool {
     let stem = path::stem(&file.path);
     match file.facts.language {
-        _ if discover::is_test_name(path::name(&file.path)) => false,
+        _ if file.kind != FileKind::Source && discover::is_test_name(path::name(&file.path)) => false,
         Some(Language::Go) => {
             let doc = &file.facts.doc;
             doc.starts_with("Package ") && file.facts.package != "main"

@@ -34,7 +34,7 @@ fn the_typings_are_current() {
             .to_owned();
     text += include_str!("functions.d.ts.txt");
     text += "\n/** The config keys. As options, they beat both config files. */\nexport interface Config {\n";
-    for key in &config::KEYS {
+    for key in config::KEYS {
         writeln!(text, "  /** {} */\n  {}?: {};", key.description, key.name, key.typescript()).unwrap();
     }
     text += "}\n";

@@ -319,11 +319,9 @@ fn deep_nesting_is_refused_and_long_sums_are_read() {
         }
     }
     check("a.cpp", &format!("int x = {brackets};"), "+var:x: int");
-    check(
-        "A.java",
-        &format!("class A {{ int x = {}1; }}", "1 +\n".repeat(100_000)),
-        "-class:A\n  -field:x: int",
-    );
+    let sum = format!("class A {{ int x = {}1; }}", "1 +\n".repeat(100_000));
+    assert_eq!(outline("A.java", &sum).trim(), "-class:A\n  -field:x: int");
+    assert_eq!(facts("A.java", &sum).flaw, Some(Flaw::TooDeep));
 }
 
 #[test]

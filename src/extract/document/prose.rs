@@ -4,13 +4,13 @@ use std::{iter::Peekable, str::Lines};
 
 use super::pitch;
 use crate::{
+    extract::MAX_HEADINGS,
     model::FileFacts,
     text::{self, path},
 };
 
 const MAX_SCANNED_BYTES: usize = 256 << 10;
 const MAX_PARAGRAPH_BYTES: usize = 4000;
-const MAX_HEADINGS: usize = 60;
 /// A README may put a notice or two before its pitch. Other documents open with their subject or not at all.
 const README_TRIES: usize = 3;
 

@@ -11,7 +11,7 @@ use tree_sitter::Node;
 use super::{
     Parsed,
     syntax::{
-        skeleton::{Field, Grammar, MAX_DEPTH, Skeleton, children},
+        skeleton::{Field, Grammar, Skeleton, children},
         symbols,
         tokens::{Dialect, Tokens, WORD},
         usage::{self, Role, is_capitalised},
@@ -83,7 +83,7 @@ pub(super) fn read(_path: &str, source: &str) -> Parsed {
         embeds: file::embeds(&tokens),
         is_entry_point: package == "main" && symbols.iter().any(|symbol| symbol.name == "main"),
         imports,
-        flaw: skeleton.flaw,
+        flaw: skeleton.flaw.or(skeleton.depth_flaw()),
         ..FileFacts::default()
     };
     Parsed { facts, outline: Outline { symbols, calls }, comments: tokens.comments }
@@ -110,10 +110,12 @@ impl Reader<'_> {
                 Kind::Constant => self.values(child, SymbolKind::Constant, symbols),
                 Kind::Variable => self.values(child, SymbolKind::Variable, symbols),
                 Kind::Field | Kind::Embedded => self.values(child, SymbolKind::Field, symbols),
-                Kind::Type | Kind::Alias if depth < MAX_DEPTH => {
+                Kind::Type | Kind::Alias if self.skeleton.may_descend(depth) => {
                     symbols.extend(self.named_type(child, depth))
                 }
-                Kind::Group if depth < MAX_DEPTH => self.declarations(child, symbols, depth + 1),
+                Kind::Group if self.skeleton.may_descend(depth) => {
+                    self.declarations(child, symbols, depth + 1)
+                }
                 _ => {}
             }
         }

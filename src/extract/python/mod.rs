@@ -11,7 +11,7 @@ use tree_sitter::Node;
 use super::{
     Parsed,
     syntax::{
-        skeleton::{Field, Grammar, MAX_DEPTH, Skeleton, children},
+        skeleton::{Field, Grammar, Skeleton, children},
         symbols,
         tokens::{Dialect, STRING, Tokens, WORD},
         usage::{self, Role},
@@ -76,7 +76,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
         is_entry_point: text::path::name(path) == "__main__.py"
             || tokens.outermost(tokens.all()).any(|at| is_main_guard(&tokens, at)),
         imports,
-        flaw: skeleton.flaw,
+        flaw: skeleton.flaw.or(skeleton.depth_flaw()),
         ..FileFacts::default()
     };
     Parsed { facts, outline: Outline { symbols, calls: module.calls }, comments: module::comments(&tokens) }
@@ -109,7 +109,8 @@ impl Reader<'_> {
                 }
                 // What a script binds under its `__main__` guard cannot be imported.
                 Kind::Compound
-                    if depth < MAX_DEPTH && !is_main_guard(self.tokens, self.skeleton.span(child).start) =>
+                    if self.skeleton.may_descend(depth)
+                        && !is_main_guard(self.tokens, self.skeleton.span(child).start) =>
                 {
                     self.statements(child, owner, depth + 1);
                 }
@@ -139,7 +140,9 @@ impl Reader<'_> {
         if kind == SymbolKind::Class {
             symbol.signature += &self.bases(node);
             self.record(span.start..body_start, &mut symbol);
-            if let Some(body) = self.skeleton.field(node, Field::Body).filter(|_| depth < MAX_DEPTH) {
+            if let Some(body) =
+                self.skeleton.field(node, Field::Body).filter(|_| self.skeleton.may_descend(depth))
+            {
                 self.statements(body, &mut symbol, depth + 1);
             }
         } else {

@@ -116,8 +116,9 @@ pub(super) enum ImportForm {
     DefaultBinding,
 }
 
-/// The marks of `tree`, in no order; `None` if finding them takes far more steps than its size explains.
-pub(super) fn collect<'t>(dialect: &Dialect, tree: &'t Tree, source: &str) -> Option<Vec<Mark<'t>>> {
+/// The marks of `tree`, in no order, and whether they are all there.
+/// `None` if finding them takes far more steps than its size explains.
+pub(super) fn collect<'t>(dialect: &Dialect, tree: &'t Tree, source: &str) -> Option<(Vec<Mark<'t>>, bool)> {
     if syntax::is_costly_to_query(tree) {
         return None;
     }
@@ -160,7 +161,26 @@ pub(super) fn collect<'t>(dialect: &Dialect, tree: &'t Tree, source: &str) -> Op
         }
     }
     drop(matches);
-    (calls_left > 0).then_some(marks)
+    (calls_left > 0).then(|| (marks, !cursor.did_exceed_match_limit() && !is_too_deep(root)))
+}
+
+/// Whether some node lies below the depth at which patterns may start.
+fn is_too_deep(root: Node) -> bool {
+    let (mut cursor, mut depth) = (root.walk(), 0);
+    while depth <= MAX_DEPTH as usize {
+        // Most subtrees have too few nodes to reach that far.
+        if depth + cursor.node().descendant_count() > MAX_DEPTH as usize && cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return false;
+            }
+            depth -= 1;
+        }
+    }
+    true
 }
 
 fn shape(capture: &str) -> Option<Shape> {

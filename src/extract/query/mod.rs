@@ -43,12 +43,18 @@ impl Dialect {
     fn read_at_any_depth(&self, path: &str, source: &str) -> Parsed {
         let repaired = (self.repair)(source);
         let Some(tree) = syntax::parse(&(self.grammar)(), &repaired) else { return too_complex() };
-        let Some(mut marks) = marks::collect(self, &tree, &repaired) else { return too_complex() };
+        let Some((mut marks, is_whole)) = marks::collect(self, &tree, &repaired) else {
+            return too_complex();
+        };
         if tree.root_node().has_error() {
             (self.recover)(source, &mut marks);
         }
         let mut parsed = assemble::assemble(self, marks, source, &repaired);
-        parsed.facts.flaw = tree.root_node().has_error().then_some(Flaw::SyntaxError);
+        parsed.facts.flaw = tree
+            .root_node()
+            .has_error()
+            .then_some(Flaw::SyntaxError)
+            .or((!is_whole).then_some(Flaw::TooDeep));
         parsed.facts.is_entry_point |= path::name(path) == "main.swift";
         parsed
     }
@@ -58,10 +64,14 @@ impl Dialect {
 fn nests_too_deeply(source: &str) -> bool {
     const MAX_NESTING: u32 = 1500;
     let (mut brackets, mut chain, mut previous) = (0u32, 0u32, 0u8);
-    source.bytes().any(|byte| {
+    source.bytes().enumerate().any(|(at, byte)| {
         match byte {
             b'(' | b'[' | b'{' => brackets += 1,
             b')' | b']' | b'}' => (brackets, chain) = (brackets.saturating_sub(1), 0),
+            // A shift or an append opens no type arguments.
+            b'<' if previous == b'<' && source.as_bytes().get(at + 1) == Some(&b' ') => {
+                chain = chain.saturating_sub(1)
+            }
             b'<' => chain += 1,
             b'?' if previous.is_ascii_alphanumeric() => chain += 1,
             b'>' | b';' => chain = 0,

@@ -14,7 +14,7 @@ use self::cuts::Macros;
 use super::{
     Parsed,
     syntax::{
-        skeleton::{Field, Grammar, MAX_DEPTH, Skeleton, children},
+        skeleton::{Field, Grammar, Skeleton, children},
         symbols,
         tokens::{Dialect, Tokens, WORD},
         usage,
@@ -79,7 +79,7 @@ pub(super) fn read(_path: &str, source: &str) -> Parsed {
         doc: attributes::inner_doc(&tokens, 0),
         is_entry_point: symbols.iter().any(|it| it.name == "main" && it.kind == SymbolKind::Function),
         imports,
-        flaw,
+        flaw: flaw.or(skeleton.depth_flaw()),
         ..FileFacts::default()
     };
     Parsed { facts, outline: Outline { symbols, calls }, comments: tokens.comments }
@@ -118,7 +118,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn items(&self, node: Node, scope: &mut Scope, depth: usize) {
-        if depth > MAX_DEPTH {
+        if !self.skeleton.may_descend(depth) {
             return;
         }
         for child in children(node) {

@@ -27,6 +27,8 @@ pub(super) struct Uses<'a> {
     pub is_entry_point: bool,
     /// Whether `import.meta` shows the file to be a module.
     pub has_import_meta: bool,
+    /// Whether something was passed over for its depth.
+    pub is_too_deep: bool,
     depth: u32,
 }
 
@@ -68,6 +70,8 @@ macro_rules! bounded {
                 self.uses.depth += 1;
                 walk::$walk(self, it);
                 self.uses.depth -= 1;
+            } else {
+                self.uses.is_too_deep = true;
             }
         }
     )*};

@@ -31,7 +31,11 @@ impl<'a> Reader<'a> {
     /// Reads a top-level statement that is no declaration.
     pub(super) fn read_script_statement(&mut self, statement: &'a Statement<'a>, nesting: u32) {
         match statement {
-            _ if nesting >= MAX_NESTING => self.visit_statement(statement),
+            _ if nesting >= MAX_NESTING => {
+                // Calls are still found here, and a long `else if` chain seldom holds anything else.
+                self.uses.is_too_deep |= self.source.slice(statement.span()).contains("exports");
+                self.visit_statement(statement);
+            }
             Statement::ExpressionStatement(it) => self.read_effect(&it.expression, it.span, nesting),
             // Exports are often guarded by a test for the environment.
             Statement::IfStatement(it) => {

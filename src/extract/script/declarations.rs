@@ -282,6 +282,7 @@ impl<'a> Reader<'a> {
         place: Place,
     ) {
         if place.nesting >= MAX_NESTING {
+            self.uses.is_too_deep = true;
             return;
         }
         let outer = (take(&mut self.symbols), take(&mut self.exports));

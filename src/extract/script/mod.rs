@@ -81,8 +81,9 @@ fn read_program<'a>(program: &'a Program<'a>) -> Parsed {
     reader.settle_imports();
     reader.settle_exports();
     let is_entry_point = reader.uses.is_entry_point;
+    let flaw = reader.uses.is_too_deep.then_some(Flaw::TooDeep);
     Parsed {
-        facts: FileFacts { doc, imports: reader.imports, is_entry_point, ..FileFacts::default() },
+        facts: FileFacts { doc, imports: reader.imports, is_entry_point, flaw, ..FileFacts::default() },
         outline: Outline { symbols: reader.symbols.into_sorted(), calls: reader.uses.calls },
         comments: program.comments.iter().map(|it| it.span.start as usize..it.span.end as usize).collect(),
     }

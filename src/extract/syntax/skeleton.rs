@@ -1,6 +1,6 @@
 //! A file's declarations without their bodies, parsed by tree-sitter, with the way back to its tokens.
 
-use std::{num::NonZeroU16, ops::Range};
+use std::{cell::Cell, num::NonZeroU16, ops::Range};
 
 use tree_sitter::{Language, Node, Tree};
 
@@ -14,7 +14,7 @@ const MAX_PART_BYTES: usize = 50_000;
 /// Few skeletons are longer, and in a shorter one even a flood of errors is soon over.
 const MAX_UNCOUNTED_BYTES: usize = 50_000;
 /// Declarations nested deeper than this are not read, which bounds the readers' recursion.
-pub const MAX_DEPTH: usize = 48;
+const MAX_DEPTH: usize = 48;
 
 /// The grammars' field names that readers ask for.
 #[derive(Clone, Copy)]
@@ -111,7 +111,15 @@ impl<'t> Cuts<'t> {
         self.cut_comments_before(end);
         self.replace(end..end, "\n");
         let Self { tokens, text, joins, .. } = self;
-        let mut skeleton = Skeleton { tokens, flaw: None, grammar, text, joins, trees: Vec::new() };
+        let mut skeleton = Skeleton {
+            tokens,
+            flaw: None,
+            is_too_deep: Cell::new(false),
+            grammar,
+            text,
+            joins,
+            trees: Vec::new(),
+        };
         let length = skeleton.text.len();
         let recoveries =
             if length > MAX_UNCOUNTED_BYTES { Recoveries::Counted } else { Recoveries::Uncounted };
@@ -152,6 +160,8 @@ pub struct Skeleton<'t, Kind: 'static> {
     pub tokens: &'t Tokens<'t>,
     /// What went wrong in scanning or parsing it.
     pub flaw: Option<Flaw>,
+    /// Whether a reader was refused a declaration for its depth.
+    is_too_deep: Cell<bool>,
     grammar: &'static Grammar<Kind>,
     text: String,
     joins: Vec<(usize, usize)>,
@@ -159,6 +169,17 @@ pub struct Skeleton<'t, Kind: 'static> {
 }
 
 impl<Kind> Skeleton<'_, Kind> {
+    /// Whether a reader may go below `depth`. [`Self::depth_flaw`] remembers a refusal.
+    pub fn may_descend(&self, depth: usize) -> bool {
+        self.is_too_deep.update(|was| was || depth >= MAX_DEPTH);
+        depth < MAX_DEPTH
+    }
+
+    /// The flaw of a file whose reader was refused a level.
+    pub fn depth_flaw(&self) -> Option<Flaw> {
+        self.is_too_deep.get().then_some(Flaw::TooDeep)
+    }
+
     /// Whether the skeleton's text has `filler` in it.
     pub fn contains(&self, filler: &str) -> bool {
         self.text.contains(filler)

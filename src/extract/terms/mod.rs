@@ -26,17 +26,17 @@ const MAX_TERMS: usize = 24_000;
 /// A chunk ends at the first line end past this many terms.
 const CHUNK_TERMS: u32 = 80;
 
-/// Encodes the terms of `source`. [`FileTerms`] reads them back.
-pub(super) fn index(path: &str, source: &str, parsed: &Parsed) -> Vec<u8> {
-    let is_data = parsed.facts.is_generated || is_data(path);
-    let source = if is_data { &source[..source.floor_char_boundary(MAX_DATA_BYTES)] } else { source };
+/// Encodes the terms of `source`, and says whether they are all there. [`FileTerms`] reads them back.
+pub(super) fn index(path: &str, source: &str, parsed: &Parsed) -> (Vec<u8>, bool) {
+    let is_cut = source.len() > MAX_DATA_BYTES && (parsed.facts.is_generated || is_data(path));
+    let source = if is_cut { &source[..source.floor_char_boundary(MAX_DATA_BYTES)] } else { source };
     let source = text::blank_secrets(source);
     let mut counter = Counter::with_capacity(source.len() / 32);
     counter.count_text(&source, parsed);
     counter.count_symbols(&parsed.outline.symbols, Defined::TopLevel);
     counter.count_name(&parsed.facts.title);
     parsed.facts.headings.iter().for_each(|heading| counter.count_name(heading));
-    blob::encode(&counter.tally)
+    (blob::encode(&counter.tally), !is_cut && counter.tally.entries.len() < MAX_TERMS)
 }
 
 fn is_data(path: &str) -> bool {

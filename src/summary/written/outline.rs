@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::head::Head;
 use crate::{
-    model::{File, FileFacts, FileKind, Name, Symbol},
+    model::{File, FileFacts, FileKind, Flaw, Name, Symbol},
     text::{self, path},
 };
 
@@ -107,7 +107,9 @@ fn form(file: &File) -> Form {
     match facts.language {
         Some(_) => Form::Symbols,
         None if is_prose && !facts.title.is_empty() => Form::Document,
-        None if (is_prose || is_code(file)) && facts.flaw.is_none() => Form::Head,
+        None if (is_prose || is_code(file)) && matches!(facts.flaw, None | Some(Flaw::PartlySearched)) => {
+            Form::Head
+        }
         None => Form::Keys,
     }
 }

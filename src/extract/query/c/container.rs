@@ -15,6 +15,7 @@ impl Masker<'_> {
     /// Enters the namespace or type whose `{` is at `head.end`, if that is what it is.
     pub fn open_container(&mut self, head: Range<usize>) -> Option<usize> {
         if self.containers.len() >= MAX_NESTING {
+            self.is_too_deep = true;
             return None;
         }
         let is_linkage =

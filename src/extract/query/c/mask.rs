@@ -43,7 +43,8 @@ const NOT_CALLED: [&str; 26] = [
 ];
 
 /// The mask of `source`, and marks for the calls, throws and type names in what was left out.
-pub(super) fn mask<'t>(tokens: &[Token], source: &str, is_cpp: bool) -> (String, Vec<Mark<'t>>) {
+/// The flag says that some declarations were nested too deeply to be kept.
+pub(super) fn mask<'t>(tokens: &[Token], source: &str, is_cpp: bool) -> (String, Vec<Mark<'t>>, bool) {
     let mut masker = Masker {
         tokens,
         source,
@@ -51,12 +52,13 @@ pub(super) fn mask<'t>(tokens: &[Token], source: &str, is_cpp: bool) -> (String,
         page: vec![b' '; source.len()],
         marks: Vec::new(),
         containers: Vec::new(),
+        is_too_deep: false,
     };
     let mut at = 0;
     while at < tokens.len() {
         at = masker.statement(at).max(at + 1);
     }
-    (String::from_utf8(masker.page).unwrap_or_default(), masker.marks)
+    (String::from_utf8(masker.page).unwrap_or_default(), masker.marks, masker.is_too_deep)
 }
 
 /// Whether a `.h` file holds anything that only C++ has.

@@ -17,6 +17,8 @@ pub(super) struct Masker<'s> {
     pub marks: Vec<Mark<'static>>,
     /// The names of the types around the current statement; empty for a namespace.
     pub containers: Vec<&'s str>,
+    /// Whether something was skipped for its depth.
+    pub is_too_deep: bool,
 }
 
 impl<'s> Masker<'s> {

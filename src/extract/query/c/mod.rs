@@ -30,8 +30,6 @@ use crate::{
 /// A file with this many macros, and little else, is a table of registers or codes that a tool wrote.
 const MIN_TABLE_MACROS: usize = 1000;
 const TABLE_MACROS_KEPT: usize = 32;
-/// Past this, only macros that take arguments are kept.
-const MAX_CONSTANT_MACROS: usize = 200;
 
 /// Reads a C or C++ file. A `.h` file is whichever its text shows.
 pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
@@ -46,12 +44,12 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
         lexed.defines.truncate(TABLE_MACROS_KEPT);
     }
 
-    let (masked, mut marks) = mask::mask(&lexed.tokens, source, is_cpp);
+    let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp);
     if nests_too_deeply(&masked) {
         return too_complex();
     }
     let Some(tree) = syntax::parse(&(dialect.grammar)(), masked.trim_end()) else { return too_complex() };
-    let Some(found) = marks::collect(dialect, &tree, &masked) else { return too_complex() };
+    let Some((found, is_whole)) = marks::collect(dialect, &tree, &masked) else { return too_complex() };
     marks.extend(found);
     marks.extend(lexed.comments.into_iter().map(|range| Mark { range, role: Role::Comment }));
     marks.extend(macro_marks(lexed.defines, source));
@@ -74,20 +72,19 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     parsed.facts.language = Some(if is_cpp { Language::Cpp } else { Language::C });
     parsed.facts.is_generated = is_table;
     parsed.facts.is_entry_point &= !is_header;
-    parsed.facts.flaw =
-        (lexed.has_unmatched_braces || has_lost_code(&tree, &masked)).then_some(Flaw::SyntaxError);
+    let flaws = [
+        (lexed.has_unmatched_braces || has_lost_code(&tree, &masked), Flaw::SyntaxError),
+        (is_too_deep || !is_whole, Flaw::TooDeep),
+        (is_table, Flaw::MacroTable),
+    ];
+    parsed.facts.flaw = flaws.into_iter().find_map(|(applies, flaw)| applies.then_some(flaw));
     parsed
 }
 
 fn macro_marks<'t>(defines: Vec<lexer::Define>, source: &str) -> impl Iterator<Item = Mark<'t>> {
-    let mut constants = 0;
-    defines.into_iter().filter_map(move |define| {
+    defines.into_iter().map(move |define| {
         let rest = &source[define.name.end..define.range.end];
         let parameters = rest.starts_with('(').then(|| rest.find(')')).flatten().map(|end| &rest[..=end]);
-        constants += usize::from(parameters.is_none());
-        if parameters.is_none() && constants > MAX_CONSTANT_MACROS {
-            return None;
-        }
         let declaration = Declaration {
             shape: Shape::Symbol(SymbolKind::Macro),
             name: define.name,
@@ -95,7 +92,7 @@ fn macro_marks<'t>(defines: Vec<lexer::Define>, source: &str) -> impl Iterator<I
             is_prototype: false,
             pattern: 0,
         };
-        Some(Mark { range: define.range, role: Role::Declaration(Box::new(declaration)) })
+        Mark { range: define.range, role: Role::Declaration(Box::new(declaration)) }
     })
 }
 
