@@ -117,6 +117,27 @@ test("watch puts back a pair that was removed from beside the source", async (t)
   assert.match(read(root, "src/cart/.pi-map.md"), /function:total/);
 });
 
+test("watch sleeps through ignored files, until git tracks one or the rules change", async (t) => {
+  const root = repository({ ...shop, ".gitignore": "*.log\n*.tmp.ts\n" });
+  await watching(t, root);
+  await pause(600);
+  // Any sweep would mend this.
+  const spoilt = "# src\ndir: src\n";
+  write(root, {
+    [mapPath("src")]: spoilt,
+    "app.log": "a",
+    "src/a.tmp.ts": "",
+    "src/b.tmp.ts": "",
+    "src/.a.ts.swp": "",
+  });
+  await pause(1000);
+  assert.equal(mapOf(root, "src"), spoilt);
+  git(root, "add", "-f", "src/a.tmp.ts");
+  await until(() => mapOf(root, "src").includes("a.tmp.ts"));
+  write(root, { ".gitignore": "*.log\n" });
+  await until(() => mapOf(root, "src").includes("b.tmp.ts"));
+});
+
 test("watch pauses during a merge", async (t) => {
   const root = repository(shop);
   git(root, "switch", "-qc", "other");

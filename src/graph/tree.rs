@@ -1,6 +1,7 @@
 //! Look-ups over the project's files. Resolvers ask this, never the disk.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     model::{Ecosystem, File, FileId, Manifest},
@@ -13,6 +14,9 @@ pub struct Tree<'a> {
     pub files: &'a [File],
     by_path: FxHashMap<&'a str, FileId>,
     by_directory: FxHashMap<&'a str, Vec<FileId>>,
+    /// The paths of files and directories that are not ASCII, by their composed form. An import is typed in that
+    /// form, though macOS often stores the other.
+    by_composed: FxHashMap<String, &'a str>,
 }
 
 impl<'a> Tree<'a> {
@@ -23,22 +27,31 @@ impl<'a> Tree<'a> {
         for (id, file) in files.iter().enumerate() {
             by_directory.entry(path::parent(&file.path)).or_default().push(id);
         }
-        Self { files, by_path, by_directory }
+        let paths = files.iter().map(|file| &*file.path).filter(|file| !file.is_ascii());
+        let paths = paths.flat_map(|file| [file, path::parent(file)]);
+        let by_composed = paths.map(|path| (path.nfc().collect(), path)).collect();
+        Self { files, by_path, by_directory, by_composed }
     }
 
     /// The file at `path`.
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.by_path.get(path).copied()
+        self.by_path.get(path).or_else(|| self.by_path.get(self.as_stored(path)?)).copied()
     }
 
     /// The files directly in `directory`.
     pub fn files_in(&self, directory: &str) -> &[FileId] {
-        self.by_directory.get(directory).map_or(&[], Vec::as_slice)
+        let found =
+            self.by_directory.get(directory).or_else(|| self.by_directory.get(self.as_stored(directory)?));
+        found.map_or(&[], Vec::as_slice)
     }
 
     /// Each manifest of `ecosystem`, with its own path.
     pub fn manifests(&self, ecosystem: Ecosystem) -> impl Iterator<Item = (&'a str, &'a Manifest)> {
         let all = self.files.iter().filter_map(|file| Some((&*file.path, file.facts.manifest.as_deref()?)));
         all.filter(move |(_, manifest)| manifest.ecosystem == ecosystem)
+    }
+
+    fn as_stored(&self, path: &str) -> Option<&'a str> {
+        (!path.is_ascii()).then(|| self.by_composed.get(&path.nfc().collect::<String>()).copied())?
     }
 }

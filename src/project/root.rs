@@ -1,6 +1,11 @@
 //! Where a project's root is, and what a path argument means in it.
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::Project;
 use crate::{
@@ -71,7 +76,8 @@ impl Project {
                 .find(|above| dunce::canonicalize(above).is_ok_and(|real| real == self.root))?;
             path::between(alias, &absolute)
         };
-        path::between(&self.root, &absolute).or_else(through_link).ok_or_else(|| {
+        let inside = path::between(&self.root, &absolute).or_else(through_link);
+        inside.map(|inside| as_on_disk(&self.root, &inside)).ok_or_else(|| {
             Error::OutsideRoot(format!(
                 "{} is outside the project root, {}",
                 text::quote(argument),
@@ -79,6 +85,20 @@ impl Project {
             ))
         })
     }
+}
+
+/// `typed` in the Unicode form that the disk has. Keyboards compose accents, and macOS often stores them apart.
+fn as_on_disk(root: &Path, typed: &str) -> String {
+    typed.split('/').fold(String::new(), |directory, name| {
+        let stored = || {
+            let folder =
+                dunce::canonicalize(root.join(&directory)).ok().filter(|real| real.starts_with(root))?;
+            let names =
+                fs::read_dir(folder).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+            names.filter(|other| other.nfc().eq(name.nfc())).min_by_key(|other| other != name)
+        };
+        path::join(&directory, (!name.is_ascii()).then(stored).flatten().as_deref().unwrap_or(name))
+    })
 }
 
 /// Why the walk left out `target` or a directory above it.

@@ -7,6 +7,7 @@ use super::{Project, root::not_found};
 use crate::{
     artifact::{self, Side},
     config::InjectionMode,
+    discover::Listing,
     error::Result,
     inject::Upkeep,
     model::{Pair, Skip},
@@ -97,8 +98,8 @@ impl Project {
         })
     }
 
-    /// The directories that a walk searches, for a watcher.
-    pub fn directories(&self) -> Result<Vec<String>> {
-        self.with_memory(|memory| Ok(memory.list(self, None)?.directories))
+    /// What a walk finds, for a watcher.
+    pub fn listing(&self) -> Result<Listing> {
+        self.with_memory(|memory| memory.list(self, None))
     }
 }

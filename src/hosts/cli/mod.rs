@@ -1,10 +1,11 @@
 //! The command line: the only code that prints. Results go to stdout, all else to stderr.
 
 mod arguments;
+mod stdio;
 mod watch;
 
 use std::{
-    io::{self, Read, Write},
+    io::{self, Read},
     path::Path,
 };
 
@@ -21,6 +22,7 @@ use crate::{
     text,
 };
 use arguments::{Command, CommandLine, ModelOptions};
+use stdio::{print, warn};
 
 const SUCCESS: u32 = 0;
 const FOUND_SOMETHING: u32 = 1;
@@ -32,6 +34,7 @@ const MAX_STDIN_BYTES: u64 = 2 << 20;
 
 /// Runs the command line `arguments`, without the program's name, and returns the exit code.
 pub(super) fn run(arguments: Vec<String>) -> u32 {
+    stdio::make_blocking();
     let line = match CommandLine::try_parse_from(["project-map".to_owned()].into_iter().chain(arguments)) {
         Ok(line) => line,
         Err(message) => {
@@ -42,7 +45,9 @@ pub(super) fn run(arguments: Vec<String>) -> u32 {
     let is_json = line.json;
     execute(line).unwrap_or_else(|error| {
         if is_json {
-            print(&json!({ "error": { "code": error.code(), "message": error.to_string() } }).to_string());
+            let _ = print(
+                &json!({ "error": { "code": error.code(), "message": error.to_string() } }).to_string(),
+            );
         }
         warn(&format!("error: {error}"));
         FAILURE
@@ -76,18 +81,18 @@ fn execute(line: CommandLine) -> Result<u32> {
             let out = out.map(std::path::absolute).transpose().map_err(Error::io("--out"))?;
             let answer =
                 carry_out(root, &Settings::new(), |project| project.view(out.as_deref(), view::draw))?;
-            print_answer(&answer, line.json);
+            print_answer(&answer, line.json)?;
             return Ok(SUCCESS);
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "project-map", &mut script);
-            print(&String::from_utf8_lossy(&script));
+            print(&String::from_utf8_lossy(&script))?;
             return Ok(SUCCESS);
         }
     };
     let answer = carry_out(root, &settings(model.unwrap_or_default()), |project| project.run(&request))?;
-    print_answer(&answer, line.json);
+    print_answer(&answer, line.json)?;
     Ok(if answer.is_success { SUCCESS } else { FOUND_SOMETHING })
 }
 
@@ -151,15 +156,6 @@ fn reporting_to(bar: ProgressBar) -> Control {
     })
 }
 
-fn print_answer(answer: &Answer, is_json: bool) {
+fn print_answer(answer: &Answer, is_json: bool) -> Result<()> {
     if is_json { print(&answer.json.to_string()) } else { print(&text::printable(&answer.text)) }
-}
-
-/// A closed pipe, as under `head`, is the reader's choice and no error of ours.
-fn print(text: &str) {
-    let _ = io::stdout().write_all([text.trim_end(), "\n"].concat().as_bytes());
-}
-
-fn warn(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", text::printable(text));
 }

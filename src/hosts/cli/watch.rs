@@ -4,8 +4,11 @@
 
 use std::{
     collections::BTreeSet,
-    path::Path,
-    sync::mpsc::{self, Receiver},
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{self, Receiver},
+    },
     time::{Duration, Instant},
 };
 
@@ -13,7 +16,8 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{open, print_answer, warn};
 use crate::{
-    config::Settings,
+    config::{PROJECT_FILE, Settings},
+    discover::Listing,
     error::{Error, Result},
     git::Repository,
     model::{INDEX_FILE, MAP_FILE, MIRROR},
@@ -59,10 +63,12 @@ fn refresh(mut project: Project, watches: &mut Watches, is_json: bool) -> Result
     // Nobody is there to agree to spending.
     project.config.model = None;
     // Watched first and swept second, so that a file in a new directory is caught by one or the other.
-    while watches.cover(&project.root, project.directories()?) {}
+    while watches.cover(&project.root, project.listing()?) {}
     let answer = project.run(&Request::Patch { files: Vec::new(), mode: PatchMode::Auto })?;
+    let written = answer.json["written"].as_array().into_iter().flatten().filter_map(|file| file.as_str());
+    watches.add(&project.root, written.map(path::parent));
     if ["written", "removed"].iter().any(|list| answer.json[list].get(0).is_some()) {
-        print_answer(&answer, is_json);
+        print_answer(&answer, is_json)?;
     }
     Ok(())
 }
@@ -77,9 +83,41 @@ fn wait_for_git(root: &Path) {
     }
 }
 
+/// Tells the events that can change the maps from those that cannot.
+struct Filter {
+    root: PathBuf,
+    /// Git's index and `info/exclude`, which decide what is ignored.
+    git_files: Vec<PathBuf>,
+    /// The last walk.
+    listing: Mutex<Listing>,
+}
+
+impl Filter {
+    fn accepts(&self, event: &Event) -> bool {
+        // We replace a pair's file by a rename, so one that is removed was removed by someone else, or for good.
+        let is_lost_pair =
+            |path: &Path| event.kind.is_remove() && (path.ends_with(INDEX_FILE) || path.ends_with(MAP_FILE));
+        !event.kind.is_access()
+            && (event.paths.is_empty()
+                || event.paths.iter().any(|path| is_lost_pair(path) || self.is_input(path)))
+    }
+
+    fn is_input(&self, changed: &Path) -> bool {
+        let is_mapped = |inside: String| {
+            let listing = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+            inside == PROJECT_FILE
+                || !inside.split('/').any(|name| name.starts_with(MIRROR) || name == ".git")
+                    && !listing.leaves_out(&inside, changed.is_dir())
+        };
+        self.git_files.iter().any(|file| file == changed)
+            || path::between(&self.root, changed).is_some_and(is_mapped)
+    }
+}
+
 struct Watches {
     watcher: RecommendedWatcher,
-    watched: BTreeSet<String>,
+    filter: Arc<Filter>,
+    watched: BTreeSet<PathBuf>,
     is_complete: bool,
 }
 
@@ -88,57 +126,62 @@ impl Watches {
     const IS_RECURSIVE: bool = !cfg!(target_os = "linux");
 
     fn new(root: &Path) -> Result<(Self, Receiver<()>)> {
+        let git_files = Repository::around(root).into_iter().flat_map(|repository| {
+            let inside = |folder: &Path, file| Some(dunce::canonicalize(folder).ok()?.join(file));
+            [inside(&repository.git_dir, "index"), inside(&repository.common_dir, "info/exclude")]
+        });
+        let git_files = git_files.flatten().collect();
+        let filter = Arc::new(Filter { root: root.to_owned(), git_files, listing: Mutex::default() });
         let (sender, receiver) = mpsc::sync_channel(1);
-        let top = root.to_owned();
-        let is_ours = move |changed: &Path| {
-            let inside = path::between(&top, changed).unwrap_or_default();
-            !inside.ends_with("info/exclude")
-                && inside.split('/').any(|name| name.starts_with(MIRROR) || name == ".git")
-        };
-        // We replace a pair's file by a rename, so one that is removed was removed by someone else, or for good.
-        let is_lost_pair = |event: &Event| {
-            event.kind.is_remove()
-                && event.paths.iter().any(|path| path.ends_with(INDEX_FILE) || path.ends_with(MAP_FILE))
-        };
+        let shared = filter.clone();
         let on_event = move |event: notify::Result<Event>| {
-            let is_idle = |event: &Event| {
-                event.kind.is_access()
-                    || !is_lost_pair(event)
-                        && !event.paths.is_empty()
-                        && event.paths.iter().all(|path| is_ours(path))
-            };
-            if !event.is_ok_and(|event| is_idle(&event)) {
+            if event.ok().is_none_or(|event| shared.accepts(&event)) {
                 let _ = sender.try_send(());
             }
         };
         let watcher = notify::recommended_watcher(on_event)
             .map_err(|error| Error::io(root)(std::io::Error::other(error)))?;
-        Ok((Self { watcher, watched: BTreeSet::new(), is_complete: true }, receiver))
+        Ok((Self { watcher, filter, watched: BTreeSet::new(), is_complete: true }, receiver))
     }
 
-    /// Watches exactly `directories`, and says whether any is new.
-    fn cover(&mut self, root: &Path, mut directories: Vec<String>) -> bool {
-        directories.push(".git/info".to_owned());
-        directories.retain(|directory| !Self::IS_RECURSIVE || directory.is_empty());
-        let wanted = BTreeSet::from_iter(directories);
-        for gone in self.watched.difference(&wanted) {
-            let _ = self.watcher.unwatch(&root.join(gone));
+    /// Watches exactly the directories of `listing` and of its pairs, and says whether any is new.
+    fn cover(&mut self, root: &Path, listing: Listing) -> bool {
+        let pairs = listing.own.iter().map(|file| path::parent(&file.path));
+        let inside =
+            listing.directories.iter().map(String::as_str).chain(pairs).map(|folder| root.join(folder));
+        let git_folders = self.filter.git_files.iter().filter_map(|file| Some(file.parent()?.to_owned()));
+        let wanted: BTreeSet<_> =
+            inside.chain(git_folders).filter(|directory| !Self::IS_RECURSIVE || directory == root).collect();
+        *self.filter.listing.lock().unwrap_or_else(PoisonError::into_inner) = listing;
+        let before = std::mem::take(&mut self.watched);
+        for gone in before.difference(&wanted) {
+            let _ = self.watcher.unwatch(gone);
         }
-        let mode = if Self::IS_RECURSIVE { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
         // Known directories too: one that was removed and made again has lost its watch.
-        for directory in
-            wanted.iter().filter(|directory| !Self::IS_RECURSIVE || !self.watched.contains(*directory))
+        for directory in wanted.iter().filter(|directory| !Self::IS_RECURSIVE || !before.contains(*directory))
         {
-            let watched = self.watcher.watch(&root.join(directory), mode);
-            if self.is_complete
-                && watched.is_err_and(|error| matches!(error.kind, notify::ErrorKind::MaxFilesWatch))
-            {
-                warn("notice: the system's limit on watches is reached, so the project is also polled.");
-                self.is_complete = false;
-            }
+            self.watch(directory);
         }
-        let has_new = !wanted.is_subset(&self.watched);
         self.watched = wanted;
-        has_new
+        !self.watched.is_subset(&before)
+    }
+
+    /// Watches the `folders` that have just been given pairs, so that the loss of one is seen.
+    fn add<'a>(&mut self, root: &Path, folders: impl Iterator<Item = &'a str>) {
+        for folder in folders.filter(|_| !Self::IS_RECURSIVE).map(|folder| root.join(folder)) {
+            self.watch(&folder);
+            self.watched.insert(folder);
+        }
+    }
+
+    fn watch(&mut self, directory: &Path) {
+        let mode = if Self::IS_RECURSIVE { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        let watched = self.watcher.watch(directory, mode);
+        if self.is_complete
+            && watched.is_err_and(|error| matches!(error.kind, notify::ErrorKind::MaxFilesWatch))
+        {
+            warn("notice: the system's limit on watches is reached, so the project is also polled.");
+            self.is_complete = false;
+        }
     }
 }

@@ -49,6 +49,14 @@ impl Call {
     }
 }
 
+/// The listener holds its call for as long as events can come. So a call that goes sooner went with its worker
+/// thread, and no reply will ever arrive.
+impl Drop for Call {
+    fn drop(&mut self) {
+        self.control.abort();
+    }
+}
+
 /// Starts `operation`. `on_event` gets `progress` and `llm` events, and last one `result` or `error`.
 #[napi(catch_unwind)]
 pub fn start(
