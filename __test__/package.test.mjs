@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { BINARY, PLATFORMS, hostPlatform } from "../lib/addon.js";
+import { BINARY, EXECUTABLE, PLATFORMS, hostPlatform } from "../lib/addon.js";
 import { checkCli, checkPi, run } from "./install-support.mjs";
 import { exists, folder, packageRoot, read, repository, scratch, shop, write } from "./support.mjs";
 
@@ -74,10 +74,15 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
       Object.values(installed.optionalDependencies),
       PLATFORMS.map(() => manifest.version),
     );
-    for (const unwanted of [BINARY, "src", "scripts", "__test__"]) {
+    for (const unwanted of [BINARY, EXECUTABLE, "src", "scripts", "__test__"]) {
       assert.ok(!exists(consumer, `node_modules/pi-project-map/${unwanted}`), unwanted);
     }
-    assert.deepEqual(fs.readdirSync(join(consumer, "node_modules", hostPackage)), ["LICENSE", "package.json", BINARY]);
+    assert.deepEqual(fs.readdirSync(join(consumer, "node_modules", hostPackage)), [
+      "LICENSE",
+      "package.json",
+      BINARY,
+      EXECUTABLE,
+    ]);
     await checkCli(consumer);
   });
 

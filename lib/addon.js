@@ -1,7 +1,7 @@
-// Finds and loads the addon, on first use: a build made here, or else the package for this platform.
+// Finds the addon and the executable beside it, on first use: a build made here, or else the package for this platform.
 "use strict";
 
-const { existsSync, readFileSync } = require("node:fs");
+const { accessSync, chmodSync, constants, existsSync, readFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { failure } = require("./call.js");
 
@@ -11,10 +11,12 @@ const { failure } = require("./call.js");
  * @typedef {object} Addon
  * @property {new () => PiSession} PiSession
  * @property {(operation: string, options: string, onEvent: (event: string) => void) => Call} start
- * @property {(args: string[]) => number} runCli
+ * @property {(path: string) => void} setExecutable
+ * @property {(program: string, args: string[]) => string} [exec] Not on Windows.
  */
 
 const BINARY = "pi-project-map.node";
+const EXECUTABLE = process.platform === "win32" ? "project-map.exe" : "project-map";
 const ROOT = dirname(__dirname);
 const FROM_SOURCE =
   "To build it from source, clone its repository and run `npm run build` there; that needs Rust (https://rustup.rs) and a C compiler.";
@@ -30,29 +32,54 @@ const PLATFORMS = [
   "win32-x64-msvc",
 ];
 
-/** @type {Addon | undefined} */
-let addon;
+/** @type {{ addon: Addon, executable: string } | undefined} */
+let loaded;
 
 /**
  * Fails with the code UNSUPPORTED_PLATFORM, ADDON_MISSING or ADDON_UNLOADABLE, and tries again on the next call.
  * @returns {Addon}
  */
 function loadAddon() {
-  return (addon ??= load());
+  return (loaded ??= load()).addon;
 }
 
-/** @returns {Addon} */
+/** The executable that was built with the addon. Fails as `loadAddon` does. */
+function executablePath() {
+  return (loaded ??= load()).executable;
+}
+
 function load() {
   let fault;
   for (const file of binaries()) {
     try {
-      return require(file);
+      /** @type {Addon} */
+      const addon = require(file);
+      const executable = join(dirname(file), EXECUTABLE);
+      restoreExecutableBit(executable);
+      addon.setExecutable(executable);
+      return { addon, executable };
     } catch (/** @type {any} */ error) {
       const message = `pi-project-map could not load ${file}: ${error.message}\nIt is damaged or was built for another system: install pi-project-map again. ${FROM_SOURCE}`;
       fault ??= failure("ADDON_UNLOADABLE", message, error);
     }
   }
   throw fault ?? absence();
+}
+
+/**
+ * Some package managers and archives drop it.
+ * @param {string} file
+ */
+function restoreExecutableBit(file) {
+  try {
+    accessSync(file, constants.X_OK);
+  } catch {
+    try {
+      chmodSync(file, 0o755);
+    } catch {
+      // Whoever runs the file reports what is wrong with it.
+    }
+  }
 }
 
 function* binaries() {
@@ -122,4 +149,4 @@ function absence() {
   );
 }
 
-module.exports = { BINARY, PLATFORMS, hostPlatform, loadAddon };
+module.exports = { BINARY, EXECUTABLE, PLATFORMS, executablePath, hostPlatform, loadAddon };

@@ -1,10 +1,10 @@
 // Makes the tarballs that are published: `node scripts/pack.mjs [--out DIR] [main] [<platform>]`.
-// A platform's package gets the addon that was last built here. With no names: main, and this machine's platform.
+// A platform's package gets the addon and the executable that were last built here. With no names: main, and this machine's platform.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { BINARY, PLATFORMS, hostPlatform } from "../lib/addon.js";
+import { BINARY, EXECUTABLE, PLATFORMS, hostPlatform } from "../lib/addon.js";
 import { manifest, npm, readJson, root } from "./support.mjs";
 
 const { values, positionals } = parseArgs({ options: { out: { type: "string" } }, allowPositionals: true });
@@ -12,7 +12,9 @@ const out = resolve(values.out ?? join(root, "target/npm"));
 const names = positionals.length > 0 ? positionals : ["main", hostPlatform() ?? "this platform"];
 for (const name of names.filter((name) => name !== "main")) {
   if (!PLATFORMS.includes(name)) stop(`There is no package for ${name}, only: main, ${PLATFORMS.join(", ")}.`);
-  if (!existsSync(join(root, BINARY))) stop("There is no addon to pack: run `npm run build` first.");
+  for (const file of [BINARY, EXECUTABLE]) {
+    if (!existsSync(join(root, file))) stop(`There is no ${file} to pack: run \`npm run build\` first.`);
+  }
 }
 
 mkdirSync(out, { recursive: true });
@@ -40,7 +42,9 @@ for (const name of names) {
 function mainManifest() {
   const { scripts: _scripts, devDependencies: _devDependencies, ...published } = manifest;
   const pins = PLATFORMS.map((platform) => [`${manifest.name}-${platform}`, manifest.version]);
-  const files = manifest.files.filter((/** @type {string} */ file) => file !== BINARY);
+  const files = manifest.files.filter(
+    (/** @type {string} */ file) => file !== BINARY && !file.startsWith("/project-map"),
+  );
   return { ...published, files, optionalDependencies: Object.fromEntries(pins) };
 }
 

@@ -1,4 +1,4 @@
-// npm runs this after every install in the checkout, and before it packs or publishes. It builds the addon only
+// npm runs this after every install in the checkout, and before it packs or publishes. It builds the binaries only
 // for someone who is installing the package from git or from a folder, and so has no later chance to.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";

@@ -42,6 +42,9 @@ pub enum Error {
         "git failed, so it is unknown which files belong to the project, and nothing was changed or checked. {0}"
     )]
     Git(String),
+    /// The process that parses files cannot be started, or keeps being killed.
+    #[error("{0}")]
+    Parser(String),
     /// A model was asked for and cannot be had.
     #[error("{0}")]
     Llm(String),
@@ -71,6 +74,7 @@ impl Error {
             Self::Limit(_) => "LIMIT",
             Self::Io { .. } => "IO",
             Self::Git(_) => "GIT",
+            Self::Parser(_) => "PARSER",
             Self::Llm(_) => "LLM",
             Self::Aborted => "ABORTED",
             Self::Internal(_) => "INTERNAL",

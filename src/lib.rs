@@ -19,6 +19,8 @@ pub mod discover;
 
 pub mod extract;
 
+pub mod parser;
+
 pub mod store;
 
 pub mod graph;
@@ -47,5 +49,7 @@ pub mod report;
 
 mod hosts;
 
+pub use hosts::run_executable;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: parser::CountingAllocator = parser::CountingAllocator;

@@ -14,6 +14,8 @@ pub mod terms;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     discover,
     model::{FileFacts, Flaw, Outline},
@@ -27,12 +29,20 @@ pub const MAX_FILE_BYTES: u64 = 4 << 20;
 pub const MAX_HEADINGS: usize = 60;
 
 /// A file's facts and its search terms.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Extraction {
     /// What maps and the graph are made from.
     pub facts: FileFacts,
     /// The file's part of the search index, encoded.
+    #[serde(with = "serde_bytes")]
     pub terms: Vec<u8>,
+}
+
+impl Extraction {
+    /// That of a file of which nothing is known but its `flaw`.
+    pub fn flawed(flaw: Flaw) -> Self {
+        Self { facts: FileFacts { flaw: Some(flaw), ..FileFacts::default() }, ..Self::default() }
+    }
 }
 
 /// What a reader of one language or format hands back.
@@ -48,16 +58,16 @@ struct Parsed {
 }
 
 /// Reads the file at `path` (from the root) out of `bytes`.
+///
+/// Nothing here bounds its stack, memory or time: a host calls [`crate::parser::Pool::extract`] instead.
 pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     let source = text::decode(bytes);
-    let flawed =
-        |flaw| Extraction { facts: FileFacts { flaw: Some(flaw), ..Default::default() }, terms: Vec::new() };
     if source[..source.floor_char_boundary(8000)].contains('\0') {
-        return flawed(Flaw::Binary);
+        return Extraction::flawed(Flaw::Binary);
     }
     let row = language::detect(path, &source);
     if row.is_some() && is_minified(path, &source) {
-        let mut extraction = flawed(Flaw::Minified);
+        let mut extraction = Extraction::flawed(Flaw::Minified);
         extraction.facts.is_generated = true;
         return extraction;
     }

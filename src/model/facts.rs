@@ -74,6 +74,12 @@ pub enum Flaw {
     Binary,
     /// Our reader panicked.
     ReaderFailed,
+    /// Parsing it takes more memory than a file may.
+    MemoryLimit,
+    /// Parsing it took more processor time than a file may. The one flaw that depends on the machine.
+    TimeLimit,
+    /// It overflows the parser's stack, or crashes the parser in another way.
+    ParserCrashed,
 }
 
 impl Flaw {
@@ -90,6 +96,9 @@ impl Flaw {
             Self::Minified => "minified: not parsed",
             Self::Binary => "binary: not parsed",
             Self::ReaderFailed => "not parsed, through a fault in pi-project-map",
+            Self::MemoryLimit => "not parsed: it takes too much memory",
+            Self::TimeLimit => "not parsed: it takes too long",
+            Self::ParserCrashed => "not parsed: it is nested too deeply, or crashes the parser",
         }
     }
 }

@@ -16,6 +16,7 @@ use crate::{
     discover::Found,
     error::Result,
     model::{Control, File, FileFacts, FileKind, Flaw, Skip},
+    parser::Pool,
     text::path,
 };
 use database::{Change, Database, Row, Table};
@@ -48,6 +49,7 @@ pub struct Sweep {
 pub struct Store {
     root: PathBuf,
     database: Database,
+    parsers: &'static Pool,
     entries: FxHashMap<Arc<str>, Entry>,
     loaded: Option<Need>,
 }
@@ -68,6 +70,7 @@ impl Store {
         Self {
             root: root.to_owned(),
             database: Database::for_root(root),
+            parsers: Pool::shared(),
             entries: FxHashMap::default(),
             loaded: None,
         }

@@ -3,7 +3,7 @@
 use std::{
     io,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
 };
@@ -18,9 +18,9 @@ use super::{
 use crate::{
     discover::Found,
     disk::{self, Stamp},
-    error::{Result, catch_panic},
-    extract::{self, Extraction, MAX_FILE_BYTES},
-    model::{Control, FileFacts, Flaw, Phase, Skip},
+    error::Result,
+    extract::{Extraction, MAX_FILE_BYTES},
+    model::{Control, Flaw, Phase, Skip},
 };
 
 /// Bounds both the memory that unsaved rows take and the time that other processes wait for the database.
@@ -44,9 +44,12 @@ impl Store {
         stale.sort_by_key(|(_, stamp)| std::cmp::Reverse(stamp.bytes));
 
         let (batch, saving, done) = (Mutex::new(Batch::default()), Mutex::new(()), AtomicUsize::new(0));
+        let failure = OnceLock::new();
         let update = |&(file, stamp): &(&Found, Stamp)| {
-            control.check().ok()?;
-            let entry = self.read(file, stamp, need).map(|(entry, changes)| {
+            control.check().ok().filter(|()| failure.get().is_none())?;
+            let read =
+                self.read(file, stamp, need, control).map_err(|error| drop(failure.set(error))).ok()?;
+            let entry = read.map(|(entry, changes)| {
                 let full = batch.lock().unwrap_or_else(PoisonError::into_inner).add(changes);
                 if let Some(changes) = full {
                     let _turn = saving.lock();
@@ -74,7 +77,7 @@ impl Store {
             }
         }
         control.check()?;
-        Ok(unreadable)
+        failure.into_inner().map_or(Ok(unreadable), Err)
     }
 
     /// The entry of `file`, if it holds what `need` calls for.
@@ -82,10 +85,18 @@ impl Store {
         self.entries.get(&file.path).filter(|entry| need == Need::Facts || entry.terms.is_some())
     }
 
-    fn read(&self, file: &Found, stamp: Stamp, need: Need) -> io::Result<(Entry, Vec<Change>)> {
+    /// The inner error is the file's own; the outer one ends the sweep.
+    fn read(
+        &self,
+        file: &Found,
+        stamp: Stamp,
+        need: Need,
+        control: &Control,
+    ) -> Result<io::Result<(Entry, Vec<Change>)>> {
         let bytes = match disk::read_regular(&self.root.join(&*file.path), MAX_FILE_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => None,
-            read => Some(read?),
+            Err(error) => return Ok(Err(error)),
+            Ok(bytes) => Some(bytes),
         };
         let (key, version, content) =
             (file.path.to_string(), stamp.version, bytes.as_deref().map_or(1, xxh3_64));
@@ -95,27 +106,21 @@ impl Store {
                 version,
                 content,
             });
-            return Ok((Entry { version, ..known.clone() }, restamp.into_iter().collect()));
+            return Ok(Ok((Entry { version, ..known.clone() }, restamp.into_iter().collect())));
         }
 
-        let flawed = |flaw| Extraction {
-            facts: FileFacts { flaw: Some(flaw), ..FileFacts::default() },
-            terms: Vec::new(),
-        };
         let Extraction { facts, terms } = match bytes {
-            // A parser's bug costs one file its symbols, not the project its map.
-            Some(bytes) => catch_panic(|| Ok(extract::extract(&file.path, &bytes)))
-                .unwrap_or_else(|_| flawed(Flaw::ReaderFailed)),
-            None => flawed(Flaw::TooLarge),
+            Some(bytes) => self.parsers.extract(&file.path, &bytes, control)?,
+            None => Extraction::flawed(Flaw::TooLarge),
         };
-        let encoded = postcard::to_stdvec(&facts).map_err(io::Error::other)?;
+        let encoded = postcard::to_stdvec(&facts).expect("plain data always encodes");
         // Terms are the larger part of the cache, so they stay in memory only once a query has needed them.
         let kept_terms = (self.loaded == Some(Need::Terms)).then(|| Arc::from(&*terms));
         let changes = vec![
             Change::Put(Table::Facts, Row { key: key.clone(), version, content, value: encoded }),
             Change::Put(Table::Terms, Row { key, version, content, value: terms }),
         ];
-        Ok((Entry { version, content, facts: Arc::new(facts), terms: kept_terms }, changes))
+        Ok(Ok((Entry { version, content, facts: Arc::new(facts), terms: kept_terms }, changes)))
     }
 }
 

@@ -5,6 +5,7 @@ mod stdio;
 mod watch;
 
 use std::{
+    ffi::OsString,
     io::{self, Read},
     path::Path,
 };
@@ -33,9 +34,9 @@ pub(super) const FAILURE: u32 = 2;
 const MAX_STDIN_BYTES: u64 = 2 << 20;
 
 /// Runs the command line `arguments`, without the program's name, and returns the exit code.
-pub(super) fn run(arguments: Vec<String>) -> u32 {
+pub(super) fn run(arguments: impl Iterator<Item = OsString>) -> u32 {
     stdio::make_blocking();
-    let line = match CommandLine::try_parse_from(["project-map".to_owned()].into_iter().chain(arguments)) {
+    let line = match CommandLine::try_parse_from(["project-map".into()].into_iter().chain(arguments)) {
         Ok(line) => line,
         Err(message) => {
             let _ = message.print();

@@ -3,6 +3,8 @@
 //! Each call runs on a thread of its own and reports through one stream of JSON events, so the event loop is
 //! never held and no promise or error object crosses the boundary. `lib/call.js` is the other end.
 
+#[cfg(unix)]
+mod exec;
 mod pi;
 
 use std::{path::PathBuf, sync::Arc, thread};
@@ -16,11 +18,12 @@ use serde_json::{Value, json};
 
 use super::{
     callback::{Callback, Replies},
-    cli,
+    silence_panics,
 };
 use crate::{
     error::{Error, Result, catch_panic},
     model::Control,
+    parser,
     project::{Arguments, Project, Request, STACK_BYTES},
 };
 
@@ -81,12 +84,10 @@ pub fn start(
     })
 }
 
-/// Runs the command line, and returns its exit code.
+/// Names the executable that files are parsed in.
 #[napi(catch_unwind)]
-pub fn run_cli(arguments: Vec<String>) -> u32 {
-    silence_panics();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| cli::run(arguments));
-    worker.ok().and_then(|worker| worker.join().ok()).unwrap_or(cli::FAILURE)
+pub fn set_executable(path: String) {
+    parser::set_executable(path.into());
 }
 
 /// Runs `work` on a new thread, and ends the stream of events with its outcome.
@@ -109,13 +110,4 @@ fn spawn(
         emit(outcome(Err(Error::Limit(format!("no thread could be started: {error}")))));
     }
     call
-}
-
-/// A panic reaches the caller as an error, so it must not also print over the host's terminal.
-/// `PI_MAP_DEBUG` lets it print. The hook belongs to the addon's own copy of the standard library.
-fn silence_panics() {
-    static SILENCE: std::sync::Once = std::sync::Once::new();
-    if std::env::var_os("PI_MAP_DEBUG").is_none() {
-        SILENCE.call_once(|| std::panic::set_hook(Box::new(|_| {})));
-    }
 }
