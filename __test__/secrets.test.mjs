@@ -1,9 +1,8 @@
 // Values that only their position gives away, and docs that merely sound like a licence.
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { init, outline } from "../index.js";
-import { folder, read } from "./support.mjs";
+import { folder } from "./support.mjs";
 
 const RANDOM = ["Xk29f", "jq0Zp", "L4mN7", "vB3cD"].join("");
 const LETTERS = ["XkqfJ", "jqwZp", "LxmNz", "vBhcD"].join("");
@@ -67,12 +66,6 @@ test("a choice of words stays in a type, and a doc string in a head", async () =
   });
   for (const kept of ['"read", "utf-8"', "OAuth2Client", '"sha256"|"none"', "Sends the mail. def deliver"])
     assert.ok(text.includes(kept), kept);
-});
-
-test("hiding more of a head does not change its key", async () => {
-  const { root } = await shown({ "a.lua": 'local a = [[one]]\nlocal b = "two"\n' });
-  const key = createHash("sha256").update('## a.lua\nhead: local a = [[one]] local b = "…"\n').digest("hex");
-  assert.ok(read(root, ".pi-map/summaries.jsonl").includes(key));
 });
 
 test("a doc may be about permissions and licences, and a notice is still no doc", async () => {

@@ -27,6 +27,8 @@ pub mod graph;
 
 pub mod llm;
 
+pub mod summarizer;
+
 pub mod summary;
 
 pub mod routing;

@@ -8,7 +8,7 @@ use pi_project_map::{
     config::{Config, Settings},
     publish::Site,
     retrieve::{Corpus, History, Search, Weights, check, retrieve},
-    summary::written::Written,
+    summarizer::Summaries,
     sync::{Atlas, OnDisk, Snapshot},
 };
 use pi_project_map_fuzz::{SOURCES, assert_forges_nothing, project};
@@ -20,7 +20,7 @@ static PROJECT: LazyLock<(Atlas, Vec<Arc<[u8]>>)> = LazyLock::new(|| {
     let (files, terms) = project();
     let config = Config::load(env!("CARGO_MANIFEST_DIR").as_ref(), &Settings::new()).unwrap();
     let snapshot = Arc::new(Snapshot::new(files, None));
-    (Atlas::new(snapshot, &config, Written::default(), &Site::default(), None), terms)
+    (Atlas::new(snapshot, &config, Summaries::default(), &Site::default(), None), terms)
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -2,25 +2,19 @@
 
 #![no_main]
 
-use std::{path::Path, sync::LazyLock};
+use std::sync::LazyLock;
 
 use pi_project_map::{
     graph::Graph,
     llm::Reply,
-    summary::{
-        Survey,
-        written::{Item, Written, items, parse_reply},
-    },
+    summarizer::{Item, Summaries, items, parse_reply},
     sync::Snapshot,
 };
 use pi_project_map_fuzz::{SOURCES, assert_field, project};
 
-/// Every file of the project is parsed, so none is read from here.
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
 static PROJECT: LazyLock<(Snapshot, Vec<Item>)> = LazyLock::new(|| {
     let (files, _) = project();
-    let items = items(Path::new(ROOT), &files, &Graph::build(&files));
+    let items = items(&files, &Graph::build(&files));
     (Snapshot::new(files, None), items)
 });
 
@@ -37,13 +31,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         summary.workflows.iter().for_each(|workflow| check_workflow(&workflow.task, &workflow.read));
     }
 
-    let Ok(written) = Written::parse(Path::new(ROOT), data) else { return };
-    for text in snapshot.files.iter().filter_map(|file| written.file(file)) {
+    let Ok(stored) = Summaries::parse(data) else { return };
+    for text in snapshot.files.iter().filter_map(|file| stored.file(file)) {
         check_prose(&text.purpose, "");
         check_names(&[text.concepts, text.deps].concat());
     }
-    let survey = Survey { files: &snapshot.files, graph: &snapshot.graph, folders: &snapshot.folders };
-    for text in (0..snapshot.folders.len()).filter_map(|folder| written.directory(survey, folder)) {
+    for text in snapshot.folders.iter().filter_map(|folder| stored.directory(&folder.path, &snapshot.files)) {
         check_prose(&text.role, &text.arch);
         check_symbols(&text.symbols);
         text.workflows.iter().for_each(|workflow| check_workflow(&workflow.task, &workflow.route));

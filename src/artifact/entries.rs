@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::{Side, render};
 use crate::{
     model::{Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Symbol},
-    summary::{Prose, Survey, main_definitions, written::Written},
+    summarizer::Summaries,
+    summary::{Prose, Survey, main_definitions},
     text::{self, path},
 };
 
@@ -63,7 +64,7 @@ pub fn fit_files(
     model: &mut DirectoryModel,
     survey: Survey,
     prose: &Prose,
-    written: &Written,
+    summaries: &Summaries,
     ranked: &[FileId],
 ) {
     let mut room = room_for_files(model);
@@ -81,7 +82,7 @@ pub fn fit_files(
         entry(
             id,
             exports(&file.facts),
-            deps(survey, id, written.file(file).map(|text| text.deps).unwrap_or_default()),
+            deps(survey, id, summaries.file(file).map(|text| text.deps).unwrap_or_default()),
         )
     };
     let fitting = |entries: &mut dyn Iterator<Item = FileEntry>| {

@@ -1,8 +1,10 @@
 //! Turns one file's bytes into [`FileFacts`]. Pure: nothing here touches the disk.
 
 mod document;
+mod fingerprint;
 mod finish;
 mod go;
+mod head;
 mod language;
 mod python;
 mod query;
@@ -83,6 +85,8 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     parsed.facts.is_generated |= signs::has_banner(path, &source, &parsed);
     parsed.facts.has_test_code = discover::is_code(path) && signs::has_test_code(&source);
     finish::tidy(&mut parsed, path, &source);
+    parsed.facts.head = head::head(path, &source, &parsed.facts);
+    parsed.facts.fingerprint = Some(fingerprint::fingerprint(path, &source));
     let (terms, is_whole) = terms::index(path, &source, &parsed);
     parsed.facts.flaw = parsed.facts.flaw.or((!is_whole).then_some(Flaw::PartlySearched));
     Extraction { facts: finish::pack(parsed), terms }

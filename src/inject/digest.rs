@@ -49,7 +49,7 @@ pub(super) fn digest(atlas: &Atlas, room: usize) -> String {
     entries.sort_by_key(|entry| (path::depth(&survey.folders[entry.folder].path), entry.folder));
     for Entry { folder, line, .. } in &mut entries {
         // A role that was pieced together from names says little that the path does not.
-        let is_told = atlas.written.directory(survey, *folder).is_some()
+        let is_told = atlas.summaries.directory(&survey.folders[*folder].path, survey.files).is_some()
             || summary::stated_role(survey, *folder).is_some();
         let role = format!(" — {}", text::shorten(&atlas.prose.roles[*folder], ROLE_CHARS));
         line.extend((is_told && take(role.len())).then_some(role));

@@ -45,6 +45,10 @@ pub struct FileFacts {
     pub manifest: Option<Box<Manifest>>,
     /// Why it was not read in full.
     pub flaw: Option<Flaw>,
+    /// The start of a file that we cannot parse, without its values: what a model is shown of it.
+    pub head: String,
+    /// A hash of its declarations that no parser has a part in. `None` if it was not read.
+    pub fingerprint: Option<u64>,
     /// Its number of lines.
     pub lines: u32,
     /// Its symbols in full.

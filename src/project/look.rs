@@ -16,7 +16,7 @@ use crate::{
     error::Result,
     model::Skip,
     store::{Need, Store},
-    summary::written::{MAX_SUMMARIES_BYTES, SUMMARIES_FILE, Written},
+    summarizer::{MAX_SUMMARIES_BYTES, SUMMARIES_FILE, Summaries},
     sync::{Atlas, OnDisk, Plan, Snapshot},
     text::{self, path},
 };
@@ -188,7 +188,7 @@ impl<'a> Look<'a> {
         let setting = Xxh3DefaultBuilder.hash_one((settings, &site, &summaries));
         reuse(&mut self.memory.atlas, (setting, self.fingerprint), |earlier| {
             let earlier = earlier.filter(|((earlier, _), _)| *earlier == setting).map(|(_, atlas)| atlas);
-            Ok(Atlas::new(self.snapshot.clone(), config, Written::parse(root, &summaries)?, &site, earlier))
+            Ok(Atlas::new(self.snapshot.clone(), config, Summaries::parse(&summaries)?, &site, earlier))
         })
     }
 

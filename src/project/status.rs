@@ -71,8 +71,8 @@ impl Project {
                 fresh: initialized && stale.is_empty(),
                 stale,
                 dirty: atlas.mapped().map(|(_, model)| model.dirty.len() + model.dirty_unnamed).sum(),
-                owed: match atlas.written.is_in_use || self.config.model.is_some() {
-                    true => atlas.written.owed(atlas.snapshot.survey()),
+                owed: match atlas.summaries.is_in_use || self.config.model.is_some() {
+                    true => atlas.summaries.owed(&atlas.snapshot.files, &atlas.snapshot.graph),
                     false => 0,
                 },
                 files: atlas.file_count(),

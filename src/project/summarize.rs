@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     llm::{self, Limits, Usage},
     model::Control,
-    summary::written::{self, Asker, Update},
+    summarizer::{self, Scheduler, Update},
     sync::Atlas,
     text::path,
 };
@@ -46,9 +46,9 @@ impl Project {
                 Some(llm) => {
                     let (limits, max_tokens) = (self.with_settings(llm.limits()), self.config.llm_max_tokens);
                     return update
-                        .ask(Asker { llm, limits, max_tokens, control: &self.control }, &mut on_change);
+                        .ask(Scheduler { llm, limits, max_tokens, control: &self.control }, &mut on_change);
                 }
-                None if atlas.mapped().all(|(_, model)| model.dirty.is_empty()) => false,
+                None if !atlas.summaries.has_drifted(&atlas.snapshot.files) => false,
                 None if matches!(occasion, Occasion::Fix(_)) => update.drop_stale()?,
                 None => update.restore()?,
             };
@@ -90,7 +90,7 @@ impl Project {
             files: &atlas.snapshot.files,
             graph: &atlas.snapshot.graph,
             readers: self.with_memory(|memory| Ok(memory.readers)).unwrap_or(disk::Readers::OWNER),
-            paid_folder: written::paid_folder().as_deref(),
+            store_folder: summarizer::reply_store_folder().as_deref(),
             covers: &covers,
             covers_all_stale: !matches!(occasion, Occasion::Init(_)),
             has_maps: &|| has_root_pair(&self.root),

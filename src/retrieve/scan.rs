@@ -230,7 +230,7 @@ fn file_hits(corpus: Corpus, query: &Query, id: FileId) -> Vec<Hit> {
     if is_named_for_directory(&file.path) {
         query.shared(path::stem(&file.path), |slot| mark(&mut hits, slot, Place::FileNotes));
     }
-    let summary = corpus.atlas.written.file(file);
+    let summary = corpus.atlas.summaries.file(file);
     for note in summary.iter().flat_map(|text| &text.concepts).chain([&corpus.atlas.prose.purposes[id]]) {
         query.shared(note, |slot| {
             mark(&mut hits, slot, Place::FileNotes);

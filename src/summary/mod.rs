@@ -9,7 +9,6 @@ mod rank;
 mod role;
 mod settled;
 mod wording;
-pub mod written;
 
 use rayon::prelude::*;
 
@@ -24,10 +23,10 @@ pub use settled::Settled;
 use crate::{
     graph::{Folder, FolderId, Graph},
     model::{File, FileId},
+    summarizer::Summaries,
     text::path,
 };
 use wording::{join_words, only_repeats, without_preamble};
-use written::Written;
 
 /// A project's files, their graph and their folders: all that prose and routing are derived from.
 #[derive(Clone, Copy)]
@@ -50,16 +49,18 @@ pub struct Prose {
 
 impl Prose {
     /// Writes the prose of `survey`, keeping what `earlier` has for the files and folders that it calls settled.
-    pub fn new(survey: Survey, written: &Written, earlier: Option<(&Self, &Settled)>) -> Self {
+    pub fn new(survey: Survey, summaries: &Summaries, earlier: Option<(&Self, &Settled)>) -> Self {
         let purpose = |id: FileId| match earlier {
             Some((prose, settled)) if settled.files[id] => prose.purposes[id].clone(),
-            _ => written
+            _ => summaries
                 .file(&survey.files[id])
                 .map_or_else(|| purpose::derive(survey, id), |text| text.purpose),
         };
         let role = |id: FolderId| match earlier {
             Some((prose, settled)) if settled.folders[id] => prose.roles[id].clone(),
-            _ => written.directory(survey, id).map_or_else(|| role::derive(survey, id), |text| text.role),
+            _ => summaries
+                .directory(&survey.folders[id].path, survey.files)
+                .map_or_else(|| role::derive(survey, id), |text| text.role),
         };
         Self {
             purposes: (0..survey.files.len()).into_par_iter().map(purpose).collect(),

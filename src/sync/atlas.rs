@@ -12,7 +12,8 @@ use crate::{
     model::{Child, DirectoryModel, File, FileEntry},
     publish::{Placement, Site},
     routing,
-    summary::{self, Prose, Settled, Survey, written::Written},
+    summarizer::Summaries,
+    summary::{self, Prose, Settled, Survey},
     text::path,
 };
 
@@ -35,7 +36,7 @@ pub struct Atlas {
     /// What it was made from.
     pub snapshot: Arc<Snapshot>,
     /// The model text that went into it.
-    pub written: Written,
+    pub summaries: Summaries,
     /// Every purpose and role, those that a map has no room for included.
     pub prose: Prose,
     /// Where each pair lives.
@@ -72,7 +73,7 @@ impl Atlas {
     pub fn new(
         snapshot: Arc<Snapshot>,
         config: &Config,
-        written: Written,
+        summaries: Summaries,
         site: &Site,
         earlier: Option<&Self>,
     ) -> Self {
@@ -83,14 +84,15 @@ impl Atlas {
             || {
                 Prose::new(
                     survey,
-                    &written,
+                    &summaries,
                     earlier.as_ref().map(|(earlier, settled)| (&earlier.prose, settled)),
                 )
             },
             || Placement::new(survey, config.placement, site),
         );
         let earlier = earlier.filter(|(earlier, _)| earlier.placement.is_mirrored == placement.is_mirrored);
-        let mut atlas = Self { snapshot, written, prose, placement, models: Vec::new(), hashes: Vec::new() };
+        let mut atlas =
+            Self { snapshot, summaries, prose, placement, models: Vec::new(), hashes: Vec::new() };
         let page = |id: FolderId| match &earlier {
             Some((earlier, settled)) if settled.folders[id] => {
                 (earlier.models[id].clone(), earlier.hashes[id])
@@ -122,10 +124,11 @@ impl Atlas {
         let locate = |id| self.placement.locate(survey, id);
         let ranked = summary::top_files(survey, id, folder.files.iter().copied(), usize::MAX);
         let areas = summary::areas(survey, id);
-        let (written_arch, written_symbols, written_workflows) = (self.written.directory(survey, id))
-            .map_or_else(Default::default, |text| (text.arch, text.symbols, text.workflows));
+        let (written_arch, written_symbols, written_workflows) =
+            (self.summaries.directory(&folder.path, survey.files))
+                .map_or_else(Default::default, |text| (text.arch, text.symbols, text.workflows));
         let texts =
-            || ranked.iter().filter_map(|&file| Some((file, self.written.file(&survey.files[file])?)));
+            || ranked.iter().filter_map(|&file| Some((file, self.summaries.file(&survey.files[file])?)));
 
         let child = |&child: &FolderId| Child {
             name: path::name(&survey.folders[child].path).to_owned(),
@@ -175,7 +178,7 @@ impl Atlas {
             dirty_unnamed,
             ..DirectoryModel::default()
         };
-        artifact::fit_files(&mut model, survey, &self.prose, &self.written, &ranked);
+        artifact::fit_files(&mut model, survey, &self.prose, &self.summaries, &ranked);
         model
     }
 }

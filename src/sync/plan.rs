@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result},
     model::{Control, DirectoryModel, MIRROR, Phase},
     publish::Marker,
-    summary::written::{SUMMARIES_FILE, SUMMARIES_OPENING},
+    summarizer::{SUMMARIES_FILE, SUMMARIES_OPENING},
     text::path,
 };
 

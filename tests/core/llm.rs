@@ -1,18 +1,15 @@
 //! What is sent for an item, and what a failure means. Whole runs are tested in `__test__/llm*.test.mjs`.
 
-use std::fs;
-
 use pi_project_map::{
     graph::Graph,
     llm::{Failure, FailureKind, connect},
     model::FileKind,
-    summary::written::{Item, items},
+    summarizer::{Item, items},
 };
 
 use crate::support;
 
 fn items_of(sources: &[(&str, &str)]) -> Vec<Item> {
-    let root = tempfile::tempdir().unwrap();
     let mut files = support::files(sources);
     for file in &mut files {
         file.kind = match file.path.rsplit('.').next() {
@@ -21,11 +18,9 @@ fn items_of(sources: &[(&str, &str)]) -> Vec<Item> {
             _ => FileKind::Source,
         };
     }
-    sources.iter().for_each(|(path, source)| fs::write(root.path().join(path), source).unwrap());
-    items(root.path(), &files, &Graph::build(&files))
+    items(&files, &Graph::build(&files))
 }
 
-/// Every user pays again when one of these texts changes, so change none lightly.
 #[track_caller]
 fn check(path: &str, source: &str, expected: &str) {
     let item = items_of(&[(path, source)]).into_iter().find(|item| item.path == path);
@@ -75,7 +70,8 @@ fn other_files_are_sent_as_headings_keys_or_a_head() {
 
 #[test]
 fn keys_are_pinned() {
-    let keys: Vec<_> = items_of(&[("a.py", "def f(x): pass\n")]).into_iter().map(|item| item.key).collect();
+    let keys: Vec<_> =
+        items_of(&[("a.py", "def f(x): pass\n")]).into_iter().map(|item| item.prompt_hash).collect();
     // From `printf '## a.py\nfunction f(x)\n' | sha256sum` and `printf '## ./\nfiles: a.py\n\n' | sha256sum`.
     assert_eq!(
         keys,

@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod documents;
+mod fingerprint;
 mod generated;
 mod go;
 mod impact;

@@ -11,7 +11,7 @@ use pi_project_map::{
     model::FileKind,
     publish::Site,
     retrieve::{Corpus, History, RetrieveResult, Search, Weights, retrieve},
-    summary::written::Written,
+    summarizer::Summaries,
     sync::{Atlas, OnDisk, Snapshot},
     text::terms::{self, Term},
 };
@@ -54,8 +54,13 @@ fn ask(sources: &[(&str, &str)], query: &str) -> RetrieveResult {
     }
     let root = fs::canonicalize(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let config = Config::load(&root, &Settings::new()).unwrap();
-    let atlas =
-        Atlas::new(Arc::new(Snapshot::new(files, None)), &config, Written::default(), &Site::default(), None);
+    let atlas = Atlas::new(
+        Arc::new(Snapshot::new(files, None)),
+        &config,
+        Summaries::default(),
+        &Site::default(),
+        None,
+    );
     let read = &|file: &str| Some(sources.iter().find(|(path, _)| *path == file)?.1.as_bytes().to_vec());
     let (history, weights) = (&History::default(), Weights::fitted());
     retrieve(

@@ -105,7 +105,7 @@ fn file<'a>(scene: &Scene<'a>, id: FileId) -> Node<'a> {
         language: file.facts.language.map(|language| language.label()),
         symbols: symbols(survey, [id]),
         uses: &survey.graph.dependencies[id],
-        dirty: scene.atlas.written.file(file).is_some_and(|text| text.is_stale),
+        dirty: scene.atlas.summaries.file(file).is_some_and(|text| text.is_stale),
         ..Node::default()
     }
 }

@@ -3,17 +3,16 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
-    fmt::Write,
-    path::Path,
 };
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sha2::{Digest, Sha256};
 
-use super::outline::{self, Description, Form};
+use super::{
+    key::{self, Subject},
+    outline::{self, Description, Form},
+};
 use crate::{
-    disk,
     graph::{self, Graph},
     model::{File, FileId, FileKind},
     text::{self, path},
@@ -27,8 +26,10 @@ const HINT_CHARS: usize = 120;
 pub struct Item {
     /// From the root. A directory ends in `/`, and the root is `./`.
     pub path: String,
-    /// The SHA-256 of what is told of a file, or of all the names in a directory.
-    pub key: String,
+    /// The exact one of its two keys, which a change to a parser can move.
+    pub prompt_hash: String,
+    /// The key that no parser has a part in.
+    pub source_hash: Option<String>,
     /// The path as the prompt and the reply spell it.
     pub(super) id: String,
     /// What is sent.
@@ -38,17 +39,19 @@ pub struct Item {
 
 impl Item {
     /// The item for `file`, unless it is one that is never sent.
-    pub(super) fn of_file(root: &Path, file: &File) -> Option<Self> {
-        let Description { form, lines, keyed } =
-            outline::describe(file, || disk::read(root, &file.path, outline::MAX_FILE_BYTES).ok()?)?;
-        let item = Self::new(file.path.to_string(), form, &lines)?;
-        let Some(keyed) = keyed else { return Some(item) };
-        Some(Self { key: sha256(format!("## {}\n{keyed}\n", item.id)), ..item })
+    pub(super) fn of_file(file: &File) -> Option<Self> {
+        let description = outline::describe(file)?;
+        Some(Self::new(
+            file.path.to_string(),
+            key::sha256(&description.text),
+            Subject::File(file),
+            description,
+        ))
     }
 
     /// The directory that this is, if it is one.
     pub fn directory(&self) -> Option<&str> {
-        self.path.strip_suffix('/').map(|directory| if directory == "." { "" } else { directory })
+        key::directory_of(&self.path)
     }
 
     /// Whether an unrelated project could well have an item with the same key.
@@ -56,21 +59,20 @@ impl Item {
         matches!(self.form, Form::Keys | Form::Listing)
     }
 
-    fn new(path: String, form: Form, lines: &[String]) -> Option<Self> {
-        // A path that looks like a credential would be redacted, and its answer could not be matched.
-        if text::redact(&path) != path {
-            return None;
-        }
+    fn new(
+        path: String,
+        prompt_hash: String,
+        subject: Subject,
+        Description { form, text }: Description,
+    ) -> Self {
         let id = text::quote(&path).into_owned();
-        let lines = lines.iter().filter(|line| !line.is_empty());
-        let text = lines.fold(format!("## {id}\n"), |text, line| text + line + "\n");
-        Some(Self { path, key: sha256(&text), id, text, form })
+        Self { path, prompt_hash, source_hash: subject.source_hash(), id, text, form }
     }
 }
 
 /// Every item of a project. A directory's files stay together, so that they explain each other.
-pub fn items(root: &Path, files: &[File], graph: &Graph) -> Vec<Item> {
-    let file_items: Vec<_> = files.par_iter().map(|file| Item::of_file(root, file)).collect();
+pub fn items(files: &[File], graph: &Graph) -> Vec<Item> {
+    let file_items: Vec<_> = files.par_iter().map(Item::of_file).collect();
     let mut directories: BTreeMap<&str, Listing> = BTreeMap::new();
     let mut groups: BTreeMap<(&str, FileKind), u8> = BTreeMap::new();
     for (id, file) in files.iter().enumerate().filter(|(_, file)| outline::is_listed(file)) {
@@ -97,19 +99,6 @@ pub fn items(root: &Path, files: &[File], graph: &Graph) -> Vec<Item> {
     let mut ranked: Vec<_> = of_files.chain(of_directories).collect();
     ranked.sort_by_key(|(order, _)| *order);
     ranked.into_iter().map(|(_, item)| item).collect()
-}
-
-/// The path under which the text of `directory` is kept.
-pub(super) fn directory_path(directory: &str) -> String {
-    format!("{}/", path::display(directory))
-}
-
-/// The SHA-256 of `bytes`, in hexadecimal.
-pub(super) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
 }
 
 #[derive(Default)]
@@ -155,9 +144,9 @@ impl Listing<'_> {
             outline::list("readme", readme.into_iter(), HINT_CHARS),
             outline::list("symbols", symbols.iter().map(|(_, name)| name), HINT_CHARS),
         ];
-        let item = Item::new(directory_path(directory), Form::Listing, &lines)?;
-        let all_files = outline::list("files", self.files.iter().map(name), usize::MAX);
-        let all_children = outline::list("folders", children(), usize::MAX);
-        Some(Item { key: sha256(format!("## {}\n{all_files}\n{all_children}\n", item.id)), ..item })
+        let path = key::directory_path(directory);
+        let description = Description::new(&path, Form::Listing, &lines)?;
+        let subject = Subject::Directory(directory, key::files_below(files, directory));
+        Some(Item::new(path, subject.prompt_hash()?, subject, description))
     }
 }

@@ -1,24 +1,21 @@
-//! The user's store of replies that were paid for, by key. Nothing evicts from it.
+//! The user's store of replies that were paid for, each under both of its keys. Nothing evicts from it.
 //!
 //! Every project has a `src/` and a `package.json` much like every other's, so the text of such a generic item
 //! is reused only within a family: the checkouts of one project, known by the outlines that they share.
+//! So is any text that only its source hash finds, since that hash is rough.
 //!
 //! A store that cannot be opened or written is done without; `summaries.jsonl` still gets the text.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::{self, OpenOptions},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Statement};
 
-use super::{
-    item::{self, Item},
-    run::TICK,
-    summary::Summary,
-};
+use super::{item::Item, key::sha256, lines::Line, scheduler::TICK, summary::Summary};
 use crate::{config, disk, error::Result, model::Control};
 
 const FOLDER: &str = "paid";
@@ -31,14 +28,14 @@ const IMPORTED: &str = "imported:";
 /// This many shared outlines make two checkouts one family; in a small project, a third of them do.
 const KINSHIP: usize = 20;
 
-pub(super) struct Paid {
+pub(super) struct ReplyStore {
     connection: Option<Connection>,
     own_family: String,
     /// The family that new replies join.
     family: String,
 }
 
-impl Paid {
+impl ReplyStore {
     /// Opens the store in `folder` for the project at `root`, if there is one.
     pub fn open(folder: Option<&Path>, root: &Path) -> Self {
         let connection = folder.and_then(|folder| connect(&folder.join(DATABASE)).ok());
@@ -74,8 +71,11 @@ impl Paid {
     pub fn join_family(&mut self, items: &[Item]) {
         let telling: Vec<_> = items.iter().filter(|item| !item.is_generic()).collect();
         let mut shared: BTreeMap<String, usize> = BTreeMap::new();
-        for (family, _) in telling.iter().flat_map(|item| self.rows(&item.key)) {
-            *shared.entry(family).or_default() += 1;
+        for item in &telling {
+            let keys = keys(&item.path, &item.prompt_hash, &item.source_hash);
+            let families: BTreeSet<_> =
+                keys.flat_map(|key| self.rows(&key)).map(|(family, _)| family).collect();
+            families.into_iter().for_each(|family| *shared.entry(family).or_default() += 1);
         }
         shared.retain(|family, count| {
             !family.starts_with(IMPORTED) && *count >= telling.len().div_ceil(3).min(KINSHIP)
@@ -87,38 +87,57 @@ impl Paid {
 
     /// What was paid for `item` before.
     pub fn find(&self, item: &Item) -> Option<Summary> {
-        let distance = |family: &str| match family.strip_prefix(IMPORTED) {
-            Some(owner) => (owner == self.own_family).then_some(0),
-            None if family == self.family || family == self.own_family => Some(1),
-            None => (!item.is_generic()).then_some(2),
-        };
-        let rows = self.rows(&item.key).into_iter();
-        let (_, summary) = rows.filter_map(|(family, summary)| Some((distance(&family)?, summary))).min()?;
-        serde_json::from_str(&summary).ok()
+        let summary = keys(&item.path, &item.prompt_hash, &item.source_hash).find_map(|key| {
+            let distance = |family: &str| match family.strip_prefix(IMPORTED) {
+                Some(owner) => (owner == self.own_family).then_some(0),
+                None if family == self.family || family == self.own_family => Some(1),
+                None => (key == item.prompt_hash && !item.is_generic()).then_some(2),
+            };
+            let rows = self.rows(&key).into_iter();
+            Some(rows.filter_map(|(family, summary)| Some((distance(&family)?, summary))).min()?.1)
+        });
+        serde_json::from_str(&summary?).ok()
     }
 
-    /// Saves a model's summaries under their keys.
-    pub fn save<'a>(&self, summaries: impl Iterator<Item = (&'a str, &'a Summary)>) {
-        let _ = self.insert(&self.family, summaries);
+    /// Saves a model's summaries.
+    pub fn save<'a>(&self, lines: impl Iterator<Item = &'a Line>) {
+        self.insert(&self.family, lines);
     }
 
     /// Saves summaries that are leaving the project's file, in case their outlines come back.
-    pub fn archive<'a>(&self, summaries: impl Iterator<Item = (&'a str, &'a Summary)>) {
-        let _ = self.insert(&format!("{IMPORTED}{}", self.own_family), summaries);
+    pub fn archive<'a>(&self, lines: impl Iterator<Item = &'a Line>) {
+        self.insert(&format!("{IMPORTED}{}", self.own_family), lines);
     }
 
-    fn insert<'a>(
+    /// Files the replies that have a line's prompt hash under its source hash too, each within its own family.
+    pub fn rekey<'a>(&self, lines: impl Iterator<Item = &'a Line>) {
+        const COPY: &str =
+            "INSERT OR IGNORE INTO replies SELECT ?, family, summary FROM replies WHERE key = ?";
+        self.for_each_key(lines, COPY, |copy, key, line| copy.execute([key, &line.hash]));
+    }
+
+    fn insert<'a>(&self, family: &str, lines: impl Iterator<Item = &'a Line>) {
+        self.for_each_key(lines, "INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", |insert, key, line| {
+            insert.execute([key, family, &serde_json::to_string(&line.summary).unwrap_or_default()])
+        });
+    }
+
+    /// Runs the statement `sql` for each key of each line, in one transaction.
+    fn for_each_key<'a>(
         &self,
-        family: &str,
-        summaries: impl Iterator<Item = (&'a str, &'a Summary)>,
-    ) -> rusqlite::Result<()> {
-        let Some(connection) = &self.connection else { return Ok(()) };
-        let transaction = connection.unchecked_transaction()?;
-        for (key, summary) in summaries {
-            let mut insert = transaction.prepare_cached("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)")?;
-            insert.execute(params![key, family, serde_json::to_string(summary).unwrap_or_default()])?;
+        lines: impl Iterator<Item = &'a Line>,
+        sql: &str,
+        run: impl Fn(&mut Statement, &str, &Line) -> rusqlite::Result<usize>,
+    ) -> Option<()> {
+        let connection = self.connection.as_ref()?;
+        let transaction = connection.unchecked_transaction().ok()?;
+        let mut statement = connection.prepare(sql).ok()?;
+        for line in lines {
+            for key in keys(&line.path, &line.hash, &line.source) {
+                run(&mut statement, &key, line).ok()?;
+            }
         }
-        transaction.commit()
+        transaction.commit().ok()
     }
 
     fn rows(&self, key: &str) -> Vec<(String, String)> {
@@ -148,7 +167,7 @@ pub fn folder() -> Option<PathBuf> {
 
 /// Adds the replies in `old` to the store in `folder`, and removes them only once they are saved there.
 fn take_over(old: &Path, folder: &Path) -> Option<()> {
-    let connection = Paid::create(Some(folder), folder).connection?;
+    let connection = ReplyStore::create(Some(folder), folder).connection?;
     if fs::canonicalize(old).ok()? == fs::canonicalize(folder).ok()? {
         return None;
     }
@@ -185,7 +204,7 @@ pub(super) fn take_turn(
     let listing = items
         .iter()
         .find(|item| item.directory() == Some(""))
-        .map(|item| format!("names-{}", &item.key[..4]));
+        .map(|item| format!("names-{}", &item.prompt_hash[..4]));
     // Always in this order, so that two runs cannot wait for each other.
     let names = [format!("root-{}", &name_of(root)[..4])].into_iter().chain(listing);
     let open = |name| {
@@ -201,6 +220,12 @@ pub(super) fn take_turn(
     Ok(locks)
 }
 
+/// The keys of a reply, the exact one first.
+fn keys(path: &str, prompt_hash: &str, source_hash: &Option<String>) -> impl Iterator<Item = String> + use<> {
+    let by_source = source_hash.as_ref().map(|hash| sha256(format!("{hash} {path}")));
+    [prompt_hash.to_owned()].into_iter().chain(by_source)
+}
+
 fn connect(file: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open_with_flags(file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
     connection.busy_timeout(Duration::from_secs(5))?;
@@ -208,5 +233,5 @@ fn connect(file: &Path) -> rusqlite::Result<Connection> {
 }
 
 fn name_of(root: &Path) -> String {
-    item::sha256(root.as_os_str().as_encoded_bytes())[..16].to_owned()
+    sha256(root.as_os_str().as_encoded_bytes())[..16].to_owned()
 }

@@ -7,7 +7,7 @@ use std::{
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
 
-use super::{batch, item::Item, reply, summary::Summary};
+use super::{item::Item, prompt, reply, summary::Summary};
 use crate::{
     error::{Error, Result},
     llm::{self, Failure, FailureKind, Limiter, Limits, Llm, Reply, Request, Usage},
@@ -33,7 +33,7 @@ const FAILURE_GRACE: Duration = Duration::from_secs(1);
 
 /// A model, and the bounds on its use in one run.
 #[derive(Clone, Copy)]
-pub struct Asker<'a> {
+pub struct Scheduler<'a> {
     /// The model.
     pub llm: &'a dyn Llm,
     /// Its limits, with the user's settings applied.
@@ -44,7 +44,7 @@ pub struct Asker<'a> {
     pub control: &'a Control,
 }
 
-impl Asker<'_> {
+impl Scheduler<'_> {
     /// Asks about `items` in order, and hands each reply's summaries to `keep` as it arrives.
     pub(super) fn ask<'i>(
         self,
@@ -53,7 +53,7 @@ impl Asker<'_> {
         keep: &mut dyn FnMut(Vec<(&'i Item, Summary)>),
     ) -> Result<Usage> {
         let mut run = Run {
-            asker: self,
+            scheduler: self,
             files,
             keep,
             total: items.len(),
@@ -113,7 +113,7 @@ struct Call<'i> {
 }
 
 struct Run<'a, 'i> {
-    asker: Asker<'a>,
+    scheduler: Scheduler<'a>,
     files: &'a [File],
     keep: &'a mut dyn FnMut(Vec<(&'i Item, Summary)>),
     total: usize,
@@ -136,7 +136,7 @@ struct Run<'a, 'i> {
 
 impl<'i> Run<'_, 'i> {
     async fn drive(&mut self) -> Result<()> {
-        let Asker { llm, limits, control, .. } = self.asker;
+        let Scheduler { llm, limits, control, .. } = self.scheduler;
         let mut running = FuturesUnordered::new();
         control.report(Phase::Summarize, 0, self.total);
         let error = loop {
@@ -180,31 +180,32 @@ impl<'i> Run<'_, 'i> {
         }
         let waiting = self.queue.front_mut()?;
         let committed = self.usage.tokens().saturating_add(self.reserved).saturating_add(self.overrun);
-        let left = self.asker.max_tokens.saturating_sub(committed);
+        let left = self.scheduler.max_tokens.saturating_sub(committed);
         let room = |items: &[&Item]| {
-            let window = self.asker.limits.window.saturating_sub(batch::prompt_ceiling(items));
-            let wanted = (batch::reply_floor(items) << u8::from(waiting.was_cut_off)) + self.reasoning_tokens;
-            wanted.min(window).min(self.max_reply_tokens).max(batch::reply_floor(items))
+            let window = self.scheduler.limits.window.saturating_sub(prompt::input_ceiling(items));
+            let wanted =
+                (prompt::reply_floor(items) << u8::from(waiting.was_cut_off)) + self.reasoning_tokens;
+            wanted.min(window).min(self.max_reply_tokens).max(prompt::reply_floor(items))
         };
-        let mut items = &waiting.items[..batch::fit(&waiting.items, self.capacity).max(1)];
-        if batch::prompt_ceiling(items) + room(items) > left {
+        let mut items = &waiting.items[..prompt::fit(&waiting.items, self.capacity).max(1)];
+        if prompt::input_ceiling(items) + room(items) > left {
             // Running calls will hand back most of what they hold.
             if self.reserved > 0 {
                 return None;
             }
-            items = &items[..batch::fit(items, left)];
+            items = &items[..prompt::fit(items, left)];
             if items.is_empty() {
                 self.is_capped = true;
                 return None;
             }
         }
-        let prompt = batch::prompt_ceiling(items);
-        let request = batch::request(items, room(items).min(left - prompt));
+        let ceiling = prompt::input_ceiling(items);
+        let request = prompt::request(items, room(items).min(left - ceiling));
         let job = Job { items: waiting.items.drain(..request.items.len()).collect(), ..*waiting };
         if waiting.items.is_empty() {
             self.queue.pop_front();
         }
-        let reserved = prompt + request.max_tokens + self.overrun;
+        let reserved = ceiling + request.max_tokens + self.overrun;
         self.reserved += reserved;
         self.usage.calls += 1;
         Some(Call { job, request, reserved, started: Instant::now() })
@@ -227,11 +228,11 @@ impl<'i> Run<'_, 'i> {
         // Some servers report zero for what they do not count.
         let counted =
             |tokens: Option<usize>| tokens.filter(|&tokens| tokens > 0).map(|tokens| tokens.min(1 << 30));
-        let input = counted(reply.input_tokens).unwrap_or_else(|| batch::input_tokens(&request));
+        let input = counted(reply.input_tokens).unwrap_or_else(|| prompt::input_tokens(&request));
         self.usage.input_tokens += input;
         self.usage.output_tokens +=
             counted(reply.output_tokens).unwrap_or_else(|| text::estimate_tokens(&reply.text));
-        self.overrun = self.overrun.max(input.saturating_sub(batch::prompt_ceiling(&job.items)));
+        self.overrun = self.overrun.max(input.saturating_sub(prompt::input_ceiling(&job.items)));
 
         let summaries = reply::parse(reply, &job.items, self.files);
         let mut answered = Vec::new();
@@ -254,7 +255,7 @@ impl<'i> Run<'_, 'i> {
         self.fruitless_calls = 0;
         self.usage.summarized += answered.len();
         (self.keep)(answered);
-        self.asker.control.report(Phase::Summarize, self.usage.summarized, self.total);
+        self.scheduler.control.report(Phase::Summarize, self.usage.summarized, self.total);
         self.retry(job);
     }
 
@@ -269,9 +270,10 @@ impl<'i> Run<'_, 'i> {
             FailureKind::Overflow => {
                 self.max_reply_tokens = self.max_reply_tokens.min(request.max_tokens / 2);
                 if job.items.len() > 1 {
-                    self.capacity = self.capacity.min(batch::size(&job.items[..job.items.len().div_ceil(2)]));
+                    self.capacity =
+                        self.capacity.min(prompt::size(&job.items[..job.items.len().div_ceil(2)]));
                 } else {
-                    job.attempts += u32::from(request.max_tokens <= batch::reply_floor(&job.items));
+                    job.attempts += u32::from(request.max_tokens <= prompt::reply_floor(&job.items));
                     self.fruitless_calls += 1;
                 }
                 self.retry(job);
@@ -283,7 +285,7 @@ impl<'i> Run<'_, 'i> {
             }
             kind @ (FailureKind::RateLimited | FailureKind::Transient | FailureKind::TimedOut) => {
                 if kind == FailureKind::TimedOut {
-                    self.usage.input_tokens += batch::input_tokens(&request);
+                    self.usage.input_tokens += prompt::input_tokens(&request);
                 }
                 if !self.limiter.back_off(failure, started) {
                     return Err(self.error());
@@ -336,7 +338,7 @@ impl<'i> Run<'_, 'i> {
             (true, _) => format!(
                 "Stopped at the cap of {} tokens with {owed} still owed. Run `init` again to go on, or raise \
                  --llm-max-tokens (llmMaxTokens). Nothing is paid for twice.",
-                self.asker.max_tokens
+                self.scheduler.max_tokens
             ),
             (false, failure) => format!(
                 "The model gave no usable reply for {owed}{}. Run `init` again to retry, or choose another model.",

@@ -50,11 +50,11 @@ pub(super) fn fit(items: &[&Item], tokens: usize) -> usize {
 
 /// The least room that a call about `items` should be given, prompt and reply together.
 pub(super) fn size(items: &[&Item]) -> usize {
-    prompt_ceiling(items) + reply_floor(items)
+    input_ceiling(items) + reply_floor(items)
 }
 
 /// More tokens than the prompt is likely to take. Paths and code are denser than four characters a token.
-pub(super) fn prompt_ceiling(items: &[&Item]) -> usize {
+pub(super) fn input_ceiling(items: &[&Item]) -> usize {
     (FRAME_BYTES + items.iter().map(|item| item.text.len()).sum::<usize>()) * 3 / 8
 }
 

@@ -1,14 +1,24 @@
 //! The start of a file that we cannot parse, without the values in it.
 
-mod keying;
-
 use std::{borrow::Cow, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use crate::text;
+use crate::{
+    model::FileFacts,
+    text::{self, path},
+};
 
 const HEAD_BYTES: usize = 8000;
+const CODE_CHARS: usize = 640;
+const PROSE_CHARS: usize = 280;
+
+/// Code that we have no parser for. Only listed kinds are quoted, since an unknown file may be data.
+const CODE_EXTENSIONS: &str = "ada adb ads asm astro bat cbl cjsx clj cljc cljs cmd cob coffee cr css cu d dart ejs el \
+    elm erb erl ex exs f f90 f95 fish fs fsx gd gleam glsl gql graphql groovy haml hbs heex hlsl hrl hs htm html hx jinja \
+    jl less lisp lua m ml mli mm nim odin pas pl pm proto ps1 psm1 pug purs pyx r razor res rkt s sass scala scm scss sol \
+    styl sv tcl thrift twig v vb vhd vim wgsl zig zsh";
+const PROSE_EXTENSIONS: &str = "adoc asciidoc markdown md mdx org pod rdoc rst tex text txt";
 
 /// A string that is assigned to something: most likely a constant's value.
 static ASSIGNED_STRING: LazyLock<Regex> = LazyLock::new(|| {
@@ -34,27 +44,38 @@ static ASSIGNED_WORD: LazyLock<Regex> =
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9]{6,}").expect("the pattern is valid"));
 
-/// The start of a file, on one line.
-pub(super) struct Head {
-    /// What a model sees.
-    pub sent: String,
-    /// What the key is made from. It never leaves the process, and it must not follow changes to what is hidden,
-    /// or users would pay again for each.
-    pub keyed: String,
+/// The start of the file at `file` on one line, if it is unparsed code, or prose without a title. Otherwise empty.
+pub(super) fn head(file: &str, source: &str, facts: &FileFacts) -> String {
+    let has_extension =
+        |list: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(path::extension(file)));
+    let is_code = has_extension(CODE_EXTENSIONS) || facts.is_entry_point && path::extension(file).is_empty();
+    let is_prose =
+        has_extension(PROSE_EXTENSIONS) || !path::name(file).contains(|c: char| c == '.' || c.is_lowercase());
+    let is_wanted = is_code || is_prose && facts.title.is_empty();
+    if !is_wanted || facts.language.is_some() || facts.flaw.is_some() {
+        return String::new();
+    }
+    let safe = text::redact(&source[..source.floor_char_boundary(HEAD_BYTES)]);
+    let (safe, budget) = match is_code {
+        true => (ANY_STRING.replace_all(&without_long_strings(&safe), "$1\"…\"").into_owned(), CODE_CHARS),
+        false => (ASSIGNED_STRING.replace_all(&safe, "$1\"…\"").into_owned(), PROSE_CHARS),
+    };
+    if !is_code && !reads_as_prose(&start(&safe, budget)) {
+        return String::new();
+    }
+    start(&without_odd_words(&ASSIGNED_WORD.replace_all(&safe, "$1…")), budget)
 }
 
-impl Head {
-    pub fn new(bytes: &[u8], budget: usize, is_code: bool) -> Self {
-        let source = text::decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
-        let strings = if is_code { &ANY_STRING } else { &ASSIGNED_STRING };
-        let keyed = start(&strings.replace_all(&keying::mask(&source), "$1\"…\""), budget);
-
-        let safe = text::redact(&source);
-        let safe = if is_code { without_long_strings(&safe).into() } else { safe };
-        let safe = strings.replace_all(&safe, "$1\"…\"");
-        let safe = ASSIGNED_WORD.replace_all(&safe, "$1…");
-        Self { sent: start(&without_odd_words(&safe), budget), keyed }
-    }
+/// Most text files are data. Prose is made of words, in sentences.
+fn reads_as_prose(head: &str) -> bool {
+    let is_word = |word: &&str| {
+        let inside = word.trim_matches(|c: char| c.is_ascii_punctuation());
+        !inside.contains(|c: char| c.is_ascii_digit() || "=:,;@/_|".contains(c))
+            && !word.ends_with(['=', ':'])
+    };
+    let words = || head.split(' ');
+    let has_sentence = head.contains(". ") || head.contains('。') || head.ends_with('.');
+    has_sentence && words().filter(is_word).count() * 5 >= words().count() * 4
 }
 
 /// Quoting has more forms than can be listed, so whatever is not a plain word goes, wherever it stands.

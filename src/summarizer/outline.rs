@@ -1,31 +1,24 @@
 //! What a model is shown of one file.
 //!
-//! This text is hashed into the file's key, so a change to its format makes every user pay again.
 //! It holds nothing that an edit to a function's body can move: no calls, raises, sizes or line numbers.
 
 use rustc_hash::FxHashSet;
 
-use super::head::Head;
 use crate::{
-    model::{File, FileFacts, FileKind, Flaw, Name, Symbol},
+    discover,
+    model::{File, FileFacts, FileKind, Name, Symbol},
     text::{self, path},
 };
 
 /// Larger files are never sent.
-pub(super) const MAX_FILE_BYTES: u64 = 500 * 1024;
+const MAX_FILE_BYTES: u64 = 500 * 1024;
 const SOURCE_CHARS: usize = 640;
 const BACKGROUND_CHARS: usize = 280;
 const MEMBERS_CHARS: usize = 160;
 const IMPORTS_CHARS: usize = 160;
 const SYMBOL_DOC_CHARS: usize = 100;
 
-/// Code that we have no parser for. Only listed kinds are quoted, since an unknown file may be data.
-const CODE_EXTENSIONS: &str = "ada adb ads asm astro bat cbl cjsx clj cljc cljs cmd cob coffee cr css cu d dart ejs el \
-    elm erb erl ex exs f f90 f95 fish fs fsx gd gleam glsl gql graphql groovy haml hbs heex hlsl hrl hs htm html hx jinja \
-    jl less lisp lua m ml mli mm nim odin pas pl pm proto ps1 psm1 pug purs pyx r razor res rkt s sass scala scm scss sol \
-    styl sv tcl thrift twig v vb vhd vim wgsl zig zsh";
 const MARKUP_EXTENSIONS: &str = "adoc asciidoc markdown md mdx rst";
-const PROSE_EXTENSIONS: &str = "org pod rdoc tex text txt";
 
 /// How a file is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,17 +45,27 @@ pub(super) fn is_sendable(file: &File) -> bool {
     is_listed(file) && file.bytes <= MAX_FILE_BYTES
 }
 
-/// What is told of a file.
+/// What a prompt tells of a file or a directory.
 pub(super) struct Description {
     pub form: Form,
-    pub lines: Vec<String>,
-    /// The line that the key is made from, where that is not what is sent.
-    pub keyed: Option<String>,
+    pub text: String,
+}
+
+impl Description {
+    /// The `lines` that are not empty, under a heading. `None` if there are none.
+    pub fn new(path: &str, form: Form, lines: &[String]) -> Option<Self> {
+        let mut lines = lines.iter().filter(|line| !line.is_empty()).peekable();
+        // A path that looks like a credential would be redacted, and its answer could not be matched.
+        if lines.peek().is_none() || text::redact(path) != path {
+            return None;
+        }
+        let text = lines.fold(format!("## {}\n", text::quote(path)), |text, line| text + line + "\n");
+        Some(Self { form, text })
+    }
 }
 
 /// The description of `file`, or `None` if it is not sent or there is nothing to tell.
-/// `read` gives its bytes, and is called only for a head.
-pub(super) fn describe(file: &File, read: impl FnOnce() -> Option<Vec<u8>>) -> Option<Description> {
+pub(super) fn describe(file: &File) -> Option<Description> {
     let stem = path::stem(&file.path).to_ascii_lowercase();
     let is_legal = file.facts.language.is_none()
         && ["license", "licence", "copying", "authors", "contributors"]
@@ -75,22 +78,15 @@ pub(super) fn describe(file: &File, read: impl FnOnce() -> Option<Vec<u8>>) -> O
     let budget = if file.kind == FileKind::Source { SOURCE_CHARS } else { BACKGROUND_CHARS };
     let form = form(file);
     let headings = |label| list(label, facts.headings.iter(), BACKGROUND_CHARS);
-    let mut keyed = None;
-    let mut lines = match form {
+    let lines = match form {
         Form::Symbols => code(facts, budget),
         Form::Document => {
             vec![labelled("title", &facts.title), labelled("doc", &facts.doc), headings("headings")]
         }
-        Form::Head => {
-            let head = Some(Head::new(&read()?, budget, is_code(file)))
-                .filter(|head| is_code(file) || reads_as_prose(&head.keyed))?;
-            keyed = Some(labelled("head", &head.keyed));
-            vec![labelled("head", &head.sent)]
-        }
+        Form::Head => vec![labelled("head", &text::shorten(&facts.head, budget))],
         Form::Keys | Form::Listing => vec![headings("keys")],
     };
-    lines.retain(|line| !line.is_empty());
-    (!lines.is_empty()).then_some(Description { form, lines, keyed })
+    Description::new(&file.path, form, &lines)
 }
 
 /// `label: a, b, c, +4 more`, within about `max_chars`; empty for no names.
@@ -100,40 +96,23 @@ pub(super) fn list(label: &str, names: impl Iterator<Item = impl AsRef<str>>, ma
 
 fn form(file: &File) -> Form {
     let facts = &file.facts;
-    let is_prose = has_extension(file, MARKUP_EXTENSIONS)
+    let is_markup =
+        MARKUP_EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(path::extension(&file.path)));
+    // Plain text outside the docs, and code that configures a tool, are mostly values.
+    let may_quote = is_markup
         || file.kind == FileKind::Docs
-            && (has_extension(file, PROSE_EXTENSIONS)
-                || !path::name(&file.path).contains(|c: char| c == '.' || c.is_lowercase()));
+        || file.kind != FileKind::Config && (discover::is_code(&file.path) || facts.is_entry_point);
     match facts.language {
         Some(_) => Form::Symbols,
-        None if is_prose && !facts.title.is_empty() => Form::Document,
-        None if (is_prose || is_code(file)) && matches!(facts.flaw, None | Some(Flaw::PartlySearched)) => {
-            Form::Head
+        None if (is_markup || file.kind == FileKind::Docs)
+            && !facts.title.is_empty()
+            && facts.head.is_empty() =>
+        {
+            Form::Document
         }
+        None if may_quote && !facts.head.is_empty() => Form::Head,
         None => Form::Keys,
     }
-}
-
-fn is_code(file: &File) -> bool {
-    file.kind != FileKind::Config && has_extension(file, CODE_EXTENSIONS)
-        || file.facts.is_entry_point && path::extension(&file.path).is_empty()
-}
-
-fn has_extension(file: &File, extensions: &str) -> bool {
-    let extension = path::extension(&file.path);
-    extensions.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
-}
-
-/// Most text files are data. Prose is made of words, in sentences.
-fn reads_as_prose(head: &str) -> bool {
-    let is_word = |word: &&str| {
-        let inside = word.trim_matches(|c: char| c.is_ascii_punctuation());
-        !inside.contains(|c: char| c.is_ascii_digit() || "=:,;@/_|".contains(c))
-            && !word.ends_with(['=', ':'])
-    };
-    let words = || head.split(' ');
-    let has_sentence = head.contains(". ") || head.contains('。') || head.ends_with('.');
-    has_sentence && words().filter(is_word).count() * 5 >= words().count() * 4
 }
 
 fn code(facts: &FileFacts, budget: usize) -> Vec<String> {

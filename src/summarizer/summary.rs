@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::key::files_below;
 use crate::{
     model::File,
     text::{self, path},
@@ -53,13 +54,8 @@ impl Summary {
     /// `None` if it says nothing.
     pub(super) fn checked(&self, directory: &str, files: &[File]) -> Option<Self> {
         let text = line(&self.text, TEXT_CHARS)?;
-        let own_files = || {
-            let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
-            let below = files[files.partition_point(|file| *file.path < *prefix)..].iter();
-            below
-                .take_while(move |file| file.path.starts_with(&prefix))
-                .filter(|file| path::parent(&file.path) == directory)
-        };
+        let own_files =
+            || files_below(files, directory).iter().filter(|file| path::parent(&file.path) == directory);
         let is_declared = |name: &&String| {
             own_files()
                 .any(|file| file.facts.definitions.iter().any(|definition| definition.name == name.as_str()))
