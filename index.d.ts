@@ -269,12 +269,24 @@ export type Mirrored = {
 export type OutlineImport = {
   /** The module as written. */
   source: string;
+  /** The line of its statement, from 1. */
+  line: number;
   /** The names taken from it. */
   names: Array<string>;
   /** Whether other files are meant to import those names from this one. */
   reexported: boolean;
   /** The project's files that it leads to. */
   files: Array<string>;
+};
+
+/** Lines that were not read in full. */
+export type OutlineLoss = {
+  /** Why. */
+  reason: string;
+  /** The first, from 1. */
+  line: number;
+  /** The last. */
+  endLine: number;
 };
 
 /** What a file declares and imports. */
@@ -295,6 +307,8 @@ export type OutlineResult = {
   headings: Array<string>;
   /** Why the outline may be incomplete. */
   flaw: string | null;
+  /** The parts that were not read in full, where that is known. */
+  losses: Array<OutlineLoss>;
 };
 
 /** A declaration. */
@@ -305,7 +319,7 @@ export type OutlineSymbol = {
   kind: SymbolKind;
   /** Its name with its parameters and types, never with a value. */
   signature: string;
-  /** Its line, from 1. For a re-export, the first line of code that names it. */
+  /** Its line, from 1. For a re-export, the line that exports it. */
   line: number;
   /** Whether other files are meant to use it. */
   exported: boolean;
@@ -313,7 +327,7 @@ export type OutlineSymbol = {
   doc: string;
   /** Its methods, fields and variants. */
   members: Array<OutlineSymbol>;
-  /** What it calls directly. */
+  /** What it calls directly, other than what it raises. */
   calls: Array<string>;
   /** What it raises directly. */
   raises: Array<string>;

@@ -140,6 +140,12 @@ impl Report for OutlineResult {
         let mut lines = vec![format!("# {}", quote(&self.file))];
         lines.extend(Some(self.doc.clone()).filter(|doc| !doc.is_empty()));
         lines.extend(self.flaw.map(|flaw| format!("({flaw})")));
+        let lost = self.losses.iter().map(|loss| match loss.end_line - loss.line {
+            0 => loss.line.to_string(),
+            _ => format!("{}-{}", loss.line, loss.end_line),
+        });
+        let lost = lost.collect::<Vec<_>>().join(", ");
+        lines.extend((!lost.is_empty()).then(|| format!("lines not read in full: {lost}")));
         let mut imports: Vec<_> = self.imports.iter().map(|import| import.source.as_str()).collect();
         imports.sort_unstable();
         imports.dedup();

@@ -88,7 +88,6 @@ fn check_symbol(symbol: &Symbol, lines: u32) {
     assert_field(&symbol.signature, 201);
     assert_field(&symbol.doc, 300);
     assert!((1..=lines).contains(&symbol.line), "{symbol:?} is outside {lines} lines");
-    let callees = symbol.calls.iter().map(|call| &call.name);
-    callees.chain(&symbol.raises).for_each(|name| assert_field(name, 120));
+    symbol.references.iter().for_each(|reference| assert_field(&reference.name, 120));
     symbol.members.iter().for_each(|member| check_symbol(member, lines));
 }

@@ -143,18 +143,13 @@ fn shed(model: &mut DirectoryModel) -> bool {
 fn full(facts: &FileFacts) -> Vec<String> {
     fn add(items: &mut Vec<String>, symbol: &Symbol) {
         items.push([symbol.kind.label(), ":", &symbol.name, &symbol.signature].concat());
-        let is_telling = |name: &&str| {
-            !name.starts_with('.')
-                && !EVERYDAY_CALLS.contains(name)
-                && symbol.raises.iter().all(|raised| raised != name)
-        };
-        let calls = symbol.calls.iter().map(|call| call.name.as_str()).filter(is_telling);
+        let calls = symbol.callees().filter(|name| !name.starts_with('.') && !EVERYDAY_CALLS.contains(name));
         items.extend(
             calls
                 .take(if symbol.kind.is_value() { 0 } else { MAX_CALLS })
                 .map(|name| ["call:", name].concat()),
         );
-        items.extend(symbol.raises.iter().map(|name| ["raise:", name].concat()));
+        items.extend(symbol.raises().iter().map(|name| ["raise:", name].concat()));
         symbol
             .members
             .iter()

@@ -1,15 +1,17 @@
 //! The steps that every reader's output goes through, so that no reader has to repeat them.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MAX_HEADINGS, Parsed};
+use super::{MAX_HEADINGS, Parsed, assemble::symbols};
 use crate::{
-    model::{Call, Definition, FileFacts, Name, Packed, Symbol},
+    model::{Definition, FileFacts, Name, Packed, Reference, Relation, Role, Symbol},
     text,
 };
 
 const MAX_NAME_CHARS: usize = 120;
 const MAX_SIGNATURE_CHARS: usize = 200;
+/// A file with more losses than this is best read whole.
+const MAX_LOSSES: usize = 20;
 
 /// Bounds and defuses what a reader found.
 pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
@@ -30,9 +32,18 @@ pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
             import.source = text::redact(&import.source).into();
         }
     }
-    tidy_calls(&mut parsed.outline.calls);
-    parsed.outline.symbols.iter_mut().for_each(tidy_symbol);
-    facts.lead = lead(&parsed.outline.symbols, path).map(|symbol| (symbol.name.clone(), symbol.doc.clone()));
+    let outline = &mut parsed.outline;
+    outline.losses.dedup();
+    outline.losses.truncate(MAX_LOSSES);
+    facts.flaw = facts.flaw.or(outline.losses.first().map(|loss| loss.flaw));
+    symbols::join_overload_ranges(outline);
+    let mut harmless = FxHashSet::default();
+    tidy_references(&mut outline.references, &mut harmless);
+    outline.for_each_symbol(|symbol| {
+        tidy_symbol(symbol);
+        tidy_references(&mut symbol.references, &mut harmless);
+    });
+    facts.lead = lead(&outline.symbols, path).map(|symbol| (symbol.name.clone(), symbol.doc.clone()));
 }
 
 /// The finished facts.
@@ -43,6 +54,7 @@ pub(super) fn pack(parsed: Parsed) -> FileFacts {
         exported: symbol.exported,
         is_default: symbol.is_default,
         alias_of: symbol.alias_of.clone(),
+        namespaces: symbol.namespaces.as_slice().into(),
         size: (length(symbol).ilog2() / 2) as u8,
     });
     FileFacts { definitions: definitions.collect(), outline: Packed::new(&parsed.outline), ..parsed.facts }
@@ -56,16 +68,37 @@ fn tidy_symbol(symbol: &mut Symbol) {
         let gap = if signature.starts_with(char::is_alphabetic) { " " } else { "" };
         symbol.signature = [gap, &signature].concat();
     }
-    tidy_calls(&mut symbol.calls);
-    symbol.raises.iter_mut().for_each(tidy_name);
-    sort_distinct(&mut symbol.raises);
-    symbol.members.iter_mut().for_each(tidy_symbol);
+    symbol.namespaces.iter_mut().for_each(tidy_name);
 }
 
-fn tidy_calls(calls: &mut Vec<Call>) {
-    let mut seen = FxHashSet::default();
-    calls.retain(|call| !call.name.is_empty() && seen.insert(call.name.clone()));
-    calls.iter_mut().for_each(|call| tidy_name(&mut call.name));
+/// `harmless` holds the names that have been seen to need no defusing.
+fn tidy_references(references: &mut Vec<Reference>, harmless: &mut FxHashSet<Name>) {
+    references.retain(|reference| !reference.name.is_empty());
+    join_constructions(references);
+    references.dedup();
+    for Reference { name, .. } in references {
+        if !harmless.contains(name) {
+            tidy_name(name);
+            harmless.insert(name.clone());
+        }
+    }
+}
+
+/// Readers see `throw new Expired()` twice, as a call and as a raised type. It is one reference, and so is a base
+/// that a call makes.
+fn join_constructions(references: &mut Vec<Reference>) {
+    let place = |it: &Reference| (it.line, it.column, it.name.len());
+    let types = references.iter().filter(|it| it.role == Role::Type && it.relation != Relation::Used);
+    let mut relations: FxHashMap<_, _> = types.map(|it| (place(it), it.relation)).collect();
+    if relations.is_empty() {
+        return;
+    }
+    for call in references.iter_mut().filter(|it| it.role == Role::Call) {
+        call.relation = relations.remove(&place(call)).unwrap_or(call.relation);
+    }
+    references.retain(|it| {
+        it.role != Role::Type || it.relation == Relation::Used || relations.contains_key(&place(it))
+    });
 }
 
 fn tidy_name(name: &mut Name) {

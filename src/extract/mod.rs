@@ -1,5 +1,6 @@
 //! Turns one file's bytes into [`FileFacts`]. Pure: nothing here touches the disk.
 
+mod assemble;
 mod document;
 mod fingerprint;
 mod finish;
@@ -49,8 +50,8 @@ impl Extraction {
 
 /// What a reader of one language or format hands back.
 ///
-/// `finish` fills in `definitions`, `lead`, `lines` and the packed outline, bounds and defuses names and
-/// signatures, and merges repeated calls. Docs come ready, from [`text::first_sentence`].
+/// `finish` fills in `definitions`, `lead`, `lines` and the packed outline, takes `flaw` from the first loss, and
+/// bounds and defuses names and signatures. Docs come ready, from [`text::first_sentence`].
 #[derive(Default)]
 struct Parsed {
     facts: FileFacts,

@@ -55,10 +55,18 @@ impl Graph {
 
 /// The names whose definitions differ, if all else that other files depend on is the same.
 fn changed_definitions<'a>(old: &'a FileFacts, new: &'a FileFacts) -> Option<Vec<&'a str>> {
-    let identity =
-        |facts: &'a FileFacts| (facts.language, &facts.package, &facts.manifest, facts.is_entry_point);
+    let identity = |facts: &'a FileFacts| {
+        (
+            facts.language,
+            &facts.package,
+            facts.namespaces().collect::<FxHashSet<_>>(),
+            &facts.manifest,
+            facts.is_entry_point,
+        )
+    };
     let binding = |import: &'a Import| {
-        (&import.source, &import.alias, &import.names, import.is_glob, import.is_reexport)
+        let names: Vec<_> = import.names.iter().map(|it| (&it.name, &it.alias)).collect();
+        (&import.source, &import.alias, names, import.is_glob, import.is_reexport)
     };
     if identity(old) != identity(new) || old.imports.iter().map(binding).ne(new.imports.iter().map(binding)) {
         return None;
@@ -66,10 +74,10 @@ fn changed_definitions<'a>(old: &'a FileFacts, new: &'a FileFacts) -> Option<Vec
     let [old, new] = [old, new].map(|facts| {
         let definitions = facts.definitions.iter();
         definitions
-            .map(|it| (it.name.as_str(), it.exported, it.is_default, &it.alias_of))
+            .map(|it| (it.name.as_str(), it.exported, it.is_default, &it.alias_of, &it.namespaces))
             .collect::<FxHashSet<_>>()
     });
-    let names = old.symmetric_difference(&new).flat_map(|&(name, _, is_default, _)| {
+    let names = old.symmetric_difference(&new).flat_map(|&(name, _, is_default, ..)| {
         name.rsplit('.').next().into_iter().chain(is_default.then_some("default"))
     });
     Some(names.collect())

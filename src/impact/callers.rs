@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     graph::Target,
-    model::{Call, Definition, FileId, FileKind, Import, Language, Name, Outline},
+    model::{Definition, FileId, FileKind, Import, Language, Name, Outline, Reference, Role},
     text::path,
 };
 
@@ -44,8 +44,8 @@ enum Verdict {
 struct Types {
     /// A type and a member of it that has such a name.
     members: FxHashSet<(Name, Name)>,
-    /// Each type's signature, which names its bases.
-    signatures: FxHashMap<Name, String>,
+    /// Each type's bases.
+    bases: FxHashMap<Name, Vec<Name>>,
 }
 
 impl Subject<'_> {
@@ -76,8 +76,9 @@ impl Subject<'_> {
         let outline = self.files[file].facts.outline.unpack();
         let types = if self.members.is_empty() { Types::default() } else { self.types(&outline) };
         let mut sites = Vec::new();
-        let mut visit = |owner: &str, name: &str, receiver: &str, calls: &[Call]| {
-            let verdicts = calls.iter().map(|call| {
+        let mut visit = |owner: &str, name: &str, receiver: &str, references: &[Reference]| {
+            let calls = references.iter().filter(|reference| reference.role == Role::Call);
+            let verdicts = calls.map(|call| {
                 let as_member = self.as_member(file, &types, receiver, &call.name);
                 (self.as_top_level(file, &call.name).min(as_member), call.line)
             });
@@ -91,10 +92,10 @@ impl Subject<'_> {
             let is_likely = definition.is_some() || self.neighbours.contains(&file) || is_its_test;
             sites.push(CallSite { file, caller: dotted(owner, name), line, definition, is_likely });
         };
-        visit("", TOP_LEVEL, "", &outline.calls);
+        visit("", TOP_LEVEL, "", &outline.references);
         for place in places(&outline) {
             let receiver = if place.symbol.kind.is_type() { place.name } else { split_last(&place.owner).1 };
-            visit(&place.owner, place.name, receiver, &place.symbol.calls);
+            visit(&place.owner, place.name, receiver, &place.symbol.references);
         }
         sites
     }
@@ -103,7 +104,7 @@ impl Subject<'_> {
         let mut types = Types::default();
         for place in places(outline) {
             if place.symbol.kind.is_type() {
-                types.signatures.insert(place.name.into(), place.symbol.signature.clone());
+                types.bases.insert(place.name.into(), place.symbol.bases().map(Name::from).collect());
             }
             if !place.owner.is_empty() && self.member_names.contains(place.name) {
                 types.members.insert((split_last(&place.owner).1.into(), place.name.into()));
@@ -156,12 +157,8 @@ impl Subject<'_> {
         if is_bare && needs_receiver {
             return Verdict::Unrelated;
         }
-        let inherited = || {
-            let signature = types.signatures.get(receiver)?;
-            // Type arguments and bounds are not bases.
-            let bases = signature.split(['<', '[']).next()?.split(|c: char| !c.is_alphanumeric() && c != '_');
-            bases.into_iter().find_map(|base| self.member_of(file, base, name))
-        };
+        let inherited =
+            || types.bases.get(receiver)?.iter().find_map(|base| self.member_of(file, base, name));
         if is_bare || RECEIVERS.contains(&qualifier) {
             let own = self.member_of(file, receiver, name);
             if own.is_none() && types.members.contains(&(receiver.into(), name.into())) {
@@ -185,14 +182,16 @@ impl Subject<'_> {
         }
     }
 
-    /// The position of the member `owner.name`, where `owner` is the type known by that name in `file`.
+    /// The position of the member `owner.name`, where `owner` is the type known by that dotted name in `file`.
     fn member_of(&self, file: FileId, owner: &str, name: &str) -> Option<usize> {
-        let home = |file| self.names.resolve(file, owner).map(|(target, _)| target);
-        let mut positions = self.members.get(&(owner.into(), name.into()))?.iter().copied();
+        let home = |file, owner| self.names.resolve(file, owner).map(|(target, _)| target);
+        let own_name = split_last(owner).1;
+        let mut positions = self.members.get(&(own_name.into(), name.into()))?.iter().copied();
         // Go, Rust and C++ let a method stand in another file than its type.
         positions.find(|&position| {
             let defining = self.definitions[position].0.file;
-            defining == file || home(file).is_some_and(|target| Some(target) == home(defining))
+            defining == file
+                || home(file, owner).is_some_and(|target| Some(target) == home(defining, own_name))
         })
     }
 

@@ -70,8 +70,7 @@ pub(super) fn named(files: &[File], target: &str) -> Vec<Found> {
 pub(super) fn in_file(files: &[File], file: FileId, target: &str) -> Vec<Found> {
     if let Ok(line) = target.parse::<u32>() {
         let outline = files[file].facts.outline.unpack();
-        let around =
-            places(&outline).filter(|place| (place.symbol.line..=place.symbol.end_line).contains(&line));
+        let around = places(&outline).filter(|place| place.symbol.covers(line));
         return around.last().iter().map(|place| Found::new(file, place)).collect();
     }
     let target = normalize(target);
@@ -100,7 +99,7 @@ fn matching(files: &[File], file: FileId, qualifier: &str, name: &str) -> Vec<Fo
         let File { path, facts, .. } = &files[file];
         let module = path.rsplit_once('.').map_or(&**path, |(module, _)| module);
         // Packages are named after their directory, and so are modules called `index` or `mod`.
-        [module, path::parent(path), &facts.package].iter().any(|module| {
+        [module, path::parent(path)].into_iter().chain(facts.namespaces().map(Name::as_str)).any(|module| {
             let full = format!(".{}.{owner}", module.replace('/', "."));
             full.trim_end_matches('.').ends_with(&format!(".{qualifier}"))
         })

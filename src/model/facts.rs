@@ -3,9 +3,8 @@
 use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use ts_rs::TS;
 
-use super::{Language, Manifest};
+use super::{Language, Manifest, Outline, SymbolKind};
 
 /// An identifier or a dotted path. Short ones need no allocation.
 pub type Name = compact_str::CompactString;
@@ -23,7 +22,7 @@ pub struct FileFacts {
     pub title: String,
     /// A document's headings, or the key names of a config or data file. Never values.
     pub headings: Vec<Name>,
-    /// The package or namespace that the file declares, with `.` between its parts.
+    /// The package or first namespace that the file declares, with `.` between its parts.
     pub package: Name,
     /// The top-level symbols in brief, in the order of [`Outline::symbols`].
     pub definitions: Vec<Definition>,
@@ -43,7 +42,7 @@ pub struct FileFacts {
     pub has_test_code: bool,
     /// What it declares, if it is a package manifest or build config.
     pub manifest: Option<Box<Manifest>>,
-    /// Why it was not read in full.
+    /// Why it was not read in full. [`Outline::losses`] says where, unless it is the whole file.
     pub flaw: Option<Flaw>,
     /// The start of a file that we cannot parse, without its values: what a model is shown of it.
     pub head: String,
@@ -51,8 +50,15 @@ pub struct FileFacts {
     pub fingerprint: Option<u64>,
     /// Its number of lines.
     pub lines: u32,
-    /// Its symbols in full.
+    /// Its symbols and references in full.
     pub outline: Packed<Outline>,
+}
+
+impl FileFacts {
+    /// The file's package, and then any other namespace in which it defines something. They may repeat.
+    pub fn namespaces(&self) -> impl Iterator<Item = &Name> {
+        std::iter::once(&self.package).chain(self.definitions.iter().flat_map(|it| &it.namespaces))
+    }
 }
 
 /// Why a file's facts are missing or partial.
@@ -110,118 +116,20 @@ impl Flaw {
 /// A top-level symbol in brief.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Definition {
-    /// As [`Symbol::name`].
+    /// As [`Symbol::name`](super::Symbol::name).
     pub name: Name,
-    /// As [`Symbol::kind`].
+    /// As [`Symbol::kind`](super::Symbol::kind).
     pub kind: SymbolKind,
-    /// As [`Symbol::exported`].
+    /// As [`Symbol::exported`](super::Symbol::exported).
     pub exported: bool,
-    /// As [`Symbol::is_default`].
+    /// As [`Symbol::is_default`](super::Symbol::is_default).
     pub is_default: bool,
-    /// As [`Symbol::alias_of`].
+    /// As [`Symbol::alias_of`](super::Symbol::alias_of).
     pub alias_of: Option<Name>,
+    /// As [`Symbol::namespaces`](super::Symbol::namespaces).
+    pub namespaces: Box<[Name]>,
     /// The logarithm, base 4, of its length in lines: coarse, so that most edits leave it alone.
     pub size: u8,
-}
-
-/// A file's symbols with their signatures, members and calls.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outline {
-    /// Top-level symbols in source order.
-    pub symbols: Vec<Symbol>,
-    /// Calls made outside any symbol.
-    pub calls: Vec<Call>,
-}
-
-/// A declaration. Overloads are one symbol.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Symbol {
-    /// Its name. A top-level method whose type is declared elsewhere is `Type.method`.
-    pub name: Name,
-    /// What it is.
-    pub kind: SymbolKind,
-    /// What follows the name: `(token: string) → boolean`, `(Base)` or `: number`. Never a value.
-    pub signature: String,
-    /// The first sentence of its doc comment.
-    pub doc: String,
-    /// The line of its name, from 1.
-    pub line: u32,
-    /// Its last line.
-    pub end_line: u32,
-    /// Whether other files are meant to use it.
-    pub exported: bool,
-    /// Whether it is the module's default export.
-    pub is_default: bool,
-    /// The dotted name that it merely renames, as in `const retry = internal.retry`.
-    pub alias_of: Option<Name>,
-    /// Its methods, fields and variants.
-    pub members: Vec<Symbol>,
-    /// Each distinct callee once, at its first call. Calls in members are theirs.
-    pub calls: Vec<Call>,
-    /// The distinct error types that it raises itself.
-    pub raises: Vec<Name>,
-}
-
-/// What a symbol is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs, reason = "the names are the languages' own terms")]
-pub enum SymbolKind {
-    Class,
-    Struct,
-    Interface,
-    Trait,
-    Enum,
-    Type,
-    Module,
-    #[default]
-    Function,
-    Method,
-    Macro,
-    Constant,
-    Variable,
-    Field,
-}
-
-impl SymbolKind {
-    /// The prefix that maps put before a name.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Class => "class",
-            Self::Struct => "struct",
-            Self::Interface => "interface",
-            Self::Trait => "trait",
-            Self::Enum => "enum",
-            Self::Type => "type",
-            Self::Module => "module",
-            Self::Function => "function",
-            Self::Method => "method",
-            Self::Macro => "macro",
-            Self::Constant => "const",
-            Self::Variable => "var",
-            Self::Field => "field",
-        }
-    }
-
-    /// Whether it declares a type or a namespace.
-    pub fn is_type(self) -> bool {
-        self <= Self::Module
-    }
-
-    /// Whether it holds data rather than behaviour.
-    pub fn is_value(self) -> bool {
-        self >= Self::Constant
-    }
-}
-
-/// A call, or a `new`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Call {
-    /// The callee with `.` between its parts in every language: `compare`, `hmac.new`, `self.check`.
-    /// A method of anything that is not a plain name is `.method`.
-    pub name: Name,
-    /// Its line, from 1.
-    pub line: u32,
 }
 
 /// An import, require, include or re-export.
@@ -229,6 +137,8 @@ pub struct Call {
 pub struct Import {
     /// The module as written: `./crypto`, `..db.models`, `net/http`, `crate::sync`, `linux/fs.h`.
     pub source: Name,
+    /// The line of the first statement that imports it so, from 1.
+    pub line: u32,
     /// The local name of the module itself, as in `import * as fs` or `import numpy as np`.
     pub alias: Option<Name>,
     /// Names taken from it. A default import has the name `default`.
@@ -248,6 +158,8 @@ pub struct ImportedName {
     pub name: Name,
     /// Its name here, where that differs.
     pub alias: Option<Name>,
+    /// The line that names it, from 1.
+    pub line: u32,
 }
 
 impl ImportedName {

@@ -2,16 +2,19 @@
 
 mod control;
 mod directory;
+mod encoding;
 mod facts;
 mod file;
 mod manifest;
+mod outline;
+mod reference;
 
 pub use control::{Control, Phase, Progress};
 pub use directory::{
     Child, Detail, DirectoryModel, FileEntry, INDEX_FILE, MAP_FILE, MIRROR, Pair, RankedSymbol, Workflow,
 };
-pub use facts::{
-    Call, Definition, FileFacts, Flaw, Import, ImportedName, Name, Outline, Packed, Symbol, SymbolKind,
-};
+pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name, Packed};
 pub use file::{File, FileId, FileKind, Language, Skip};
 pub use manifest::{Ecosystem, Manifest};
+pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
+pub use reference::{Reference, Relation, Role};

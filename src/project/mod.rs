@@ -21,7 +21,7 @@ use std::{
 };
 
 pub use look::STACK_BYTES;
-pub use outline::{OutlineImport, OutlineResult, OutlineSymbol};
+pub use outline::{OutlineImport, OutlineLoss, OutlineResult, OutlineSymbol};
 pub use request::{Answer, Arguments, Report, Request};
 pub use results::{CleanResult, InitResult, PatchMode, PatchResult, PatchSize, ValidateResult};
 pub use root::{find_root, has_root_pair};

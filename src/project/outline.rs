@@ -6,12 +6,10 @@ use ts_rs::TS;
 
 use super::{Project, root::not_found};
 use crate::{
-    disk,
     error::{Error, Result},
-    extract::MAX_FILE_BYTES,
     extract::MAX_HEADINGS,
     graph::Names,
-    model::{FileId, FileKind, Import, Language, Symbol, SymbolKind},
+    model::{FileId, FileKind, Import, Language, Loss, Symbol, SymbolKind},
     store::Need,
     sync::Snapshot,
     text::{self, path},
@@ -38,6 +36,20 @@ pub struct OutlineResult {
     pub headings: Vec<String>,
     /// Why the outline may be incomplete.
     pub flaw: Option<&'static str>,
+    /// The parts that were not read in full, where that is known.
+    pub losses: Vec<OutlineLoss>,
+}
+
+/// Lines that were not read in full.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OutlineLoss {
+    /// Why.
+    pub reason: &'static str,
+    /// The first, from 1.
+    pub line: u32,
+    /// The last.
+    pub end_line: u32,
 }
 
 /// A declaration.
@@ -49,7 +61,7 @@ pub struct OutlineSymbol {
     pub kind: SymbolKind,
     /// Its name with its parameters and types, never with a value.
     pub signature: String,
-    /// Its line, from 1. For a re-export, the first line of code that names it.
+    /// Its line, from 1. For a re-export, the line that exports it.
     pub line: u32,
     /// Whether other files are meant to use it.
     pub exported: bool,
@@ -57,7 +69,7 @@ pub struct OutlineSymbol {
     pub doc: String,
     /// Its methods, fields and variants.
     pub members: Vec<OutlineSymbol>,
-    /// What it calls directly.
+    /// What it calls directly, other than what it raises.
     pub calls: Vec<String>,
     /// What it raises directly.
     pub raises: Vec<String>,
@@ -72,6 +84,8 @@ pub struct OutlineSymbol {
 pub struct OutlineImport {
     /// The module as written.
     pub source: String,
+    /// The line of its statement, from 1.
+    pub line: u32,
     /// The names taken from it.
     pub names: Vec<String>,
     /// Whether other files are meant to import those names from this one.
@@ -85,14 +99,7 @@ impl Project {
     pub fn outline(&self, file: &str) -> Result<OutlineResult> {
         let target = self.inside(file)?;
         self.look(Need::Facts, |look| match look.snapshot.survey().find(&target) {
-            Some(id) => {
-                let mut result = outline(&look.snapshot, id);
-                if result.symbols.iter().any(|symbol| symbol.from.is_some()) {
-                    let bytes = disk::read(&self.root, &target, MAX_FILE_BYTES)?.unwrap_or_default();
-                    locate_reexports(&mut result.symbols, &text::decode(&bytes));
-                }
-                Ok(result)
-            }
+            Some(id) => Ok(outline(&look.snapshot, id)),
             None if look.listing.directories.contains(&target) => Err(Error::Usage(format!(
                 "{} is a directory; outline takes a file",
                 text::quote(path::display(&target))
@@ -107,6 +114,7 @@ fn outline(snapshot: &Snapshot, id: FileId) -> OutlineResult {
     let facts = &*file.facts;
     let import = |(position, import): (usize, &Import)| OutlineImport {
         source: safe(&import.source),
+        line: import.line,
         reexported: import.is_reexport,
         names: import.names.iter().map(|name| safe(&name.name)).collect(),
         files: snapshot
@@ -115,12 +123,18 @@ fn outline(snapshot: &Snapshot, id: FileId) -> OutlineResult {
             .map(|file| snapshot.files[file].path.to_string())
             .collect(),
     };
+    let outline = facts.outline.unpack();
+    let loss = |&Loss { flaw, lines }: &Loss| OutlineLoss {
+        reason: flaw.reason(),
+        line: lines.line,
+        end_line: lines.end_line,
+    };
     OutlineResult {
         file: file.path.to_string(),
         kind: file.kind,
         language: facts.language.map(|language| language.label()),
         doc: if facts.title.is_empty() { facts.doc.clone() } else { facts.title.clone() },
-        symbols: facts.outline.unpack().symbols.iter().map(symbol).chain(reexports(snapshot, id)).collect(),
+        symbols: outline.symbols.iter().map(symbol).chain(reexports(snapshot, id)).collect(),
         imports: facts.imports.iter().enumerate().map(import).collect(),
         headings: facts.headings.iter().map(ToString::to_string).collect(),
         flaw: facts
@@ -129,6 +143,7 @@ fn outline(snapshot: &Snapshot, id: FileId) -> OutlineResult {
             .or((file.kind == FileKind::Secret).then_some("secret: not read"))
             .or((facts.headings.len() >= MAX_HEADINGS)
                 .then_some("headings or keys past the 60th are not listed")),
+        losses: outline.losses.iter().map(loss).collect(),
     }
 }
 
@@ -141,8 +156,8 @@ fn symbol(symbol: &Symbol) -> OutlineSymbol {
         exported: symbol.exported,
         doc: symbol.doc.clone(),
         members: symbol.members.iter().map(self::symbol).collect(),
-        calls: symbol.calls.iter().map(|call| call.name.to_string()).collect(),
-        raises: symbol.raises.iter().map(ToString::to_string).collect(),
+        calls: symbol.callees().map(String::from).collect(),
+        raises: symbol.raises().into_iter().map(String::from).collect(),
         from: None,
     }
 }
@@ -157,9 +172,10 @@ fn reexports(snapshot: &Snapshot, id: FileId) -> Vec<OutlineSymbol> {
     for import in
         facts.imports.iter().filter(|import| import.is_reexport && facts.language != Some(Language::Python))
     {
-        let locals = import.alias.as_deref().into_iter().chain(import.names.iter().map(|name| name.local()));
-        for local in
-            locals.filter(|local| facts.definitions.iter().all(|definition| definition.name != *local))
+        let module = import.alias.as_deref().map(|alias| (alias, import.line));
+        let locals = module.into_iter().chain(import.names.iter().map(|name| (name.local(), name.line)));
+        for (local, line) in
+            locals.filter(|(local, _)| facts.definitions.iter().all(|definition| definition.name != *local))
         {
             let target = names.resolve(id, local).map(|(target, _)| target);
             let defined = target.and_then(|target| {
@@ -175,7 +191,7 @@ fn reexports(snapshot: &Snapshot, id: FileId) -> Vec<OutlineSymbol> {
                 name: safe(local),
                 kind: defined.map_or(unknown, |symbol| symbol.kind),
                 signature: safe(local) + defined.map_or("", |symbol| &symbol.signature),
-
+                line,
                 exported: true,
                 doc: defined.map(|symbol| symbol.doc.clone()).unwrap_or_default(),
                 from: Some(target.map_or_else(
@@ -187,20 +203,6 @@ fn reexports(snapshot: &Snapshot, id: FileId) -> Vec<OutlineSymbol> {
         }
     }
     symbols
-}
-
-/// Facts keep no lines for imports, so those of re-exports are looked up in the text.
-fn locate_reexports(symbols: &mut [OutlineSymbol], source: &str) {
-    let mut first_lines = FxHashMap::default();
-    let code = source.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with(['/', '*', '#']));
-    for (line, number) in code {
-        for word in line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$') {
-            first_lines.entry(word).or_insert(number);
-        }
-    }
-    for symbol in symbols.iter_mut().filter(|symbol| symbol.from.is_some()) {
-        symbol.line = first_lines.get(symbol.name.as_str()).copied().unwrap_or(1);
-    }
 }
 
 fn safe(raw: &str) -> String {

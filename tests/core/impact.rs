@@ -56,6 +56,28 @@ fn callers_are_followed_through_renames_and_reexports() {
 }
 
 #[test]
+fn a_method_is_inherited_whatever_surrounds_the_base() {
+    let sources = [
+        ("base.ts", "export class Base<T> {\n  save() {}\n}\n"),
+        (
+            "one.ts",
+            "import { Base } from './base'\nclass Repo<T> extends Base<T> {\n  add() { this.save() }\n}\n",
+        ),
+        (
+            "two.ts",
+            "import * as lib from './base'\nclass Repo extends lib.Base {\n  add() { this.save() }\n}\n",
+        ),
+    ];
+    check(&sources, "Base.save", &["one.ts:3 Repo.add", "two.ts:3 Repo.add"]);
+}
+
+#[test]
+fn a_line_in_a_later_overload_names_the_method() {
+    let source = "class O {\n  void f() {}\n  void g() { f(); }\n  void f(int a) {\n    a++;\n  }\n}\n";
+    check(&[("O.java", source)], "O.java:5", &["O.java:3 O.g"]);
+}
+
+#[test]
 fn an_alias_and_its_original_are_one_symbol() {
     let sources = [
         ("core.py", "def grow():\n    pass\n\ndef inner():\n    grow()\n"),

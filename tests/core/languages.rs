@@ -33,7 +33,7 @@ package shop.auth;
     check("Tokens.java", source, "
 +class:Tokens(Base, Store<Token>) // Issues tokens.
   -const:KEY: String
-  +method:check(String token) → boolean call:old call:Expired call:Hash.equal call:check call:decode raise:Expired // Checks one.
+  +method:check(String token) → boolean call:old call:Hash.equal call:check call:decode raise:Expired // Checks one.
   -enum:State
     +const:OPEN
   +method:main(String[] args) → void call:Runnable");
@@ -65,7 +65,7 @@ fun String.slug(): String = lowercase()
         "
 +class:Cart(Base) // A cart.
   +field:owner: String
-  -method:total(tax: Int) → Int call:Empty raise:Empty
+  -method:total(tax: Int) → Int raise:Empty
   +const:MAX
   +field:size
   +method:get()
@@ -97,7 +97,7 @@ namespace Shop { namespace Auth {
   -const:Key: string
   +field:Count: int
   +method:Tokens() call:Random.Next
-  +method:Read(string key) → T call:Missing raise:Missing
+  +method:Read(string key) → T raise:Missing
 +class:Token
   +field:Text: string",
     );
@@ -150,7 +150,7 @@ function helper() { return Tokens::make(); }"#;
         "
 +class:Tokens(Base) // Issues tokens.
   -field:count: ?int
-  +method:check(string $key) → bool call:this.load call:Expired raise:Expired
+  +method:check(string $key) → bool call:this.load raise:Expired
 +function:helper() call:Tokens.make",
     );
 }
@@ -283,7 +283,7 @@ void Other::Run() { util::Make<int>(); }
 +class:Table(Base<T>) // A sorted table.
   +method:Table(int size) call:Reserve
   +method:Table.~Table()
-  +method:Get(const std::string& key) → Status call:std.out_of_range raise:std.out_of_range
+  +method:Get(const std::string& key) → Status raise:std.out_of_range
   -field:size_: int
 +method:Other.Run() → void call:util.Make",
     );

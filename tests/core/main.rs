@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod documents;
+mod facts;
 mod fingerprint;
 mod generated;
 mod go;

@@ -119,7 +119,7 @@ if __name__ == '__main__':
     check("a.py", source, "+function:get(key: int) → int call:find // Look it up.\n+function:speedup(x)\n");
     let facts = facts("a.py", source);
     assert!(facts.is_entry_point);
-    assert_eq!(facts.outline.unpack().calls[0].name, "parse");
+    assert_eq!(facts.outline.unpack().references[0].name, "parse");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn keeps_lines_aliases_and_the_module_doc() {
     assert_eq!(facts.doc, "Signs outgoing mail.");
     let symbols = facts.outline.unpack().symbols;
     assert_eq!(symbols[0].alias_of.as_deref(), Some("mail.send"));
-    assert_eq!((symbols[1].line, symbols[1].end_line, symbols[1].calls[1].line), (7, 10, 9));
+    assert_eq!((symbols[1].line, symbols[1].end_line, symbols[1].references[1].line), (7, 10, 9));
     assert_eq!(symbols[2].alias_of, None);
 }
 

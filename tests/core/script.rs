@@ -68,7 +68,7 @@ export default function () {}
         "a.ts",
         source,
         &[
-            "+function:parse(text: string) → Tree call:EmptyError call:build call:.finish raise:EmptyError // Parses text.",
+            "+function:parse(text: string) → Tree call:build call:.finish raise:EmptyError // Parses text.",
             "+function:check<T>(token: T, {retries, key}?: Options, ...rest: T[]) → Promise<boolean> call:crypto.compare",
             "+function:map<A>(f: (a: A) => A) → Mapper call:dual",
             "+const:LIMIT: number",
@@ -142,7 +142,7 @@ export const api = { url: "hunter2", get(id) { fetch(id) }, admin: { drop: () =>
 fn reads_jsx_and_top_level_calls() {
     let source = "import ui from 'ui'\nexport const Page = memo(({ id }) => <div><ui.Row/>Don't (<Cell/></div>)\ntest('x', () => {\n  render()\n})";
     check("a.js", source, &["+function:Page({id}) call:memo call:ui.Row call:Cell"]);
-    let calls = facts("a.js", source).outline.unpack().calls;
+    let calls = facts("a.js", source).outline.unpack().references;
     assert_eq!(
         calls.iter().map(|call| (call.name.as_str(), call.line)).collect::<Vec<_>>(),
         [("test", 3), ("render", 4)]

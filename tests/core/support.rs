@@ -27,8 +27,8 @@ pub fn outline(path: &str, source: &str) -> String {
         let sign = if symbol.exported { '+' } else { '-' };
         write!(text, "{:indent$}{sign}{}:{}{}", "", symbol.kind.label(), symbol.name, symbol.signature)
             .unwrap();
-        symbol.calls.iter().for_each(|call| write!(text, " call:{}", call.name).unwrap());
-        symbol.raises.iter().for_each(|raised| write!(text, " raise:{raised}").unwrap());
+        symbol.callees().for_each(|callee| write!(text, " call:{callee}").unwrap());
+        symbol.raises().iter().for_each(|raised| write!(text, " raise:{raised}").unwrap());
         if !symbol.doc.is_empty() {
             write!(text, " // {}", symbol.doc).unwrap();
         }

@@ -28,7 +28,13 @@ pub(super) fn imports(tokens: &Tokens) -> Vec<Import> {
         let is_named = !tokens.starts_line(at) && !matches!(tokens.text_before(at), "import" | "(" | ";");
         let name = if is_named { tokens.text_before(at) } else { default_name(source) };
         let alias = (name != "_" && name != ".").then(|| name.into());
-        Import { source: source.into(), alias, is_glob: name == ".", ..Import::default() }
+        Import {
+            source: source.into(),
+            line: tokens.line(at),
+            alias,
+            is_glob: name == ".",
+            ..Import::default()
+        }
     };
     paths.map(import).collect()
 }

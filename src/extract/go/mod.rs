@@ -10,14 +10,17 @@ use tree_sitter::Node;
 
 use super::{
     Parsed,
+    assemble::{
+        signature,
+        symbols::{self, BY_NAME},
+    },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
-        symbols,
         tokens::{Dialect, Tokens, WORD},
-        usage::{self, Role, is_capitalised},
+        usage::{self, Usage, is_capitalised},
     },
 };
-use crate::model::{FileFacts, Name, Outline, Symbol, SymbolKind};
+use crate::model::{FileFacts, Name, Outline, Role, Symbol, SymbolKind};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -69,10 +72,11 @@ pub(super) fn read(_path: &str, source: &str) -> Parsed {
     let mut symbols = Vec::new();
     skeleton.roots().for_each(|root| reader.declarations(root, &mut symbols, 0));
     // `var _ = register(..)` declares nothing, but it does call.
-    let calls = symbols.extract_if(.., |symbol| symbol.name == "_").flat_map(|symbol| symbol.calls).collect();
-    symbols::attach_methods(&mut symbols, reader.methods);
+    let references =
+        symbols.extract_if(.., |symbol| symbol.name == "_").flat_map(|it| it.references).collect();
+    symbols::attach_all(&mut symbols, reader.methods, &BY_NAME);
     symbols.iter_mut().for_each(|symbol| symbol.exported &= is_capitalised(&symbol.name));
-    symbols::merge_all(&mut symbols);
+    symbols::merge_all(&mut symbols, &BY_NAME);
 
     let package = if tokens.text(0) == "package" { tokens.text(1) } else { "" };
     let imports = usage::complete_imports(&tokens, file::imports(&tokens));
@@ -83,10 +87,10 @@ pub(super) fn read(_path: &str, source: &str) -> Parsed {
         embeds: file::embeds(&tokens),
         is_entry_point: package == "main" && symbols.iter().any(|symbol| symbol.name == "main"),
         imports,
-        flaw: skeleton.flaw.or(skeleton.depth_flaw()),
         ..FileFacts::default()
     };
-    Parsed { facts, outline: Outline { symbols, calls }, comments: tokens.comments }
+    let losses = [skeleton.syntax_losses(), skeleton.depth_losses()].concat();
+    Parsed { facts, outline: Outline { symbols, references, losses }, comments: tokens.comments }
 }
 
 struct Reader<'a> {
@@ -110,10 +114,10 @@ impl Reader<'_> {
                 Kind::Constant => self.values(child, SymbolKind::Constant, symbols),
                 Kind::Variable => self.values(child, SymbolKind::Variable, symbols),
                 Kind::Field | Kind::Embedded => self.values(child, SymbolKind::Field, symbols),
-                Kind::Type | Kind::Alias if self.skeleton.may_descend(depth) => {
+                Kind::Type | Kind::Alias if self.skeleton.may_descend(child, depth) => {
                     symbols.extend(self.named_type(child, depth))
                 }
-                Kind::Group if self.skeleton.may_descend(depth) => {
+                Kind::Group if self.skeleton.may_descend(child, depth) => {
                     self.declarations(child, symbols, depth + 1)
                 }
                 _ => {}
@@ -125,8 +129,12 @@ impl Reader<'_> {
         let span = self.skeleton.span(node);
         let name = self.skeleton.field(node, Field::Name)?;
         let mut symbol = self.symbol(kind, name, &span);
-        let parts = [("", Field::TypeParameters), ("", Field::Parameters), (" → ", Field::Result)];
-        symbol.signature = parts.map(|(prefix, field)| self.skeleton.spell(prefix, node, field)).concat();
+        let spell = |field| self.skeleton.spell(node, field);
+        symbol.signature = signature::of_function(
+            &spell(Field::TypeParameters),
+            &spell(Field::Parameters),
+            &spell(Field::Result),
+        );
         if let Some(body) = self.skeleton.field(node, Field::Body) {
             self.record(self.skeleton.span(body), &mut symbol);
         }
@@ -146,7 +154,7 @@ impl Reader<'_> {
         let span = self.skeleton.span(node);
         let first = symbols.len();
         let names = children(node).take_while(|&child| self.skeleton.kind(child) == Kind::Identifier);
-        let signature = self.skeleton.spell(": ", node, Field::Type);
+        let signature = signature::of_value(&self.skeleton.spell(node, Field::Type));
         for name in names {
             let mut symbol = self.skeleton.symbol(kind, name, &span);
             symbol.exported = is_capitalised(&symbol.name);
@@ -173,7 +181,8 @@ impl Reader<'_> {
         let is_union = self.tokens.kind(end) == b'|';
         (self.tokens.kind(start) == WORD && name != "_" && !is_union).then(|| Symbol {
             name: name.into(),
-            signature: [": ", &self.tokens.spell(span.clone())].concat(),
+            signature: signature::of_value(&self.tokens.spell(span.clone())),
+            references: Vec::from_iter(self.tokens.base(start)),
             exported: is_capitalised(name),
             ..self.skeleton.symbol(SymbolKind::Field, node, &span)
         })
@@ -182,7 +191,7 @@ impl Reader<'_> {
     fn named_type(&mut self, node: Node, depth: usize) -> Option<Symbol> {
         let span = self.skeleton.span(node);
         let mut symbol = self.symbol(SymbolKind::Type, self.skeleton.field(node, Field::Name)?, &span);
-        symbol.signature = self.skeleton.spell("", node, Field::TypeParameters);
+        symbol.signature = self.skeleton.spell(node, Field::TypeParameters);
         let underlying = self.skeleton.field(node, Field::Type)?;
         symbol.kind = match self.skeleton.kind(underlying) {
             Kind::Struct => SymbolKind::Struct,
@@ -191,8 +200,10 @@ impl Reader<'_> {
         };
         if symbol.kind != SymbolKind::Type {
             self.declarations(underlying, &mut symbol.members, depth + 1);
+            // What a member embeds is a base of the type.
+            symbol.members.iter_mut().for_each(|member| symbol.references.append(&mut member.references));
         } else {
-            symbol.signature += &self.skeleton.spell(": ", node, Field::Type);
+            symbol.signature += &signature::of_value(&self.skeleton.spell(node, Field::Type));
         }
         if self.skeleton.kind(node) == Kind::Alias {
             symbol.alias_of = self.tokens.plain_name(self.skeleton.span(underlying));
@@ -219,10 +230,10 @@ impl Reader<'_> {
             // After `]`, the name is part of a type, as in `[]byte(text)`.
             let is_conversion = tokens.kind_before(name.start) == b']' && !tokens.starts_line(name.start);
             if tokens.kind(arguments) != b'(' || tokens.starts_line(arguments) || is_conversion {
-                return Role::Mention;
+                return Usage::Mention;
             }
             if name.len() > 1 || !tokens.starts_name(name.start) {
-                return Role::Call;
+                return Usage::Call;
             }
             match tokens.text(name.start) {
                 "panic" => {
@@ -231,10 +242,14 @@ impl Reader<'_> {
                     let is_named = tokens.kind(error) == WORD
                         && tokens.text(end - 1).contains("Err")
                         && tokens.kind(end) != b'(';
-                    Role::Raise(if is_named { tokens.name(error..end) } else { "panic".into() })
+                    if is_named {
+                        Usage::Raise(error..end, Role::Value)
+                    } else {
+                        Usage::Raise(name, Role::Call)
+                    }
                 }
-                word if uses::is_reserved(word) => Role::Mention,
-                _ => Role::Call,
+                word if uses::is_reserved(word) => Usage::Mention,
+                _ => Usage::Call,
             }
         });
     }

@@ -10,15 +10,18 @@ use tree_sitter::Node;
 
 use super::{
     Parsed,
+    assemble::{
+        signature,
+        symbols::{self, BY_NAME},
+    },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
-        symbols,
         tokens::{Dialect, STRING, Tokens, WORD},
-        usage::{self, Role},
+        usage::{self, Usage},
     },
 };
 use crate::{
-    model::{FileFacts, Outline, Symbol, SymbolKind},
+    model::{FileFacts, Outline, Role, Symbol, SymbolKind},
     text,
 };
 
@@ -69,17 +72,18 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     let mut symbols = module.members;
     symbols.retain(|symbol| symbol.name != "__all__");
     symbols.iter_mut().for_each(|symbol| symbol.exported = exports.includes(&symbol.name));
-    symbols::merge_all(&mut symbols);
+    symbols::merge_all(&mut symbols, &BY_NAME);
 
     let facts = FileFacts {
         doc: module::doc(&tokens),
         is_entry_point: text::path::name(path) == "__main__.py"
             || tokens.outermost(tokens.all()).any(|at| is_main_guard(&tokens, at)),
         imports,
-        flaw: skeleton.flaw.or(skeleton.depth_flaw()),
         ..FileFacts::default()
     };
-    Parsed { facts, outline: Outline { symbols, calls: module.calls }, comments: module::comments(&tokens) }
+    let losses = [skeleton.syntax_losses(), skeleton.depth_losses()].concat();
+    let outline = Outline { symbols, references: module.references, losses };
+    Parsed { facts, outline, comments: module::comments(&tokens) }
 }
 
 struct Reader<'a> {
@@ -109,7 +113,7 @@ impl Reader<'_> {
                 }
                 // What a script binds under its `__main__` guard cannot be imported.
                 Kind::Compound
-                    if self.skeleton.may_descend(depth)
+                    if self.skeleton.may_descend(child, depth)
                         && !is_main_guard(self.tokens, self.skeleton.span(child).start) =>
                 {
                     self.statements(child, owner, depth + 1);
@@ -133,21 +137,22 @@ impl Reader<'_> {
         let colon = self.tokens.outermost(header).find(|&at| self.tokens.kind(at) == b':');
         let body_start = colon.map_or(span.end, |colon| colon + 1);
         symbol.doc = docstring(self.tokens, body_start).unwrap_or_else(|| self.tokens.doc_above(span.start));
-        if let Some(parameters) = self.skeleton.field(node, Field::TypeParameters) {
+        let generics = self.skeleton.field(node, Field::TypeParameters).map(|parameters| {
             let names = children(parameters).map(|it| self.without_value(self.skeleton.span(it)));
-            symbol.signature = format!("[{}]", names.collect::<Vec<_>>().join(", "));
-        }
+            format!("[{}]", names.collect::<Vec<_>>().join(", "))
+        });
+        let generics = generics.unwrap_or_default();
         if kind == SymbolKind::Class {
-            symbol.signature += &self.bases(node);
+            self.read_bases(node, &generics, &mut symbol);
             self.record(span.start..body_start, &mut symbol);
             if let Some(body) =
-                self.skeleton.field(node, Field::Body).filter(|_| self.skeleton.may_descend(depth))
+                self.skeleton.field(node, Field::Body).filter(|&body| self.skeleton.may_descend(body, depth))
             {
                 self.statements(body, &mut symbol, depth + 1);
             }
         } else {
-            symbol.signature += &self.parameters(node, kind);
-            symbol.signature += &self.skeleton.spell(" → ", node, Field::ReturnType);
+            let result = self.skeleton.spell(node, Field::ReturnType);
+            symbol.signature = signature::of_function(&generics, &self.parameters(node, kind), &result);
             self.record(span, &mut symbol);
         }
         owner.members.push(symbol);
@@ -159,17 +164,20 @@ impl Reader<'_> {
         parameters.retain(|parameter| !parameter.is_empty());
         let has_receiver =
             kind == SymbolKind::Method && parameters.first().is_some_and(|it| it == "self" || it == "cls");
-        ["(", &parameters[usize::from(has_receiver)..].join(", "), ")"].concat()
+        signature::list(&parameters[usize::from(has_receiver)..])
     }
 
-    fn bases(&self, class: Node) -> String {
+    fn read_bases(&self, class: Node, generics: &str, symbol: &mut Symbol) {
         let nodes = self.skeleton.field(class, Field::Superclasses).into_iter().flat_map(children);
-        let is_base = |span: &Range<usize>| {
-            self.tokens.kind(span.start + 1) != b'=' || self.tokens.text(span.start) == "metaclass"
-        };
-        let spans = nodes.map(|node| self.skeleton.span(node)).filter(is_base);
-        let bases: Vec<_> = spans.map(|span| self.tokens.spell(span)).collect();
-        if bases.is_empty() { String::new() } else { format!("({})", bases.join(", ")) }
+        let mut shown = Vec::new();
+        for span in nodes.map(|node| self.skeleton.span(node)) {
+            let is_option = self.tokens.kind(span.start + 1) == b'=';
+            symbol.references.extend(self.tokens.base(span.start).filter(|_| !is_option));
+            if !is_option || self.tokens.text(span.start) == "metaclass" {
+                shown.push(self.tokens.spell(span));
+            }
+        }
+        symbol.signature = signature::of_type(generics, &shown);
     }
 
     /// The spelling of a parameter up to its default.
@@ -194,7 +202,7 @@ impl Reader<'_> {
             });
         }
         let value = self.skeleton.field(last, Field::Right).map(|value| self.skeleton.span(value));
-        let annotation = without_sole_literal(self.skeleton.spell(": ", node, Field::Type));
+        let annotation = without_sole_literal(self.skeleton.spell(node, Field::Type));
         let doc = docstring(self.tokens, span.end).unwrap_or_else(|| self.attribute_comment(span.start));
         let first = owner.members.len();
         for name in names {
@@ -210,7 +218,7 @@ impl Reader<'_> {
                 symbol.kind = SymbolKind::Constant;
             }
             if symbol.kind != SymbolKind::Type {
-                symbol.signature.clone_from(&annotation);
+                symbol.signature = signature::of_value(&annotation);
             }
             symbol.doc.clone_from(&doc);
             symbol.alias_of = value.clone().and_then(|value| self.tokens.plain_name(value));
@@ -224,12 +232,8 @@ impl Reader<'_> {
 
     /// Sphinx's `#:` comment above an assignment. Other comments there tend to be about the value.
     fn attribute_comment(&self, at: usize) -> String {
-        match self.tokens.comment_blocks(at).next_back() {
-            Some((comment, true)) if comment.starts_with("#:") => {
-                text::first_sentence(&comment.replace("#:", "#"))
-            }
-            _ => String::new(),
-        }
+        let comment = self.tokens.comment_above(at).filter(|comment| comment.starts_with("#:"));
+        comment.map(|comment| text::first_sentence(&comment.replace("#:", "#"))).unwrap_or_default()
     }
 
     fn symbol(&self, kind: SymbolKind, name: Node, span: &Range<usize>) -> Symbol {
@@ -247,24 +251,24 @@ impl Reader<'_> {
             if tokens.starts_line(name.start) {
                 let is_case = last == "match" || last == "case";
                 if is_bare && is_case && tokens.kind(tokens.after(name.end)) == b':' {
-                    return Role::Mention;
+                    return Usage::Mention;
                 }
             } else {
                 match (tokens.kind_before(name.start), tokens.text_before(name.start)) {
-                    (WORD, "def" | "class" | "case") => return Role::Mention,
+                    (WORD, "def" | "class" | "case") => return Usage::Mention,
                     (WORD, "raise") if usage::is_capitalised(last.trim_start_matches('_')) => {
-                        return Role::Raise(tokens.name(name));
+                        return Usage::Raise(name, if is_called { Role::Call } else { Role::Type });
                     }
                     // A decorator is a call, with or without arguments.
                     (b'@', _) if tokens.starts_line(name.start - 1) && !is_builtin(last) => {
-                        return Role::Call;
+                        return Usage::Call;
                     }
                     _ => {}
                 }
             }
             let is_noise =
                 || is_bare && (is_keyword(last) || is_builtin(last) && !self.shadowed.contains(last));
-            if is_called && !is_noise() { Role::Call } else { Role::Mention }
+            if is_called && !is_noise() { Usage::Call } else { Usage::Mention }
         });
     }
 }

@@ -95,7 +95,13 @@ pub(super) fn imports(tokens: &Tokens, path: &str, exports: &Exports) -> Vec<Imp
                     Some(module.local().into()),
                     module.alias.is_some() && is_reexport(&module.name, &module),
                 );
-                imports.push(Import { source: module.name, alias, is_reexport, ..Import::default() });
+                imports.push(Import {
+                    source: module.name,
+                    line: module.line,
+                    alias,
+                    is_reexport,
+                    ..Import::default()
+                });
             }
         } else if keyword == "from" {
             let is_source = |&at: &usize| {
@@ -111,6 +117,7 @@ pub(super) fn imports(tokens: &Tokens, path: &str, exports: &Exports) -> Vec<Imp
             if tokens.kind(end + 1) == b'*' {
                 imports.push(Import {
                     source: source.clone(),
+                    line: tokens.line(at),
                     is_glob: true,
                     is_reexport: true,
                     ..Import::default()
@@ -121,6 +128,7 @@ pub(super) fn imports(tokens: &Tokens, path: &str, exports: &Exports) -> Vec<Imp
                 name.alias.take_if(|alias| *alias == name.name);
                 imports.push(Import {
                     source: source.clone(),
+                    line: tokens.line(at),
                     names: vec![name],
                     is_reexport,
                     ..Import::default()
@@ -138,7 +146,7 @@ fn names(tokens: &Tokens, mut at: usize) -> Vec<ImportedName> {
         let end = tokens.name_end(at);
         let alias = (tokens.text(end) == "as").then(|| tokens.text(end + 1).into());
         let next = if alias.is_some() { end + 2 } else { end };
-        names.push(ImportedName { name: tokens.name(at..end), alias });
+        names.push(ImportedName { name: tokens.name(at..end), alias, line: tokens.line(at) });
         if tokens.kind(next) != b',' {
             break;
         }

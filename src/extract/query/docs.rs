@@ -1,13 +1,18 @@
-//! Pairs comments with the declarations below them, and finds the file's own.
+//! Keeps track of the comments as the marks go by, and finds the file's own.
 
 use std::ops::Range;
 
-use crate::text;
+use crate::{
+    extract::assemble::docs::{Comments, Style},
+    text,
+};
 
 /// A file's own doc comes after a licence and a few pragmas at most.
 const MAX_HEADER_BLOCKS: usize = 5;
-/// How far a doc comment can end before its declaration's mark starts, as with `export default` or `typedef`.
-const MAX_GAP_BYTES: usize = 200;
+
+/// A declaration's mark may start after `export default` or `typedef`.
+static STYLE: Style =
+    Style { joins_block_comments: false, allows_words_between: true, has_doc_blocks: false, runs_tried: 1 };
 
 /// Marks of a sentence that is about a tool, the licence or the authors.
 const ASIDES: [&str; 15] = [
@@ -31,68 +36,60 @@ const ASIDES: [&str; 15] = [
 /// The comments seen so far, fed in source order.
 pub(super) struct Docs<'s> {
     source: &'s str,
-    /// The latest run of comments on lines of their own, and where what follows it may start.
-    block: Option<(Range<usize>, usize)>,
-    /// The runs ahead of all code.
-    header: Vec<Range<usize>>,
-    is_past_header: bool,
+    pub comments: Vec<Range<usize>>,
+    /// How many of them lie before the latest declaration that took a doc.
+    taken: usize,
+    /// What stands between the latest comment and the declaration that it is about.
+    prefix: Range<usize>,
+    /// The runs ahead of all code, once that has begun.
+    header: Option<Vec<Range<usize>>>,
 }
 
 impl<'s> Docs<'s> {
     pub fn new(source: &'s str) -> Self {
-        Self { source, block: None, header: Vec::new(), is_past_header: false }
+        Self { source, comments: Vec::new(), taken: 0, prefix: 0..0, header: None }
     }
 
     pub fn add_comment(&mut self, range: Range<usize>) {
-        let before = self.source[..range.start].trim_end_matches([' ', '\t']);
-        if !(before.is_empty() || before.ends_with('\n') || before.ends_with("<?php")) {
-            return;
-        }
-        let is_line_comment = |at: usize| !self.source[at..].starts_with("/*");
-        let continued = self.block.as_ref().filter(|(block, _)| {
-            let gap = self.source.get(block.end..range.start).unwrap_or_default();
-            is_line_comment(block.start)
-                && is_line_comment(range.start)
-                && is_short_gap(gap)
-                && gap.trim().is_empty()
-        });
-        let block = continued.map_or(range.start, |(block, _)| block.start)..range.end;
-        // An indented comment is inside something, such as the array that a PHP config file returns.
-        let is_indented = self.source[..block.start].ends_with([' ', '\t']) && !before.ends_with("<?php");
-        if !self.is_past_header && !is_indented {
-            self.header.pop_if(|last| last.start == block.start);
-            self.header.push(block.clone());
-        }
-        self.block = Some((block, range.end));
+        self.comments.push(range);
     }
 
     /// Lets the latest comment reach across `range`.
     pub fn add_prefix(&mut self, range: Range<usize>) {
-        if self.reaches(range.start)
-            && let Some((_, end)) = &mut self.block
-        {
-            *end = range.end;
-        }
+        self.prefix = self.prefix_before(range.start).unwrap_or(range.start)..range.end;
     }
 
     /// Notes that code has begun, so later comments are not about the file.
     pub fn end_header(&mut self) {
-        self.is_past_header = true;
+        if self.header.is_none() {
+            // An indented comment is inside something, such as the array that a PHP config file returns.
+            let is_indented = |run: &Range<usize>| {
+                let before = &self.source[..run.start];
+                before.ends_with([' ', '\t']) && !before.trim_end_matches([' ', '\t']).ends_with("<?php")
+            };
+            let free = self.free();
+            self.header =
+                Some(free.runs().filter(|run| free.starts_line(run) && !is_indented(run)).collect());
+        }
     }
 
     /// The doc of the declaration of `name` that starts at `start`.
     pub fn take(&mut self, start: usize, name: &str) -> String {
         self.end_header();
-        let Some((block, _)) = self.reaches(start).then(|| self.block.take()).flatten() else {
+        let free = self.free();
+        let Some(run) = free.run_above(start).or_else(|| free.run_above(self.prefix_before(start)?)) else {
             return String::new();
         };
-        self.header.pop_if(|last| last.start == block.start);
-        without_name(text::first_sentence(&self.source[block]), name)
+        self.taken = self.comments.len();
+        self.header.iter_mut().for_each(|header| drop(header.pop_if(|last| last.start == run.start)));
+        without_name(text::first_sentence(&self.source[run]), name)
     }
 
     /// The file's own doc.
-    pub fn of_file(&self) -> String {
-        let blocks = self.header.iter().take(MAX_HEADER_BLOCKS).map(|block| &self.source[block.clone()]);
+    pub fn of_file(&mut self) -> String {
+        self.end_header();
+        let blocks =
+            self.header.iter().flatten().take(MAX_HEADER_BLOCKS).map(|run| &self.source[run.clone()]);
         // An IDE's template holds the names of the file, the project and the author, and nothing else.
         let described = blocks.filter(|block| !block.contains("Created by ")).map(text::first_sentence);
         described
@@ -102,14 +99,16 @@ impl<'s> Docs<'s> {
             .unwrap_or_default()
     }
 
-    fn reaches(&self, start: usize) -> bool {
-        let gap = self.block.as_ref().and_then(|&(_, end)| self.source.get(end..start));
-        gap.is_some_and(|gap| is_short_gap(gap) && !gap.contains([';', '{', '}']))
+    /// The comments that no declaration has taken.
+    fn free(&self) -> Comments<'_> {
+        Comments { source: self.source, ranges: &self.comments[self.taken..], style: &STYLE }
     }
-}
 
-fn is_short_gap(gap: &str) -> bool {
-    gap.len() < MAX_GAP_BYTES && gap.bytes().filter(|&byte| byte == b'\n').count() <= 1
+    /// The start of the prefix that leads up to `start`.
+    fn prefix_before(&self, start: usize) -> Option<usize> {
+        let gap = self.source.get(self.prefix.end..start)?;
+        self.free().bridges(gap, 1).then_some(self.prefix.start)
+    }
 }
 
 /// Whether `sentence` is more than a word, a signature or an order to a tool.

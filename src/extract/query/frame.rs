@@ -9,7 +9,10 @@ use super::{
     marks::{Declaration, Shape},
     signature::render,
 };
-use crate::model::{Name, Symbol, SymbolKind};
+use crate::{
+    extract::assemble::signature,
+    model::{Name, Symbol, SymbolKind},
+};
 
 const MAX_SIGNATURE_PARTS: usize = 24;
 
@@ -21,7 +24,7 @@ pub(super) struct Frame<'a, 't> {
     pub declarations: Vec<Declaration>,
     /// The frame that takes calls made here.
     pub owner: usize,
-    /// Gathers the doc, members, calls and raises.
+    /// Gathers the doc, members and references.
     pub symbol: Symbol,
     pub are_members_public: bool,
     pub visibility_by_name: FxHashMap<&'a str, bool>,
@@ -31,6 +34,8 @@ pub(super) struct Frame<'a, 't> {
     /// Single parameters, or supertypes.
     pub parts: Vec<Node<'t>>,
     pub returns: Option<Node<'t>>,
+    /// For a namespace with a block, the one that holds again after it.
+    pub outer_namespace: Option<Name>,
 }
 
 impl Frame<'_, '_> {
@@ -48,6 +53,7 @@ impl Frame<'_, '_> {
             parameter_list: None,
             parts: Vec::new(),
             returns: None,
+            outer_namespace: None,
         }
     }
 
@@ -68,26 +74,21 @@ impl Frame<'_, '_> {
     pub fn signature(&self, kind: SymbolKind, source: &str) -> String {
         let parts = || {
             let parts = self.parts.iter().take(MAX_SIGNATURE_PARTS).map(|&part| render(part, source));
-            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>()
         };
         let returns = self.returns.map(|node| render(node, source)).unwrap_or_default();
         let returns = returns.trim_start_matches([':', ' ']);
         if kind.is_type() {
-            return Some(parts())
-                .filter(|bases| !bases.is_empty())
-                .map(|bases| format!("({bases})"))
-                .unwrap_or_default();
+            return signature::of_type("", &parts());
         }
         if kind.is_value() {
-            return if returns.is_empty() { String::new() } else { format!(": {returns}") };
+            return signature::of_value(returns);
         }
-        let mut signature = self.parameter_list.map_or_else(parts, |list| render(list, source));
-        if !signature.starts_with(['(', '[']) {
-            signature = format!("({signature})");
+        let mut parameters =
+            self.parameter_list.map_or_else(|| parts().join(", "), |list| render(list, source));
+        if !parameters.starts_with(['(', '[']) {
+            parameters = signature::list(&[parameters]);
         }
-        if !returns.is_empty() {
-            signature.extend([" → ", returns]);
-        }
-        signature
+        signature::of_function("", &parameters, returns)
     }
 }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::{dialect::Dialect, marks::ImportForm, names::is_word};
-use crate::model::{Import, ImportedName, Name};
+use crate::{
+    extract::assemble::Lines,
+    model::{Import, ImportedName, Name},
+};
 
 const KEYWORDS: [&str; 8] = ["import", "using", "use", "global", "static", "unsafe", "function", "const"];
 
@@ -23,15 +26,18 @@ impl Imports {
         form: ImportForm,
         range: Range<usize>,
         source: &'s str,
+        lines: &Lines,
     ) -> Option<&'s str> {
         let text = &source[range.clone()];
+        let line = lines.of(range.start);
         match form {
             ImportForm::Names | ImportForm::Namespace => {
                 let opens_namespace = matches!(form, ImportForm::Namespace);
                 self.list.extend(
                     clauses(text)
                         .map(|(prefix, clause)| {
-                            let mut import = qualified(dialect, prefix, clause);
+                            let offset = clause.as_ptr().addr().saturating_sub(source.as_ptr().addr());
+                            let mut import = qualified(dialect, prefix, clause, lines.of(offset));
                             if opens_namespace && import.names.iter().all(|name| name.alias.is_none()) {
                                 import.names.clear();
                                 import.is_glob = true;
@@ -48,12 +54,20 @@ impl Imports {
                 if matches!(form, ImportForm::RelativePath) && !path.starts_with('.') {
                     path.insert_str(0, "./");
                 }
-                self.list.push(Import { source: path, is_glob: true, ..Import::default() });
+                self.list.push(Import { source: path, line, is_glob: true, ..Import::default() });
+            }
+            ImportForm::Header => {
+                self.list.push(Import { source: text.into(), line, is_glob: true, ..Import::default() });
             }
             ImportForm::Module(name) => {
                 self.module_end = range.end;
                 let is_reexport = text.starts_with("export");
-                self.list.push(Import { source: source[name].into(), is_reexport, ..Import::default() });
+                self.list.push(Import {
+                    source: source[name].into(),
+                    line,
+                    is_reexport,
+                    ..Import::default()
+                });
             }
             ImportForm::Binding | ImportForm::DefaultBinding => {
                 let (name, alias) = match form {
@@ -66,7 +80,7 @@ impl Imports {
                 match (name, alias.map(Name::from)) {
                     ("*", None) => import.is_glob = true,
                     ("*", alias) => import.alias = alias,
-                    (_, alias) => import.names.push(ImportedName { name: name.into(), alias }),
+                    (_, alias) => import.names.push(ImportedName { name: name.into(), alias, line }),
                 }
             }
         }
@@ -92,7 +106,7 @@ fn without_keywords(mut text: &str) -> &str {
     text
 }
 
-fn qualified(dialect: &Dialect, prefix: &str, clause: &str) -> Import {
+fn qualified(dialect: &Dialect, prefix: &str, clause: &str, line: u32) -> Import {
     let (path, alias) = match clause.split_once('=') {
         Some((alias, path)) => (path.trim(), Some(alias.trim())),
         None => split_alias(clause),
@@ -106,10 +120,15 @@ fn qualified(dialect: &Dialect, prefix: &str, clause: &str) -> Import {
         return Import::default();
     }
     if path.ends_with('*') {
-        return Import { source, is_glob: true, ..Import::default() };
+        return Import { source, line, is_glob: true, ..Import::default() };
     }
     let name = source.rsplit('.').next().unwrap_or_default().into();
-    Import { source, names: vec![ImportedName { name, alias: alias.map(Name::from) }], ..Import::default() }
+    Import {
+        source,
+        line,
+        names: vec![ImportedName { name, alias: alias.map(Name::from), line }],
+        ..Import::default()
+    }
 }
 
 fn split_alias(text: &str) -> (&str, Option<&str>) {

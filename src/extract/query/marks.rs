@@ -62,8 +62,6 @@ pub(super) enum Role<'t> {
     Comment,
     /// `@prefix`: stands between a declaration and its doc comment.
     Prefix,
-    /// Code of any other sort, which ends the file's opening comments.
-    Code,
     /// `@entry`: shows that the file starts a program.
     Entry,
     /// `@import`, `@include`, `@binding` and their variants.
@@ -108,6 +106,8 @@ pub(super) enum ImportForm {
     Path,
     /// `@include.relative`: the same, from the file's own folder.
     RelativePath,
+    /// The path of a C `#include`, as the C scanner finds it.
+    Header,
     /// `@import.module`: a JavaScript import, with the range of its `@name`.
     Module(Range<usize>),
     /// `@binding`: what the import around it takes.
@@ -116,9 +116,13 @@ pub(super) enum ImportForm {
     DefaultBinding,
 }
 
-/// The marks of `tree`, in no order, and whether they are all there.
+/// The marks of `tree`, in no order, and the bytes where some may be missing.
 /// `None` if finding them takes far more steps than its size explains.
-pub(super) fn collect<'t>(dialect: &Dialect, tree: &'t Tree, source: &str) -> Option<(Vec<Mark<'t>>, bool)> {
+pub(super) fn collect<'t>(
+    dialect: &Dialect,
+    tree: &'t Tree,
+    source: &str,
+) -> Option<(Vec<Mark<'t>>, Option<Range<usize>>)> {
     if syntax::is_costly_to_query(tree) {
         return None;
     }
@@ -161,11 +165,13 @@ pub(super) fn collect<'t>(dialect: &Dialect, tree: &'t Tree, source: &str) -> Op
         }
     }
     drop(matches);
-    (calls_left > 0).then(|| (marks, !cursor.did_exceed_match_limit() && !is_too_deep(root)))
+    (calls_left > 0).then(|| {
+        (marks, if cursor.did_exceed_match_limit() { Some(root.byte_range()) } else { too_deep(root) })
+    })
 }
 
-/// Whether some node lies below the depth at which patterns may start.
-fn is_too_deep(root: Node) -> bool {
+/// The bytes of the first node that lies below the depth at which patterns may start.
+fn too_deep(root: Node) -> Option<Range<usize>> {
     let (mut cursor, mut depth) = (root.walk(), 0);
     while depth <= MAX_DEPTH as usize {
         // Most subtrees have too few nodes to reach that far.
@@ -175,12 +181,12 @@ fn is_too_deep(root: Node) -> bool {
         }
         while !cursor.goto_next_sibling() {
             if !cursor.goto_parent() {
-                return false;
+                return None;
             }
             depth -= 1;
         }
     }
-    true
+    Some(cursor.node().byte_range())
 }
 
 fn shape(capture: &str) -> Option<Shape> {

@@ -1,14 +1,14 @@
 //! The extractor that serves every language without a reader of its own.
 //!
 //! A language is a [`Dialect`] and a query in `queries/`. The query only marks nodes (`marks` lists the
-//! captures); what belongs to what follows from how the marks nest (`assemble`).
+//! captures); what belongs to what follows from how the marks nest (`gather`).
 
 mod arrange;
-mod assemble;
 pub(super) mod c;
 mod dialect;
 mod docs;
 mod frame;
+mod gather;
 mod imports;
 mod marks;
 mod names;
@@ -43,18 +43,15 @@ impl Dialect {
     fn read_at_any_depth(&self, path: &str, source: &str) -> Parsed {
         let repaired = (self.repair)(source);
         let Some(tree) = syntax::parse(&(self.grammar)(), &repaired) else { return too_complex() };
-        let Some((mut marks, is_whole)) = marks::collect(self, &tree, &repaired) else {
+        let Some((mut marks, unread)) = marks::collect(self, &tree, &repaired) else {
             return too_complex();
         };
         if tree.root_node().has_error() {
             (self.recover)(source, &mut marks);
         }
-        let mut parsed = assemble::assemble(self, marks, source, &repaired);
-        parsed.facts.flaw = tree
-            .root_node()
-            .has_error()
-            .then_some(Flaw::SyntaxError)
-            .or((!is_whole).then_some(Flaw::TooDeep));
+        let errors = syntax::errors(&tree).into_iter().map(|bytes| (Flaw::SyntaxError, bytes));
+        let losses = errors.chain(unread.map(|bytes| (Flaw::TooDeep, bytes)));
+        let mut parsed = gather::gather(self, marks, losses.collect(), source, &repaired);
         parsed.facts.is_entry_point |= path::name(path) == "main.swift";
         parsed
     }

@@ -18,6 +18,11 @@ pub(super) fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
 
+/// Where the last part of the dotted `name` ends in the `text` that it was read from.
+pub(super) fn end_in(text: &str, name: &str) -> usize {
+    name.split('.').fold(0, |end, part| text[end..].find(part).map_or(end, |at| end + at + part.len()))
+}
+
 impl Dialect {
     /// The qualified name that `text` starts with, without type arguments.
     pub(super) fn dotted(&self, text: &str) -> Name {
@@ -58,15 +63,16 @@ impl Dialect {
         if is_plain { self.dotted(text) } else { text.trim_matches('`').into() }
     }
 
-    /// The callee whose name ends where `range` does. It is read backwards, so a long receiver costs nothing.
-    pub(super) fn callee(&self, source: &str, range: Range<usize>) -> Option<Name> {
+    /// The callee that `range` ends in, and where its name ends. It is read backwards, so a long receiver costs nothing.
+    pub(super) fn callee(&self, source: &str, range: Range<usize>) -> Option<(Name, usize)> {
         if self.separators.is_empty() {
-            let command = source.get(range)?;
-            return (!command.contains(['/', '='])).then(|| command.into());
+            let command = source.get(range.clone())?;
+            return (!command.contains(['/', '='])).then(|| (command.into(), range.end));
         }
         let window =
             source.get(source.ceil_char_boundary(range.end.saturating_sub(MAX_NAME_BYTES))..range.end)?;
         let text = drop_type_arguments(window);
+        let end = range.end - (window.len() - text.len());
         let mut before = text.strip_suffix(['?', '!']).unwrap_or(text).trim_end_matches(is_word);
         let last = &text[before.len()..];
         if !last.starts_with(|c: char| is_word(c) && !c.is_numeric()) {
@@ -85,14 +91,14 @@ impl Dialect {
             let is_literal =
                 part.starts_with(char::is_numeric) || before.ends_with(" :") || before.ends_with("(:");
             if part.is_empty() || is_literal || first == 0 {
-                return Some(Name::from(".") + last);
+                return Some((Name::from(".") + last, end));
             }
             first -= 1;
             parts[first] = part;
         }
         let mut name = Name::from(parts[first]);
         parts[first + 1..].iter().for_each(|part| name.extend([".", part]));
-        Some(name)
+        Some((name, end))
     }
 
     /// The error type in `text`, which is what a `throw` is given. A variable is none.

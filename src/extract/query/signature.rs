@@ -1,13 +1,14 @@
-//! Writes the parts of a signature: source text, less values, annotations and comments.
+//! Walks the parts of a signature, past their values, annotations and comments.
 
 use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::text;
+use crate::{
+    extract::assemble::signature::{MAX_BYTES, WITHOUT_ANGLES},
+    text,
+};
 
-/// Signatures are cut far shorter than this later on.
-const MAX_BYTES: usize = 400;
 const MAX_DEPTH: usize = 24;
 
 /// Nodes that are noise in a signature, or that hold values.
@@ -44,10 +45,9 @@ pub(super) fn render_part(node: Node, mut range: Range<usize>, source: &str) -> 
             .position(|byte| b"=\"'".contains(&byte))
             .map_or(range.end, |at| range.start + at);
     }
-    let mut writer = Writer { source, rest: range, text: String::new() };
+    let mut writer = Writer { source, rest: range, text: String::new(), follows_space: false };
     writer.visit(node, 0);
     writer.copy_to(usize::MAX);
-    writer.text.truncate(writer.text.trim_end().len());
     writer.text
 }
 
@@ -56,6 +56,7 @@ struct Writer<'s> {
     /// What has been neither copied nor skipped.
     rest: Range<usize>,
     text: String,
+    follows_space: bool,
 }
 
 impl Writer<'_> {
@@ -103,13 +104,9 @@ impl Writer<'_> {
                 return;
             }
             if !c.is_whitespace() {
-                if matches!(c, ',' | ')' | ']') {
-                    self.text.truncate(self.text.trim_end_matches([' ', ',']).len());
-                }
-                self.text.push(c);
-            } else if !self.text.is_empty() && !self.text.ends_with([' ', '(', '[']) {
-                self.text.push(' ');
+                WITHOUT_ANGLES.append(&mut self.text, c.encode_utf8(&mut [0; 4]), self.follows_space);
             }
+            self.follows_space = c.is_whitespace();
         }
         self.rest.start = self.rest.start.max(end);
     }

@@ -1,7 +1,5 @@
 //! The attributes and doc comments that stand before a Rust item.
 
-use std::ops::Range;
-
 use crate::{
     extract::syntax::tokens::{STRING, Tokens},
     text,
@@ -33,7 +31,7 @@ pub(super) fn path<'s>(tokens: &Tokens<'s>, at: usize) -> Option<&'s str> {
 /// The first sentence of the `///` comments of the item at `at`, which may stand among its attributes.
 pub(super) fn doc(tokens: &Tokens, at: usize) -> String {
     let places = std::iter::once(at).chain(before(tokens, at));
-    let topmost = places.filter_map(|at| run(tokens, tokens.comments_before(at), ["///", "/**"])).last();
+    let topmost = places.filter_map(|at| tokens.comments_before(at).opened_by(&["///", "/**"])).last();
     topmost.map(text::first_sentence).unwrap_or_default()
 }
 
@@ -42,17 +40,8 @@ pub(super) fn inner_doc(tokens: &Tokens, at: usize) -> String {
     let after_attribute =
         |&at: &usize| (tokens.text(at) == "#" && tokens.kind(at + 1) == b'!').then(|| tokens.after(at + 2));
     let places = std::iter::successors(Some(at), after_attribute);
-    let mut runs = places.filter_map(|at| run(tokens, tokens.comments_before(at), ["//!", "/*!"]));
+    let mut runs = places.filter_map(|at| tokens.comments_before(at).opened_by(&["//!", "/*!"]));
     runs.next().map(text::first_sentence).unwrap_or_default()
-}
-
-/// The text from the first of `comments` that has one of `markers` to the last of its run.
-fn run<'s>(tokens: &Tokens<'s>, comments: &[Range<usize>], markers: [&str; 2]) -> Option<&'s str> {
-    let is_doc =
-        |comment: &&Range<usize>| markers.iter().any(|it| tokens.source[comment.start..].starts_with(it));
-    let mut run = comments.iter().skip_while(|comment| !is_doc(comment)).take_while(is_doc);
-    let first = run.next()?;
-    Some(&tokens.source[first.start..run.last().unwrap_or(first).end])
 }
 
 /// The `#` of each attribute of the item at `at`, nearest first.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::{
     extract::syntax::{
         tokens::{ARROW, PATH, Tokens, WORD},
-        usage::{self, Role, is_capitalised},
+        usage::{self, Usage, is_capitalised},
     },
-    model::Symbol,
+    model::{Role, Symbol},
 };
 
 /// Adds the calls and raises in `span` to `symbol`.
@@ -16,7 +16,9 @@ pub(super) fn record(tokens: &Tokens, span: Range<usize>, symbol: &mut Symbol) {
         let last = || tokens.text(name.end - 1);
         let is_bare = name.len() == 1 && tokens.starts_name(name.start);
         let is_call = match (tokens.kind(name.end), tokens.kind(name.end + 1)) {
-            (b'!', b'(' | b'[' | b'{') if last() == "panic" => return Role::Raise("panic".into()),
+            (b'!', b'(' | b'[' | b'{') if last() == "panic" => {
+                return Usage::Raise(name.end - 1..name.end, Role::Call);
+            }
             (b'!', b'(' | b'[' | b'{') => !is_keyword(last()) && !is_standard_macro(last()),
             (b'(', _) if is_capitalised(last()) && is_pattern(tokens, name.end) => false,
             (b'(', _) if last() == "Err" => return raised(tokens, name.end + 1),
@@ -24,16 +26,16 @@ pub(super) fn record(tokens: &Tokens, span: Range<usize>, symbol: &mut Symbol) {
             (PATH, b'<') => !is_capitalised(last()),
             _ => false,
         };
-        if is_call && tokens.kind_before(name.start) != b'$' { Role::Call } else { Role::Mention }
+        if is_call && tokens.kind_before(name.start) != b'$' { Usage::Call } else { Usage::Mention }
     });
 }
 
 /// The error type that the argument of `Err` at `at` names: `io::Error::new(..)` gives `io.Error`.
-fn raised(tokens: &Tokens, at: usize) -> Role {
+fn raised(tokens: &Tokens, at: usize) -> Usage {
     let parts =
         (at..tokens.name_end(at)).step_by(2).take_while(|&it| it == at || tokens.kind_before(it) == PATH);
     let last_type = parts.filter(|&at| tokens.kind(at) == WORD && is_capitalised(tokens.text(at))).last();
-    last_type.map_or(Role::Mention, |last| Role::Raise(tokens.name(at..last + 1)))
+    last_type.map_or(Usage::Mention, |last| Usage::Raise(at..last + 1, Role::Type))
 }
 
 /// Whether the brackets at `bracket` end a pattern, alone or inside a few others.

@@ -38,7 +38,7 @@ pub(super) fn read(tokens: &Tokens) -> Vec<Import> {
             }
             ("crate", WORD, _) if tokens.text_before(at) == "extern" => {
                 let alias = tokens.text(if tokens.text(at + 2) == "as" { at + 3 } else { at + 1 });
-                reader.add_path(&[tokens.text(at + 1)], Some(alias), reader.visibility(at - 1).is_some());
+                reader.add_path(at, &[tokens.text(at + 1)], Some(alias), reader.visibility(at - 1).is_some());
             }
             ("self" | "super", PATH, _) if !reader.modules.is_empty() => {}
             (head, PATH, WORD) if !is_capitalised(head) && !is_built_in(head) => written_out.push(at),
@@ -82,10 +82,13 @@ impl Reader<'_> {
                     if tokens.kind(at + 1) != PATH {
                         let alias = (tokens.text(at + 1) == "as").then(|| tokens.text(at + 2));
                         at += if alias.is_some() { 2 } else { 0 };
-                        self.add_path(path.strip_suffix(&["self"]).unwrap_or(&path), alias, is_reexport);
+                        self.add_path(at, path.strip_suffix(&["self"]).unwrap_or(&path), alias, is_reexport);
                     }
                 }
-                b'*' => self.add(&path, Import { is_glob: true, is_reexport, ..Import::default() }),
+                b'*' => self.add(
+                    &path,
+                    Import { line: tokens.line(at), is_glob: true, is_reexport, ..Import::default() },
+                ),
                 b'{' => branches.push(path.len()),
                 b',' => path.truncate(branches.last().copied().unwrap_or(0)),
                 b'}' if branches.pop().is_some() => {}
@@ -95,22 +98,27 @@ impl Reader<'_> {
         }
     }
 
-    fn add_path(&mut self, path: &[&str], alias: Option<&str>, is_reexport: bool) {
+    /// Adds the `path` whose last name is at `at`.
+    fn add_path(&mut self, at: usize, path: &[&str], alias: Option<&str>, is_reexport: bool) {
         let Some((&name, module)) = path.split_last() else { return };
         let alias = alias.filter(|&alias| alias != "_" && alias != name).map(Name::from);
+        let import = Import { line: self.tokens.line(at), is_reexport, ..Import::default() };
         if module.is_empty() || name == "super" {
-            return self
-                .add(path, Import { alias: alias.or(Some(name.into())), is_reexport, ..Import::default() });
+            return self.add(path, Import { alias: alias.or(Some(name.into())), ..import });
         }
-        let names = vec![ImportedName { name: name.into(), alias }];
-        self.add(module, Import { names, is_reexport, ..Import::default() });
+        let names = vec![ImportedName { name: name.into(), alias, line: import.line }];
+        self.add(module, Import { names, ..import });
     }
 
     fn file_module(&mut self, keyword: usize) {
         let name = self.tokens.text(keyword + 1);
         let visibility = self.visibility(keyword);
-        let import =
-            Import { alias: Some(name.into()), is_reexport: visibility.is_some(), ..Import::default() };
+        let import = Import {
+            line: self.tokens.line(keyword),
+            alias: Some(name.into()),
+            is_reexport: visibility.is_some(),
+            ..Import::default()
+        };
         match attributes::path(self.tokens, visibility.unwrap_or(keyword)) {
             Some(file) if file.ends_with(".rs") => {
                 self.imports.push(Import { source: file.into(), ..import })
@@ -130,6 +138,7 @@ impl Reader<'_> {
         if path != ["self"] {
             self.imports.push(Import {
                 source: path.join("::").into(),
+                line: tokens.line(start),
                 alias: Some(path.join(".").into()),
                 ..Import::default()
             });

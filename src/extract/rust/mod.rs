@@ -13,9 +13,12 @@ use tree_sitter::Node;
 use self::cuts::Macros;
 use super::{
     Parsed,
+    assemble::{
+        signature,
+        symbols::{self, BY_NAME},
+    },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
-        symbols,
         tokens::{Dialect, Tokens, WORD},
         usage,
     },
@@ -58,17 +61,17 @@ pub(super) fn read(_path: &str, source: &str) -> Parsed {
     let tokens = Tokens::new(Dialect::Rust, source);
     let skeleton = cuts::of(&tokens, Macros::Opened).parse(&GRAMMAR);
     // A macro may take any syntax, so what does not parse inside one is no fault.
-    let flaw = match skeleton.flaw {
+    let mut losses = match skeleton.flaw {
         Some(Flaw::SyntaxError) if !tokens.is_broken && skeleton.contains(cuts::MACRO_MODULE) => {
-            cuts::of(&tokens, Macros::Emptied).parse(&GRAMMAR).flaw
+            cuts::of(&tokens, Macros::Emptied).parse(&GRAMMAR).syntax_losses()
         }
-        flaw => flaw,
+        _ => skeleton.syntax_losses(),
     };
     let reader = Reader { tokens: &tokens, skeleton: &skeleton };
     let mut scope = Scope::default();
     skeleton.roots().for_each(|root| reader.items(root, &mut scope, 0));
-    let Symbol { members: mut symbols, calls, .. } = scope.finish();
-    symbols::merge_all(&mut symbols);
+    let Symbol { members: mut symbols, references, .. } = scope.finish();
+    symbols::merge_all(&mut symbols, &BY_NAME);
 
     let imports = usage::complete_imports(&tokens, imports::read(&tokens));
     // `pub(crate) use name;` is how a macro gets a path.
@@ -79,16 +82,16 @@ pub(super) fn read(_path: &str, source: &str) -> Parsed {
         doc: attributes::inner_doc(&tokens, 0),
         is_entry_point: symbols.iter().any(|it| it.name == "main" && it.kind == SymbolKind::Function),
         imports,
-        flaw: flaw.or(skeleton.depth_flaw()),
         ..FileFacts::default()
     };
-    Parsed { facts, outline: Outline { symbols, calls }, comments: tokens.comments }
+    losses.extend(skeleton.depth_losses());
+    Parsed { facts, outline: Outline { symbols, references, losses }, comments: tokens.comments }
 }
 
 /// A module, type or `impl` block as it is being read.
 #[derive(Default)]
 struct Scope {
-    /// Gathers the members, and the calls made outside them.
+    /// Gathers the members, and the references outside them.
     owner: Symbol,
     /// The items of `impl` blocks with their types' names.
     implemented: Vec<(Name, Symbol)>,
@@ -106,7 +109,7 @@ impl Scope {
         // A trait's methods on a type from elsewhere add nothing to what this file offers.
         self.from_traits.iter_mut().for_each(|(owner, method)| method.exported &= names.contains(owner));
         self.implemented.append(&mut self.from_traits);
-        symbols::attach_methods(&mut self.owner.members, self.implemented);
+        symbols::attach_all(&mut self.owner.members, self.implemented, &BY_NAME);
         self.owner
     }
 }
@@ -118,7 +121,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn items(&self, node: Node, scope: &mut Scope, depth: usize) {
-        if !self.skeleton.may_descend(depth) {
+        if !self.skeleton.may_descend(node, depth) {
             return;
         }
         for child in children(node) {
@@ -148,23 +151,27 @@ impl Reader<'_> {
 
     fn item(&self, node: Node, kind: SymbolKind, scope: &Scope, depth: usize) -> Option<Symbol> {
         let span = self.skeleton.span(node);
-        let spell = |prefix, field| self.skeleton.spell(prefix, node, field);
+        let spell = |field| self.skeleton.spell(node, field);
         let part = |field| self.skeleton.field(node, field).map(|child| self.skeleton.span(child));
         let has = |attribute| attributes::has(self.tokens, span.start, attribute);
         let mut symbol = self.symbol(kind, node, &span)?;
         let is_public =
             self.tokens.text(span.start) == "pub" || kind == SymbolKind::Macro && has("macro_export");
         symbol.exported = (scope.is_open || is_public) && !has("cfg(test)");
-        symbol.signature = spell("", Field::TypeParameters);
+        symbol.signature = spell(Field::TypeParameters);
         match kind {
             SymbolKind::Function => {
                 symbol.kind = if scope.is_type { SymbolKind::Method } else { kind };
-                symbol.signature += &(spell("", Field::Parameters) + &spell(" → ", Field::ReturnType));
+                symbol.signature = signature::of_function(
+                    &symbol.signature,
+                    &spell(Field::Parameters),
+                    &spell(Field::ReturnType),
+                );
                 calls::record(self.tokens, part(Field::Body).unwrap_or_default(), &mut symbol);
             }
             SymbolKind::Macro => calls::record(self.tokens, span.start + 3..span.end, &mut symbol),
             SymbolKind::Type | SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Field => {
-                symbol.signature += &spell(": ", Field::Type);
+                symbol.signature += &signature::of_value(&spell(Field::Type));
                 let value = part(if kind == SymbolKind::Type { Field::Type } else { Field::Value })
                     .unwrap_or_default();
                 symbol.alias_of = self.tokens.plain_name(value.clone());
@@ -185,7 +192,9 @@ impl Reader<'_> {
             symbol.signature += &self.tokens.spell(body);
             return Some(symbol);
         }
-        symbol.signature += &self.skeleton.spell("", node, Field::Bounds);
+        symbol.signature += &self.skeleton.spell(node, Field::Bounds);
+        let supertraits = self.skeleton.field(node, Field::Bounds).into_iter().flat_map(children);
+        symbol.references.extend(supertraits.filter_map(|it| self.tokens.base(self.skeleton.span(it).start)));
         if symbol.doc.is_empty() {
             symbol.doc = attributes::inner_doc(self.tokens, body.start + 1);
         }
@@ -198,7 +207,7 @@ impl Reader<'_> {
 
     fn variant(&self, node: Node) -> Option<Symbol> {
         let symbol = self.symbol(SymbolKind::Field, node, &self.skeleton.span(node))?;
-        Some(Symbol { exported: true, signature: self.skeleton.spell("", node, Field::Body), ..symbol })
+        Some(Symbol { exported: true, signature: self.skeleton.spell(node, Field::Body), ..symbol })
     }
 
     fn implementation(&self, node: Node, scope: &mut Scope, depth: usize) {
@@ -217,7 +226,7 @@ impl Reader<'_> {
             let list = if implemented.is_some() { &mut scope.from_traits } else { &mut scope.implemented };
             list.push((owner.clone(), member));
         }
-        scope.owner.calls.append(&mut inner.owner.calls);
+        scope.owner.references.append(&mut inner.owner.references);
     }
 
     /// The `Name` of `&mut path::Name<T>`.

@@ -4,11 +4,11 @@ use std::mem::swap;
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
-use oxc_span::GetSpan;
+use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
 use super::{Reader, modules::required, signature::dotted};
-use crate::model::{Call, Name, Symbol};
+use crate::model::{Name, Reference, Relation, Role, Symbol};
 
 /// What lies deeper than this is not looked at, which bounds the stack.
 const MAX_DEPTH: u32 = 600;
@@ -18,8 +18,7 @@ const MAX_MAIN_CHECK_BYTES: u32 = 200;
 #[derive(Default)]
 pub(super) struct Uses<'a> {
     /// Those of the symbol being read, or else of the file.
-    pub calls: Vec<Call>,
-    raises: Vec<Name>,
+    pub references: Vec<Reference>,
     /// Every `object.member` whose object is a plain name.
     pub members: Vec<(&'a str, &'a str)>,
     /// Plain names that are called, constructed or extended.
@@ -27,19 +26,17 @@ pub(super) struct Uses<'a> {
     pub is_entry_point: bool,
     /// Whether `import.meta` shows the file to be a module.
     pub has_import_meta: bool,
-    /// Whether something was passed over for its depth.
-    pub is_too_deep: bool,
+    /// From the first to the last thing that was passed over for its depth.
+    pub too_deep: Option<Span>,
     depth: u32,
 }
 
 impl<'a> Reader<'a> {
-    /// Gives `symbol` the calls and throws that `visit` meets.
+    /// Gives `symbol` the references that `visit` meets.
     pub(super) fn within<T>(&mut self, symbol: &mut Symbol, visit: impl FnOnce(&mut Self) -> T) -> T {
-        swap(&mut self.uses.calls, &mut symbol.calls);
-        swap(&mut self.uses.raises, &mut symbol.raises);
+        swap(&mut self.uses.references, &mut symbol.references);
         let result = visit(self);
-        swap(&mut self.uses.calls, &mut symbol.calls);
-        swap(&mut self.uses.raises, &mut symbol.raises);
+        swap(&mut self.uses.references, &mut symbol.references);
         result
     }
 
@@ -55,10 +52,13 @@ impl<'a> Reader<'a> {
             _ => None,
         };
         if let Some(name) = dotted(callee).or_else(method) {
-            self.uses
-                .calls
-                .push(Call { name, line: self.source.lines.of(callee.span().end.saturating_sub(1)) });
+            self.uses.references.push(self.source.reference(name, Role::Call, Relation::Used, callee.span()));
         }
+    }
+
+    /// Notes that `span` lies too deep to be read in full.
+    pub(super) fn pass_over(&mut self, span: Span) {
+        self.uses.too_deep = Some(self.uses.too_deep.map_or(span, |earlier| earlier.merge(span)));
     }
 }
 
@@ -71,7 +71,7 @@ macro_rules! bounded {
                 walk::$walk(self, it);
                 self.uses.depth -= 1;
             } else {
-                self.uses.is_too_deep = true;
+                self.pass_over(it.span());
             }
         }
     )*};
@@ -95,7 +95,7 @@ impl<'a> Visit<'a> for Reader<'a> {
 
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         if let Some(source) = super::modules::require_source(it) {
-            return self.import(source, None, &[]);
+            return self.import(it.span, source, None, &[]);
         }
         self.call(&it.callee);
         it.type_arguments.iter().for_each(|types| self.visit_ts_type_parameter_instantiation(types));
@@ -121,10 +121,8 @@ impl<'a> Visit<'a> for Reader<'a> {
     fn visit_jsx_opening_element(&mut self, it: &JSXOpeningElement<'a>) {
         // Lower-case tags are plain identifiers rather than references.
         if matches!(it.name, JSXElementName::IdentifierReference(_) | JSXElementName::MemberExpression(_)) {
-            let span = it.name.span();
-            self.uses
-                .calls
-                .push(Call { name: self.source.slice(span).into(), line: self.source.lines.of(span.start) });
+            let (name, span) = self.source.written(it.name.span());
+            self.uses.references.push(self.source.reference(name, Role::Call, Relation::Used, span));
         }
         walk::walk_jsx_opening_element(self, it);
     }
@@ -132,11 +130,15 @@ impl<'a> Visit<'a> for Reader<'a> {
     fn visit_throw_statement(&mut self, it: &ThrowStatement<'a>) {
         let is_type =
             |name: &Name| name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase));
-        self.uses.raises.extend(match it.argument.get_inner_expression() {
-            Expression::NewExpression(new) => dotted(&new.callee),
-            Expression::CallExpression(call) => dotted(&call.callee).filter(is_type),
+        let raised = match it.argument.get_inner_expression() {
+            Expression::NewExpression(new) => dotted(&new.callee).zip(Some(&new.callee)),
+            Expression::CallExpression(call) => dotted(&call.callee).filter(is_type).zip(Some(&call.callee)),
             _ => None,
-        });
+        };
+        if let Some((name, callee)) = raised {
+            let span = callee.get_inner_expression().span();
+            self.uses.references.push(self.source.reference(name, Role::Type, Relation::Raised, span));
+        }
         self.visit_expression(&it.argument);
     }
 
@@ -152,14 +154,19 @@ impl<'a> Visit<'a> for Reader<'a> {
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
         match super::modules::literal(&it.source) {
-            Some(source) => self.import(source, None, &[]),
+            Some(source) => self.import(it.span, source, None, &[]),
             None => self.visit_expression(&it.source),
         }
     }
 
     fn visit_ts_import_type(&mut self, it: &TSImportType<'a>) {
         let name = it.qualifier.as_ref().and_then(|it| self.source.slice(it.span()).split('.').next());
-        self.import(it.source.value.as_str(), None, name.map(|name| (name, name)).as_slice());
+        self.import(
+            it.span,
+            it.source.value.as_str(),
+            None,
+            name.map(|name| (name, name, it.span)).as_slice(),
+        );
         walk::walk_ts_import_type(self, it);
     }
 
@@ -172,7 +179,7 @@ impl<'a> Visit<'a> for Reader<'a> {
                 self.uses.is_entry_point |= member == "main";
             }
             object => match required(object) {
-                Some(source) => self.import(source, None, &[(member, member)]),
+                Some(source) => self.import(it.span, source, None, &[(member, member, it.property.span)]),
                 None => self.visit_expression(object),
             },
         }

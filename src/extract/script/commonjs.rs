@@ -33,7 +33,9 @@ impl<'a> Reader<'a> {
         match statement {
             _ if nesting >= MAX_NESTING => {
                 // Calls are still found here, and a long `else if` chain seldom holds anything else.
-                self.uses.is_too_deep |= self.source.slice(statement.span()).contains("exports");
+                if self.source.slice(statement.span()).contains("exports") {
+                    self.pass_over(statement.span());
+                }
                 self.visit_statement(statement);
             }
             Statement::ExpressionStatement(it) => self.read_effect(&it.expression, it.span, nesting),
@@ -91,7 +93,7 @@ impl<'a> Reader<'a> {
     /// Makes `value` the whole of the module's exports.
     pub(super) fn export_module(&mut self, value: &'a Expression<'a>, span: Span) {
         match value.get_inner_expression() {
-            _ if let Some(source) = required(value) => self.reexport(source, None, &[]),
+            _ if let Some(source) = required(value) => self.reexport(span, source, None, &[]),
             Expression::ObjectExpression(object) => self.export_properties(object),
             Expression::Identifier(it) if self.export_objects.contains(it.name.as_str()) => {}
             Expression::Identifier(it) if let Some(object) = self.objects.remove(it.name.as_str()) => {
@@ -122,7 +124,7 @@ impl<'a> Reader<'a> {
                     self.export_value(&name, value.unwrap_or(&it.value), it.span);
                 }
                 ObjectPropertyKind::SpreadProperty(it) if let Some(source) = required(&it.argument) => {
-                    self.reexport(source, None, &[]);
+                    self.reexport(it.span, source, None, &[]);
                 }
                 _ => self.visit_object_property_kind(entry),
             }
@@ -248,7 +250,7 @@ impl<'a> Reader<'a> {
         let Expression::ObjectExpression(object) = value else { return false };
         let mut holder = Symbol::default();
         self.fill_object(&mut holder, object);
-        self.uses.calls.append(&mut holder.calls);
+        self.uses.references.append(&mut holder.references);
         for method in holder.members {
             self.attach(
                 Target::Member { owner: owner.into(), name: method.name.clone(), is_inherited: true },
@@ -265,22 +267,17 @@ impl<'a> Reader<'a> {
     }
 
     /// Makes `method` a member of its owner, or a symbol of its own if that is declared elsewhere.
-    fn attach(&mut self, target: Target, method: Symbol) {
-        let Target::Member { owner, name, is_inherited } = target else { return };
+    fn attach(&mut self, target: Target, mut method: Symbol) {
+        let Target::Member { owner, is_inherited, .. } = target else { return };
         let owner = owner.trim_start_matches("module.").trim_start_matches("exports.");
-        let Some(at) = self.symbols.named(owner).next() else {
-            let exported = method.exported && is_inherited;
-            return self.symbols.add(Symbol {
-                name: Name::from_iter([owner, ".", &name]),
-                exported,
-                ..method
-            });
-        };
-        let owner = &mut self.symbols.list[at];
-        if is_inherited && owner.kind == SymbolKind::Function {
-            owner.kind = SymbolKind::Class;
+        match self.symbols.owner(owner) {
+            Some(owner) if is_inherited && owner.kind == SymbolKind::Function => {
+                owner.kind = SymbolKind::Class
+            }
+            Some(_) => {}
+            None => method.exported &= is_inherited,
         }
-        owner.members.push(method);
+        self.symbols.attach(owner, method);
     }
 
     /// Reads `Object.defineProperty(exports, …)`, `Object.assign(exports, …)` and their like.
@@ -290,7 +287,7 @@ impl<'a> Reader<'a> {
         let object = dotted(first).unwrap_or_default();
         match (call.callee_name(), second, argument(2)) {
             (Some("__exportStar"), ..) if let Some(source) = required(first) => {
-                self.reexport(source, None, &[])
+                self.reexport(span, source, None, &[])
             }
             (Some("assign"), _, None) if let Some(owner) = object.strip_suffix(".prototype") => {
                 return self.add_prototype(owner, second);
@@ -335,7 +332,7 @@ impl<'a> Reader<'a> {
                 Expression::ArrayExpression(list) if is_define => {
                     let sources = list.elements.iter().filter_map(|it| literal(it.as_expression()?));
                     let modules = sources.filter(|source| !["require", "exports", "module"].contains(source));
-                    modules.for_each(|source| self.import(source, None, &[]));
+                    modules.for_each(|source| self.import(list.span, source, None, &[]));
                 }
                 _ => self.visit_expression(other),
             }

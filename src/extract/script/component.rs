@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::{DEFAULT, Parsed, parse::blank};
 use crate::{
+    extract::assemble::Lines,
     model::{Import, Symbol, SymbolKind},
     text::{self, path},
 };
@@ -26,8 +27,8 @@ static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
 struct Blocks<'a> {
     scripts: Vec<Range<usize>>,
     language: &'a str,
-    /// Scripts kept in other files.
-    sources: Vec<&'a str>,
+    /// Scripts kept in other files, each with the end of its tag.
+    sources: Vec<(&'a str, usize)>,
     /// The comment that opens the file, or Svelte's `@component` comment.
     doc: &'a str,
 }
@@ -48,10 +49,10 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     code.push_str("\nexport {}");
     let mut parsed = super::read_dialect(&code, dialect.with_module(true));
     parsed.comments.retain(|comment| comment.end <= source.len());
-    parsed
-        .facts
-        .imports
-        .extend(blocks.sources.iter().map(|&it| Import { source: it.into(), ..Import::default() }));
+    let lines = Lines::new(source);
+    let import =
+        |&(path, at): &(&str, usize)| Import { source: path.into(), line: lines.of(at), ..Import::default() };
+    parsed.facts.imports.extend(blocks.sources.iter().map(import));
 
     let symbols = &mut parsed.outline.symbols;
     let options = symbols.extract_if(.., |symbol| symbol.name == DEFAULT).last().unwrap_or_default();
@@ -91,7 +92,7 @@ fn find_blocks(source: &str) -> Blocks<'_> {
         for (_, [name, value]) in ATTRIBUTE.captures_iter(attributes).map(|it| it.extract()) {
             match name {
                 "lang" => blocks.language = value,
-                "src" => blocks.sources.push(value),
+                "src" => blocks.sources.push((value, tag.end())),
                 _ => is_code = value == "module" || value.ends_with("script"),
             }
         }

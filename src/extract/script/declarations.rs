@@ -1,62 +1,23 @@
 //! Turns declarations into symbols.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
-use rustc_hash::FxHashMap;
 
 use super::{
     DEFAULT, Reader,
     signature::{Callable, dotted},
     source::full_span,
 };
-use crate::model::{Name, Symbol, SymbolKind};
+use crate::{
+    extract::assemble::symbols::{BY_KIND, SymbolTable},
+    model::{Name, Symbol, SymbolKind},
+};
 
 /// Namespaces, wrappers and classes nested deeper than this give no symbols.
 pub(super) const MAX_NESTING: u32 = 8;
-
-/// The symbols of one scope. Overloads, accessor pairs and merged declarations become one.
-#[derive(Default)]
-pub(super) struct Symbols {
-    pub list: Vec<Symbol>,
-    /// The latest position of each name.
-    latest: FxHashMap<Name, usize>,
-    /// For each position, the one before it with the same name.
-    earlier: Vec<Option<usize>>,
-}
-
-impl Symbols {
-    pub fn add(&mut self, mut symbol: Symbol) {
-        let Some(at) = self.named(&symbol.name).find(|&at| self.list[at].kind == symbol.kind) else {
-            self.earlier.push(self.latest.insert(symbol.name.clone(), self.list.len()));
-            return self.list.push(symbol);
-        };
-        let first = &mut self.list[at];
-        if first.doc.is_empty() {
-            first.doc = symbol.doc;
-        }
-        if matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method) {
-            first.end_line = symbol.end_line;
-        }
-        first.exported |= symbol.exported;
-        first.is_default |= symbol.is_default;
-        first.members.append(&mut symbol.members);
-        first.calls.append(&mut symbol.calls);
-        first.raises.append(&mut symbol.raises);
-    }
-
-    /// The positions of the symbols called `name`: a type and a value may share one.
-    pub fn named(&self, name: &str) -> impl Iterator<Item = usize> + use<'_> {
-        std::iter::successors(self.latest.get(name).copied(), |&at| self.earlier[at])
-    }
-
-    pub fn into_sorted(mut self) -> Vec<Symbol> {
-        self.list.sort_by_key(|symbol| symbol.line);
-        self.list
-    }
-}
 
 /// Where a declaration stands.
 #[derive(Clone, Copy)]
@@ -116,8 +77,7 @@ impl<'a> Reader<'a> {
             Declaration::TSInterfaceDeclaration(it) => self.interface(it, place),
             Declaration::TSTypeAliasDeclaration(it) => {
                 let mut symbol = self.declared(Some(&it.id), SymbolKind::Type, place);
-                symbol.signature =
-                    self.source.type_signature(it.type_parameters.as_deref(), None, [].into_iter());
+                self.source.describe_type(&mut symbol, it.type_parameters.as_deref(), Vec::new());
                 if let TSType::TSTypeLiteral(literal) = &it.type_annotation {
                     symbol.members = self.type_members(&literal.members);
                 }
@@ -184,14 +144,14 @@ impl<'a> Reader<'a> {
 
     pub(super) fn interface(&mut self, interface: &'a TSInterfaceDeclaration<'a>, place: Place) -> Symbol {
         let mut symbol = self.declared(Some(&interface.id), SymbolKind::Interface, place);
-        let bases = interface.extends.iter().map(|base| base.type_name.span());
-        symbol.signature = self.source.type_signature(interface.type_parameters.as_deref(), None, bases);
+        let bases = interface.extends.iter().map(|base| self.source.written(base.type_name.span()));
+        self.source.describe_type(&mut symbol, interface.type_parameters.as_deref(), bases.collect());
         symbol.members = self.type_members(&interface.body.body);
         self.visit_ts_interface_declaration(interface);
         symbol
     }
 
-    /// Gives `symbol` the kind, signature, members and calls of the value that it is bound to.
+    /// Gives `symbol` the kind, signature, members and references of the value that it is bound to.
     pub(super) fn fill_from_value(&mut self, symbol: &mut Symbol, value: &'a Expression<'a>) {
         match value.get_inner_expression() {
             Expression::ClassExpression(class) => return self.fill_class(symbol, class),
@@ -282,17 +242,16 @@ impl<'a> Reader<'a> {
         place: Place,
     ) {
         if place.nesting >= MAX_NESTING {
-            self.uses.is_too_deep = true;
-            return;
+            return self.pass_over(place.span);
         }
-        let outer = (take(&mut self.symbols), take(&mut self.exports));
+        let outer = (replace(&mut self.symbols, SymbolTable::new(&BY_KIND)), take(&mut self.exports));
         let exported = is_ambient && !has_export_list(body);
         self.within(symbol, |reader| reader.read_statements(body, exported, place.nesting + 1));
         for export in take(&mut self.exports) {
             self.export_declared(&export);
         }
-        symbol.members = take(&mut self.symbols).into_sorted();
-        (self.symbols, self.exports) = outer;
+        symbol.members = replace(&mut self.symbols, outer.0).into_sorted();
+        self.exports = outer.1;
     }
 
     pub(super) fn declared(&self, id: Option<&BindingIdentifier>, kind: SymbolKind, place: Place) -> Symbol {

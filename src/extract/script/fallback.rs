@@ -9,8 +9,8 @@ use oxc_span::SourceType;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{Parsed, source::Lines};
-use crate::extract::query;
+use super::Parsed;
+use crate::extract::{assemble::Lines, query};
 
 const MAX_STATEMENT_BYTES: usize = 2000;
 /// Once this much has been read, every statement is cut to its head.
@@ -41,16 +41,17 @@ pub(super) fn add_names(parsed: &mut Parsed, source: &str, dialect: SourceType, 
             .then(|| read(text))
             .filter(|it| !it.outline.symbols.is_empty() || !it.facts.imports.is_empty());
         let Some(found) = whole.or_else(|| Some(read(&stub(text)?))) else { continue };
-        let lines_before = lines.of(statement.start as u32) - 1;
+        let lines_before = lines.of(statement.start) - 1;
         for mut symbol in found.outline.symbols.into_iter().filter(|symbol| !known.contains(&symbol.name)) {
             (symbol.line, symbol.end_line) = (symbol.line + lines_before, symbol.end_line + lines_before);
-            (symbol.members, symbol.calls) = Default::default();
+            (symbol.members, symbol.references, symbol.other_ranges, symbol.namespaces) = Default::default();
             parsed.outline.symbols.push(symbol);
         }
-        parsed
-            .facts
-            .imports
-            .extend(found.facts.imports.into_iter().filter(|it| !imported.contains(&it.source)));
+        for mut import in found.facts.imports.into_iter().filter(|it| !imported.contains(&it.source)) {
+            import.line += lines_before;
+            import.names.iter_mut().for_each(|name| name.line += lines_before);
+            parsed.facts.imports.push(import);
+        }
     }
     parsed.outline.symbols.sort_by_key(|symbol| symbol.line);
 }

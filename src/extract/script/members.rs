@@ -6,16 +6,18 @@ use oxc_span::{GetSpan, Span};
 
 use super::{
     Reader,
-    declarations::Symbols,
     signature::{Callable, callable},
 };
-use crate::model::{Name, Symbol, SymbolKind};
+use crate::{
+    extract::assemble::symbols::{BY_KIND, SymbolTable},
+    model::{Name, Symbol, SymbolKind},
+};
 
 impl<'a> Reader<'a> {
     pub(super) fn fill_class(&mut self, symbol: &mut Symbol, class: &'a Class<'a>) {
         symbol.kind = SymbolKind::Class;
-        symbol.signature = self.source.class_signature(class);
-        let mut members = Symbols::default();
+        self.source.describe_type(symbol, class.type_parameters.as_deref(), self.source.class_bases(class));
+        let mut members = SymbolTable::new(&BY_KIND);
         self.within(symbol, |reader| {
             reader.visit_decorators(&class.decorators);
             class.type_parameters.iter().for_each(|it| reader.visit_ts_type_parameter_declaration(it));
@@ -28,13 +30,13 @@ impl<'a> Reader<'a> {
 
     /// An object's members are its functions, and those of the objects directly in it. Other keys are data.
     pub(super) fn fill_object(&mut self, symbol: &mut Symbol, object: &'a ObjectExpression<'a>) {
-        let mut members = Symbols::default();
+        let mut members = SymbolTable::new(&BY_KIND);
         self.within(symbol, |reader| reader.read_methods(object, None, &mut members));
         symbol.members.append(&mut members.list);
     }
 
     pub(super) fn type_members(&self, signatures: &'a [TSSignature<'a>]) -> Vec<Symbol> {
-        let mut members = Symbols::default();
+        let mut members = SymbolTable::new(&BY_KIND);
         for signature in signatures {
             let member = match signature {
                 TSSignature::TSMethodSignature(it) => {
@@ -59,7 +61,7 @@ impl<'a> Reader<'a> {
         declaration.body.members.iter().map(member).collect()
     }
 
-    fn read_class_element(&mut self, element: &'a ClassElement<'a>, members: &mut Symbols) {
+    fn read_class_element(&mut self, element: &'a ClassElement<'a>, members: &mut SymbolTable) {
         let property = |annotation: Option<&'a TSTypeAnnotation<'a>>, value: &'a Option<Expression<'a>>| {
             (
                 value.as_ref().and_then(Callable::of_value).or(annotation.and_then(Callable::of_type)),
@@ -97,7 +99,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_methods(&mut self, object: &'a ObjectExpression<'a>, group: Option<&str>, members: &mut Symbols) {
+    fn read_methods(
+        &mut self,
+        object: &'a ObjectExpression<'a>,
+        group: Option<&str>,
+        members: &mut SymbolTable,
+    ) {
         for entry in &object.properties {
             let Some(property) = entry.as_property() else {
                 self.visit_object_property_kind(entry);

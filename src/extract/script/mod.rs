@@ -17,8 +17,14 @@ use oxc_ast::ast::{ObjectExpression, Program};
 use oxc_span::SourceType;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::{body::Uses, declarations::Symbols, modules::Export, parse::Outcome, source::Source};
-use super::Parsed;
+use self::{body::Uses, modules::Export, parse::Outcome, source::Source};
+use super::{
+    Parsed,
+    assemble::{
+        Lines,
+        symbols::{BY_KIND, SymbolTable},
+    },
+};
 use crate::{
     model::{FileFacts, Flaw, Import, Name, Outline},
     text::path,
@@ -30,7 +36,7 @@ const DEFAULT: &str = "default";
 /// The state of reading one program. Its methods are spread over the sibling modules by topic.
 struct Reader<'a> {
     source: Source<'a>,
-    symbols: Symbols,
+    symbols: SymbolTable,
     imports: Vec<Import>,
     /// Exports of local names, which are settled last because the names may be declared further down.
     exports: Vec<Export>,
@@ -62,13 +68,15 @@ fn read_dialect(source: &str, dialect: SourceType) -> Parsed {
     };
     fallback::add_names(&mut parsed, source, dialect, &gaps);
     parsed.facts.flaw = Some(flaw);
+    let lines = Lines::new(source);
+    parsed.outline.losses.splice(..0, gaps.into_iter().map(|gap| lines.loss(flaw, gap)));
     parsed
 }
 
 fn read_program<'a>(program: &'a Program<'a>) -> Parsed {
     let mut reader = Reader {
         source: Source::new(program),
-        symbols: Symbols::default(),
+        symbols: SymbolTable::new(&BY_KIND),
         imports: Vec::new(),
         exports: Vec::new(),
         export_objects: FxHashSet::from_iter(["exports"]),
@@ -81,10 +89,14 @@ fn read_program<'a>(program: &'a Program<'a>) -> Parsed {
     reader.settle_imports();
     reader.settle_exports();
     let is_entry_point = reader.uses.is_entry_point;
-    let flaw = reader.uses.is_too_deep.then_some(Flaw::TooDeep);
+    let losses = reader.uses.too_deep.map(|it| reader.source.lines.loss(Flaw::TooDeep, source::bytes(it)));
     Parsed {
-        facts: FileFacts { doc, imports: reader.imports, is_entry_point, flaw, ..FileFacts::default() },
-        outline: Outline { symbols: reader.symbols.into_sorted(), calls: reader.uses.calls },
-        comments: program.comments.iter().map(|it| it.span.start as usize..it.span.end as usize).collect(),
+        facts: FileFacts { doc, imports: reader.imports, is_entry_point, ..FileFacts::default() },
+        outline: Outline {
+            symbols: reader.symbols.into_sorted(),
+            references: reader.uses.references,
+            losses: Vec::from_iter(losses),
+        },
+        comments: reader.source.comments,
     }
 }

@@ -6,11 +6,15 @@ use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{DEFAULT, Reader, declarations::Place, source::MAX_SIGNATURE_BYTES};
+use super::{DEFAULT, Reader, declarations::Place};
 use crate::{
+    extract::assemble::signature::MAX_BYTES,
     model::{Import, ImportedName, Name, Symbol, SymbolKind},
     text,
 };
+
+/// A name in another module, its name here, and where that is written.
+type Binding<'n> = (&'n str, &'n str, Span);
 
 /// A local name and the name under which it is exported.
 pub(super) struct Export {
@@ -26,18 +30,23 @@ impl<'a> Reader<'a> {
             ModuleDeclaration::ImportDeclaration(it) => self.read_import(it),
             ModuleDeclaration::ExportDeclaration(it) => self.read_declaration(&it.declaration, place),
             ModuleDeclaration::ExportAllDeclaration(it) => {
-                self.reexport(&it.source.value, it.exported.as_ref().map(|name| name.name().as_str()), &[]);
+                self.reexport(
+                    it.span,
+                    &it.source.value,
+                    it.exported.as_ref().map(|name| name.name().as_str()),
+                    &[],
+                );
             }
             ModuleDeclaration::ExportFromDeclaration(it) if it.specifiers.is_empty() => {
-                self.import(&it.source.value, None, &[])
+                self.import(it.span, &it.source.value, None, &[])
             }
             ModuleDeclaration::ExportFromDeclaration(it) => {
                 let names: Vec<_> = it
                     .specifiers
                     .iter()
-                    .map(|it| (it.local.name().as_str(), it.exported.name().as_str()))
+                    .map(|it| (it.local.name().as_str(), it.exported.name().as_str(), it.span))
                     .collect();
-                self.reexport(&it.source.value, None, &names);
+                self.reexport(it.span, &it.source.value, None, &names);
             }
             ModuleDeclaration::ExportNamedDeclaration(it) => {
                 it.specifiers
@@ -64,19 +73,21 @@ impl<'a> Reader<'a> {
             let local = specifier.local().name.as_str();
             match specifier {
                 ImportDeclarationSpecifier::ImportSpecifier(it) => {
-                    names.push((it.imported.name().as_str(), local))
+                    names.push((it.imported.name().as_str(), local, it.span))
                 }
-                ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => names.push((DEFAULT, local)),
+                ImportDeclarationSpecifier::ImportDefaultSpecifier(it) => {
+                    names.push((DEFAULT, local, it.span))
+                }
                 ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => alias = Some(local),
             }
         }
-        self.import(&declaration.source.value, alias, &names);
+        self.import(declaration.span, &declaration.source.value, alias, &names);
     }
 
     pub(super) fn read_import_equals(&mut self, declaration: &TSImportEqualsDeclaration<'a>, place: Place) {
         let name = declaration.id.name.as_str();
         if let TSModuleReference::ExternalModuleReference(it) = &declaration.module_reference {
-            self.import(&it.expression.value, Some(name), &[]);
+            self.import(place.span, &it.expression.value, Some(name), &[]);
             if place.exported && self.source.slice(place.span).starts_with("export") {
                 self.export_local(name, name, place.span);
             }
@@ -90,34 +101,39 @@ impl<'a> Reader<'a> {
     /// Records `const … = require("…")` or `await import("…")` as an import, and says whether it was one.
     pub(super) fn bind_required(&mut self, declarator: &VariableDeclarator<'a>) -> bool {
         let Some((source, member)) = declarator.init.as_ref().and_then(required_member) else { return false };
+        let span = declarator.span;
         match (&declarator.id, member) {
-            (BindingPattern::BindingIdentifier(id), None) => self.import(source, Some(&id.name), &[]),
+            (BindingPattern::BindingIdentifier(id), None) => self.import(span, source, Some(&id.name), &[]),
             (BindingPattern::BindingIdentifier(id), Some(member)) => {
-                self.import(source, None, &[(member, &id.name)])
+                self.import(span, source, None, &[(member, &id.name, span)])
             }
             (BindingPattern::ObjectPattern(pattern), None) => {
                 let names = pattern.properties.iter().filter_map(|property| {
                     let PropertyKey::StaticIdentifier(key) = &property.key else { return None };
                     let local =
                         property.value.get_identifier_name().map_or(key.name.as_str(), |it| it.as_str());
-                    Some((key.name.as_str(), local))
+                    Some((key.name.as_str(), local, property.span))
                 });
-                self.import(source, None, &names.collect::<Vec<_>>());
+                self.import(span, source, None, &names.collect::<Vec<_>>());
             }
-            _ => self.import(source, None, member.map(|member| (member, member)).as_slice()),
+            _ => self.import(span, source, None, member.map(|member| (member, member, span)).as_slice()),
         }
         true
     }
 
-    /// Records an import. Each of `names` is a name in `source` and the name here.
-    pub(super) fn import(&mut self, source: &str, alias: Option<&str>, names: &[(&str, &str)]) {
-        self.imports.push(new_import(source, alias, names));
+    /// Records the import that is written at `span`.
+    pub(super) fn import(&mut self, span: Span, source: &str, alias: Option<&str>, names: &[Binding]) {
+        self.imports.push(self.new_import(span, source, alias, names));
     }
 
     /// Records a re-export: of the module under `alias`, of `names`, or with neither of all its names.
-    pub(super) fn reexport(&mut self, source: &str, alias: Option<&str>, names: &[(&str, &str)]) {
+    pub(super) fn reexport(&mut self, span: Span, source: &str, alias: Option<&str>, names: &[Binding]) {
         let is_glob = alias.is_none() && names.is_empty();
-        self.imports.push(Import { is_glob, is_reexport: true, ..new_import(source, alias, names) });
+        self.imports.push(Import {
+            is_glob,
+            is_reexport: true,
+            ..self.new_import(span, source, alias, names)
+        });
     }
 
     pub(super) fn export_local(&mut self, local: &str, public: &str, span: Span) {
@@ -128,8 +144,10 @@ impl<'a> Reader<'a> {
     pub(super) fn export_value(&mut self, name: &str, value: &'a Expression<'a>, span: Span) {
         let inner = value.get_inner_expression();
         match (inner, required_member(inner)) {
-            (_, Some((source, None))) => return self.reexport(source, Some(name), &[]),
-            (_, Some((source, Some(member)))) => return self.reexport(source, None, &[(member, name)]),
+            (_, Some((source, None))) => return self.reexport(span, source, Some(name), &[]),
+            (_, Some((source, Some(member)))) => {
+                return self.reexport(span, source, None, &[(member, name, span)]);
+            }
             (Expression::Identifier(local), _) if !inner.is_undefined() => {
                 return self.export_local(&local.name, name, span);
             }
@@ -166,7 +184,11 @@ impl<'a> Reader<'a> {
         // A module that is itself called is CommonJS's kind of default export.
         for import in self.imports.iter_mut().filter(|import| !import.is_reexport) {
             let alias = import.alias.take_if(|alias| self.uses.invoked.contains(alias.as_str()));
-            import.names.extend(alias.map(|alias| ImportedName { name: DEFAULT.into(), alias: Some(alias) }));
+            import.names.extend(alias.map(|alias| ImportedName {
+                name: DEFAULT.into(),
+                alias: Some(alias),
+                line: import.line,
+            }));
         }
         let bindings = self.bindings();
         for (object, member) in take(&mut self.uses.members) {
@@ -194,8 +216,10 @@ impl<'a> Reader<'a> {
             };
             let source = self.imports[*at].source.clone();
             match name {
-                Some(name) => self.reexport(&source, None, &[(name, &export.public)]),
-                None => self.reexport(&source, Some(&export.public), &[]),
+                Some(name) => {
+                    self.reexport(export.span, &source, None, &[(name, &export.public, export.span)])
+                }
+                None => self.reexport(export.span, &source, Some(&export.public), &[]),
             }
         }
     }
@@ -212,24 +236,39 @@ impl<'a> Reader<'a> {
             }
             let alias = self.source.symbol(&export.public, local.kind, export.span.start, export.span);
             let doc = if alias.doc.is_empty() { local.doc.clone() } else { alias.doc };
-            let signature = text::shorten(&local.signature, MAX_SIGNATURE_BYTES).into_owned();
+            let signature = text::shorten(&local.signature, MAX_BYTES).into_owned();
             let alias_of = Some(export.local.clone());
-            // The calls stay with the local, so that each is counted once.
+            // The references stay with the local, so that each is counted once.
             let brief = |member: &Symbol| Symbol {
                 name: member.name.clone(),
                 signature: member.signature.clone(),
                 doc: member.doc.clone(),
-                alias_of: None,
-                members: Vec::new(),
-                calls: Vec::new(),
-                raises: Vec::new(),
-                ..*member
+                kind: member.kind,
+                line: member.line,
+                end_line: member.end_line,
+                exported: member.exported,
+                ..Symbol::default()
             };
             let is_first_alias = !local.exported && self.aliased.insert((export.local.clone(), local.line));
             let members = local.members.iter().take_while(|_| is_first_alias).map(brief).collect();
             self.symbols.add(Symbol { doc, signature, members, alias_of, exported: true, ..alias });
         }
         !positions.is_empty()
+    }
+
+    fn new_import(&self, span: Span, source: &str, alias: Option<&str>, names: &[Binding]) -> Import {
+        let name = |&(name, local, span): &Binding| ImportedName {
+            name: name.into(),
+            alias: (name != local).then(|| local.into()),
+            line: self.source.line(span),
+        };
+        Import {
+            source: source.into(),
+            line: self.source.line(span),
+            alias: alias.map(Name::new),
+            names: names.iter().map(name).collect(),
+            ..Import::default()
+        }
     }
 
     /// For each imported local name, the position of its import and its name there, or `None` for the module.
@@ -285,18 +324,5 @@ fn required_member<'a>(expression: &Expression<'a>) -> Option<(&'a str, Option<&
             Some((required(&it.object)?, Some(it.property.name.as_str())))
         }
         whole => Some((required(whole)?, None)),
-    }
-}
-
-fn new_import(source: &str, alias: Option<&str>, names: &[(&str, &str)]) -> Import {
-    let name = |&(name, local): &(&str, &str)| ImportedName {
-        name: name.into(),
-        alias: (name != local).then(|| local.into()),
-    };
-    Import {
-        source: source.into(),
-        alias: alias.map(Name::new),
-        names: names.iter().map(name).collect(),
-        ..Import::default()
     }
 }

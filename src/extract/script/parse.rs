@@ -8,6 +8,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
 use super::{Parsed, guard, scan::Allowance};
+use crate::{extract::assemble::Lines, model::Flaw};
 
 /// An arena that grew past this is not kept for the next file.
 const MAX_KEPT_ARENA_BYTES: usize = 8 << 20;
@@ -59,12 +60,15 @@ pub(super) fn blank(text: &str) -> impl Iterator<Item = char> {
 
 fn read_whole(arena: &mut Allocator, text: &str, dialect: SourceType, read: Read) -> Option<Outcome> {
     let result = run(arena, text, dialect);
-    let parsed = (!result.panicked).then(|| read(&result.program))?;
-    Some(if result.diagnostics.has_errors() {
-        Outcome::Flawed(parsed, Vec::new())
-    } else {
-        Outcome::Clean(parsed)
-    })
+    let mut parsed = (!result.panicked).then(|| read(&result.program))?;
+    if !result.diagnostics.has_errors() {
+        return Some(Outcome::Clean(parsed));
+    }
+    let lines = Lines::new(text);
+    let places = result.diagnostics.iter().filter_map(|error| error.labels.iter().last());
+    let losses = places.map(|place| place.offset() as usize).map(|at| lines.loss(Flaw::SyntaxError, at..at));
+    parsed.outline.losses.splice(..0, losses);
+    Some(Outcome::Flawed(parsed, Vec::new()))
 }
 
 /// Tries each top-level statement alone, then reads the file without those that fail.

@@ -6,8 +6,11 @@ use oxc_ast::ast::{
 };
 use oxc_span::{GetSpan, Span};
 
-use super::source::{MAX_SIGNATURE_BYTES, Source};
-use crate::model::Name;
+use super::source::Source;
+use crate::{
+    extract::assemble::signature::{self, HAS_TYPE, MAX_BYTES, RETURNS},
+    model::{Name, Relation, Role, Symbol},
+};
 
 const MAX_NAME_PARTS: usize = 8;
 
@@ -79,16 +82,16 @@ impl Source<'_> {
             if parameter.optional || parameter.initializer.is_some() {
                 output.push('?');
             }
-            self.write_annotation(&mut output, ": ", parameter.type_annotation.as_deref());
+            self.write_annotation(&mut output, HAS_TYPE, parameter.type_annotation.as_deref());
             output.push_str(", ");
         }
         if let Some(rest) = &callable.parameters.rest {
             output.push_str("...");
             write_pattern(&mut output, &rest.rest.argument);
-            self.write_annotation(&mut output, ": ", rest.type_annotation.as_deref());
+            self.write_annotation(&mut output, HAS_TYPE, rest.type_annotation.as_deref());
         }
         close_list(&mut output, ")");
-        self.write_annotation(&mut output, " → ", callable.result);
+        self.write_annotation(&mut output, RETURNS, callable.result);
         output
     }
 
@@ -96,30 +99,36 @@ impl Source<'_> {
     pub fn value_signature(&self, annotation: Option<&TSTypeAnnotation>) -> String {
         let mut output = String::new();
         let annotation = annotation.filter(|it| !matches!(it.type_annotation, TSType::TSLiteralType(_)));
-        self.write_annotation(&mut output, ": ", annotation);
+        self.write_annotation(&mut output, HAS_TYPE, annotation);
         output
     }
 
-    /// `<T>(Base, Interface)`. A base that a call makes is named by its callee.
-    pub fn class_signature(&self, class: &Class) -> String {
+    /// The dotted name and the span of each base of `class`. One that a call makes is named by its callee.
+    pub fn class_bases(&self, class: &Class) -> Vec<(Name, Span)> {
         let mut base = class.heritage_expression().map(Expression::get_inner_expression);
         while let Some(Expression::CallExpression(call)) = base {
             base = Some(call.callee.get_inner_expression());
         }
-        let interfaces = class.implements.iter().map(|it| it.expression.span());
-        self.type_signature(class.type_parameters.as_deref(), base.and_then(dotted), interfaces)
+        let interfaces = class.implements.iter().map(|it| self.written(it.expression.span()));
+        base.and_then(|base| Some((dotted(base)?, base.span()))).into_iter().chain(interfaces).collect()
     }
 
-    /// `<T>(base, others)`.
-    pub fn type_signature(
+    /// The name that is written at `span`, with that span.
+    pub fn written(&self, span: Span) -> (Name, Span) {
+        (self.slice(span).into(), span)
+    }
+
+    /// Gives the type `symbol` its `bases`, and the signature `<T>(Base, Interface)`.
+    pub fn describe_type(
         &self,
+        symbol: &mut Symbol,
         parameters: Option<&TSTypeParameterDeclaration>,
-        base: Option<Name>,
-        others: impl Iterator<Item = Span>,
-    ) -> String {
-        let bases: Vec<_> = base.as_deref().into_iter().chain(others.map(|span| self.slice(span))).collect();
-        let generics = generics(parameters);
-        if bases.is_empty() { generics } else { format!("{generics}({})", bases.join(", ")) }
+        bases: Vec<(Name, Span)>,
+    ) {
+        let names: Vec<_> = bases.iter().map(|(name, _)| name).collect();
+        symbol.signature = signature::of_type(&generics(parameters), &names);
+        let reference = |(name, span)| self.reference(name, Role::Type, Relation::Base, span);
+        symbol.references.extend(bases.into_iter().map(reference));
     }
 
     /// The name of a member. A computed one is kept only where it is a plain name, as in `[Symbol.iterator]`.
@@ -134,7 +143,7 @@ impl Source<'_> {
     }
 
     fn write_annotation(&self, output: &mut String, lead: &str, annotation: Option<&TSTypeAnnotation>) {
-        if let Some(annotation) = annotation.filter(|_| output.len() <= MAX_SIGNATURE_BYTES) {
+        if let Some(annotation) = annotation.filter(|_| output.len() <= MAX_BYTES) {
             output.push_str(lead);
             self.write_type(output, annotation.type_annotation.span());
         }

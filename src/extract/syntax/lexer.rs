@@ -1,10 +1,11 @@
 //! One pass over Python, Go or Rust that finds words, literals, comments and matching brackets.
 
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memmem};
 
 use super::tokens::{
     ARROW, DEFINE, DOTS, Dialect, LITERAL, OPERATOR, PATH, STRING, Token, Tokens, WORD, closer_of,
 };
+use crate::extract::assemble::Lines;
 
 /// Scans `source`. If its brackets do not balance, it is scanned again with every declaration closing the
 /// brackets left open before it, so that the damage stays in one place.
@@ -38,7 +39,7 @@ impl<'s> Lexer<'s> {
             source,
             list: Vec::with_capacity(source.len() / 5),
             comments: Vec::new(),
-            line_ends: memchr_iter(b'\n', bytes).map(|at| at as u32).collect(),
+            lines: Lines::new(source),
             is_broken: is_recovering,
         };
         Self { tokens, bytes, at: 0, is_recovering, is_line_start: true, open: Vec::new() }

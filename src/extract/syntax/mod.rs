@@ -7,7 +7,6 @@
 
 mod lexer;
 pub(super) mod skeleton;
-pub(super) mod symbols;
 pub(super) mod tokens;
 pub(super) mod usage;
 
@@ -86,6 +85,22 @@ pub(super) fn is_costly_to_query(tree: &Tree) -> bool {
         node.has_error()
     });
     work / DISCOUNT > run_allowance(tree.root_node().end_byte())
+}
+
+/// The bytes that the parser skipped in `tree`, and the places where it missed something.
+pub(super) fn errors(tree: &Tree) -> Vec<Range<usize>> {
+    let mut errors = Vec::new();
+    walk(tree.root_node(), |node| {
+        // A missing token may be one that the grammar hides, at the end of its parent.
+        let misses = || node.has_error() && !node.children(&mut node.walk()).any(|child| child.has_error());
+        if node.is_error() {
+            errors.push(node.byte_range());
+        } else if misses() {
+            errors.push(node.end_byte()..node.end_byte());
+        }
+        node.has_error() && !node.is_error()
+    });
+    errors
 }
 
 /// The source text of `node`.

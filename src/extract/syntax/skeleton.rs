@@ -1,11 +1,11 @@
 //! A file's declarations without their bodies, parsed by tree-sitter, with the way back to its tokens.
 
-use std::{cell::Cell, num::NonZeroU16, ops::Range};
+use std::{cell::RefCell, num::NonZeroU16, ops::Range};
 
 use tree_sitter::{Language, Node, Tree};
 
 use super::{Recoveries, tokens::Tokens};
-use crate::model::{Flaw, Symbol, SymbolKind};
+use crate::model::{Flaw, LineRange, Loss, Symbol, SymbolKind};
 
 /// Cutting up a file this small saves next to nothing, and parsing it whole finds every syntax error.
 const MAX_UNCUT_BYTES: usize = 1024;
@@ -114,7 +114,7 @@ impl<'t> Cuts<'t> {
         let mut skeleton = Skeleton {
             tokens,
             flaw: None,
-            is_too_deep: Cell::new(false),
+            too_deep: RefCell::default(),
             grammar,
             text,
             joins,
@@ -160,8 +160,8 @@ pub struct Skeleton<'t, Kind: 'static> {
     pub tokens: &'t Tokens<'t>,
     /// What went wrong in scanning or parsing it.
     pub flaw: Option<Flaw>,
-    /// Whether a reader was refused a declaration for its depth.
-    is_too_deep: Cell<bool>,
+    /// What a reader was refused for its depth.
+    too_deep: RefCell<Vec<Loss>>,
     grammar: &'static Grammar<Kind>,
     text: String,
     joins: Vec<(usize, usize)>,
@@ -169,15 +169,29 @@ pub struct Skeleton<'t, Kind: 'static> {
 }
 
 impl<Kind> Skeleton<'_, Kind> {
-    /// Whether a reader may go below `depth`. [`Self::depth_flaw`] remembers a refusal.
-    pub fn may_descend(&self, depth: usize) -> bool {
-        self.is_too_deep.update(|was| was || depth >= MAX_DEPTH);
+    /// Whether a reader may go into `node`, which is at `depth`. [`Self::depth_losses`] remembers a refusal.
+    pub fn may_descend(&self, node: Node, depth: usize) -> bool {
+        if depth >= MAX_DEPTH {
+            self.too_deep.borrow_mut().push(self.loss(Flaw::TooDeep, node.byte_range()));
+        }
         depth < MAX_DEPTH
     }
 
-    /// The flaw of a file whose reader was refused a level.
-    pub fn depth_flaw(&self) -> Option<Flaw> {
-        self.is_too_deep.get().then_some(Flaw::TooDeep)
+    /// Where scanning or parsing went wrong. That is the whole file where the parser cannot say.
+    pub fn syntax_losses(&self) -> Vec<Loss> {
+        let Some(flaw) = self.flaw else { return Vec::new() };
+        let errors = self.trees.iter().filter(|_| flaw == Flaw::SyntaxError).flat_map(super::errors);
+        let losses: Vec<_> = errors.map(|bytes| self.loss(flaw, bytes)).collect();
+        if losses.is_empty() {
+            vec![self.tokens.lines.loss(flaw, 0..self.tokens.source.len())]
+        } else {
+            losses
+        }
+    }
+
+    /// What the reader was refused.
+    pub fn depth_losses(&self) -> Vec<Loss> {
+        self.too_deep.take()
     }
 
     /// Whether the skeleton's text has `filler` in it.
@@ -214,18 +228,21 @@ impl<Kind> Skeleton<'_, Kind> {
         position(node.start_byte())..position(node.end_byte())
     }
 
-    /// `prefix` and the spelling of the child of `node` in `field`, or nothing if there is none.
-    pub fn spell(&self, prefix: &str, node: Node, field: Field) -> String {
-        let spell = |child| [prefix, &self.tokens.spell(self.span(child))].concat();
-        self.field(node, field).map(spell).unwrap_or_default()
+    /// The spelling of the child of `node` in `field`, or nothing if there is none.
+    pub fn spell(&self, node: Node, field: Field) -> String {
+        self.field(node, field).map(|child| self.tokens.spell(self.span(child))).unwrap_or_default()
     }
 
     /// A symbol called `name` whose declaration is the tokens in `span`.
     pub fn symbol(&self, kind: SymbolKind, name: Node, span: &Range<usize>) -> Symbol {
-        let line = self.tokens.line(self.source_offset(name.start_byte()));
         let end = self.tokens.bytes(span.end.saturating_sub(1)).end;
-        let end_line = self.tokens.line(end.saturating_sub(1)).max(line);
+        let LineRange { line, end_line } =
+            self.tokens.lines.range(self.source_offset(name.start_byte())..end);
         Symbol { name: self.text(name).into(), kind, line, end_line, ..Symbol::default() }
+    }
+
+    fn loss(&self, flaw: Flaw, bytes: Range<usize>) -> Loss {
+        self.tokens.lines.loss(flaw, self.source_offset(bytes.start)..self.source_offset(bytes.end))
     }
 
     fn source_offset(&self, offset: usize) -> usize {

@@ -5,7 +5,15 @@
 
 use std::ops::Range;
 
-use crate::{model::Name, text};
+use crate::{
+    extract::assemble::{
+        Lines,
+        docs::{Comments, Style},
+        signature::{self, WITH_ANGLES},
+    },
+    model::{Name, Reference, Relation, Role},
+    text,
+};
 
 /// A punctuation mark's kind is its own byte; the other kinds are letters, which no mark can be.
 pub const NOTHING: u8 = 0;
@@ -28,8 +36,9 @@ pub const DOTS: u8 = b'e';
 
 /// Longer dotted names are cut, which keeps the work on a long chain linear.
 const MAX_NAME_PARTS: usize = 16;
-/// A little more than any signature may keep.
-const MAX_SPELLING_BYTES: usize = 400;
+
+static DOC_STYLE: Style =
+    Style { joins_block_comments: true, allows_words_between: false, has_doc_blocks: false, runs_tried: 1 };
 
 /// The languages that can be scanned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,8 +70,9 @@ pub struct Tokens<'s> {
     pub comments: Vec<Range<usize>>,
     /// Whether a bracket, string or comment is unbalanced.
     pub is_broken: bool,
+    /// Its line breaks.
+    pub lines: Lines,
     pub(super) list: Vec<Token>,
-    pub(super) line_ends: Vec<u32>,
 }
 
 impl<'s> Tokens<'s> {
@@ -112,9 +122,19 @@ impl<'s> Tokens<'s> {
         self.list.get(at).is_none_or(|token| token.starts_line)
     }
 
-    /// The line of the byte at `offset`, from 1.
-    pub fn line(&self, offset: usize) -> u32 {
-        self.line_ends.partition_point(|&end| (end as usize) < offset) as u32 + 1
+    /// The line of the token at `at`, from 1.
+    pub fn line(&self, at: usize) -> u32 {
+        self.lines.of(self.bytes(at).start)
+    }
+
+    /// A reference to the dotted name in `range`.
+    pub fn reference(&self, range: Range<usize>, role: Role, relation: Relation) -> Reference {
+        self.lines.reference(self.name(range.clone()), role, relation, self.bytes(range.end - 1).end)
+    }
+
+    /// A reference to the base type whose name starts at `at`, if a name does.
+    pub fn base(&self, at: usize) -> Option<Reference> {
+        (self.kind(at) == WORD).then(|| self.reference(at..self.name_end(at), Role::Type, Relation::Base))
     }
 
     /// The first token that starts at or after the byte at `offset`.
@@ -185,7 +205,7 @@ impl<'s> Tokens<'s> {
         let mut at = range.start;
         // Up to here a Python string is a value. Elsewhere it is a type's name.
         let mut values_end = 0;
-        while at < range.end && spelling.len() < MAX_SPELLING_BYTES {
+        while at < range.end && spelling.len() < signature::MAX_BYTES {
             let (kind, next) = (self.kind(at), self.kind(at + 1));
             let is_value =
                 next == STRING || self.text(at + 1).starts_with(|c: char| c.is_ascii_digit() || c == '-');
@@ -193,7 +213,6 @@ impl<'s> Tokens<'s> {
                 values_end = values_end.max(self.partner(at));
             }
             match (self.dialect, kind) {
-                (_, b',') if matches!(next, b')' | b']' | b'}' | b'>') => {}
                 (Dialect::Go, STRING) => {}
                 (Dialect::Rust, b'#') => at = self.after(at + 1) - 1,
                 (Dialect::Rust, b'=') if is_value => at += 1 + usize::from(next == b'-'),
@@ -203,14 +222,14 @@ impl<'s> Tokens<'s> {
                 }
                 _ => {
                     let has_gap = at > range.start && self.bytes(at - 1).end < self.bytes(at).start;
-                    if has_gap && !spelling.ends_with(['(', '[', '<']) && !matches!(kind, b')' | b']' | b'>')
-                    {
-                        spelling.push(' ');
-                    }
                     let is_hidden = self.dialect == Dialect::Python
                         && (kind == STRING && at < values_end || self.text(at).contains("Literal["))
                         && !text::is_plain(self.text(at));
-                    spelling.push_str(if is_hidden { "\"…\"" } else { self.text(at) });
+                    WITH_ANGLES.append(
+                        &mut spelling,
+                        if is_hidden { "\"…\"" } else { self.text(at) },
+                        has_gap,
+                    );
                 }
             }
             at += 1;
@@ -219,26 +238,27 @@ impl<'s> Tokens<'s> {
     }
 
     /// The comments between the token at `at` and the one before it, less one that trails that token's line.
-    pub fn comments_before(&self, at: usize) -> &[Range<usize>] {
-        let from = at.checked_sub(1).map_or(0, |before| self.bytes(before).end);
-        let first = self.comments.partition_point(|comment| comment.start < from);
-        let count = self.comments[first..].iter().take_while(|it| it.start < self.bytes(at).start).count();
-        match &self.comments[first..first + count] {
-            [trailing, rest @ ..] if at > 0 && !self.source[from..trailing.start].contains('\n') => rest,
-            all => all,
-        }
+    pub fn comments_before(&self, at: usize) -> Comments<'_> {
+        self.all_comments().directly_before(self.bytes(at).start)
     }
 
-    /// Each run of comments before the token at `at`, and whether it touches that token. A blank line ends a run.
-    pub fn comment_blocks(&self, at: usize) -> impl DoubleEndedIterator<Item = (&'s str, bool)> {
-        let touch =
-            |from: usize, to: usize| self.source[from..to].bytes().filter(|&b| b == b'\n').count() < 2;
-        self.comments_before(at).chunk_by(move |above, below| touch(above.end, below.start)).map(move |run| {
-            let end = run[run.len() - 1].end;
-            let next = self.bytes(at).start;
-            let is_last = self.source[end..next].trim_start().is_empty();
-            (&self.source[run[0].start..end], is_last && at < self.list.len() && touch(end, next))
-        })
+    /// The run of comments that touches the token at `at`.
+    pub fn comment_above(&self, at: usize) -> Option<&'s str> {
+        self.run_above(at).map(|run| &self.source[run])
+    }
+
+    /// Each run of comments before the token at `at`, and whether it touches that token.
+    pub fn comment_blocks(&self, at: usize) -> impl Iterator<Item = (&'s str, bool)> {
+        let touching = self.run_above(at).map(|run| run.end);
+        self.comments_before(at).runs().map(move |run| (&self.source[run.clone()], touching == Some(run.end)))
+    }
+
+    fn run_above(&self, at: usize) -> Option<Range<usize>> {
+        self.all_comments().run_above(self.list.get(at)?.start as usize)
+    }
+
+    fn all_comments(&self) -> Comments<'_> {
+        Comments { source: self.source, ranges: &self.comments, style: &DOC_STYLE }
     }
 
     /// The first sentence of `comment` if that can stand as a whole file's description.
@@ -251,10 +271,7 @@ impl<'s> Tokens<'s> {
 
     /// The first sentence of the comment directly above the token at `at`.
     pub fn doc_above(&self, at: usize) -> String {
-        match self.comment_blocks(at).next_back() {
-            Some((comment, true)) => text::first_sentence(comment),
-            _ => String::new(),
-        }
+        self.all_comments().doc_above(self.bytes(at).start)
     }
 
     /// Whether the word in `bytes` starts a declaration, judging by its text and place alone.

@@ -5,24 +5,24 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{Dialect, PATH, Tokens, WORD};
-use crate::model::{Call, Import, Name, Symbol};
+use crate::model::{Import, Name, Relation, Role, Symbol};
 
 /// What a dotted name does where it stands.
-pub enum Role {
+pub enum Usage {
     /// It is called.
     Call,
-    /// It raises this error.
-    Raise(Name),
+    /// It raises the error that these tokens name, in this role.
+    Raise(Range<usize>, Role),
     /// Neither.
     Mention,
 }
 
-/// Adds the calls and raises in `range` to `symbol`. `role` judges each dotted name by its tokens.
+/// Adds the calls and raises in `range` to `symbol`. `usage` judges each dotted name by its tokens.
 pub fn record(
     tokens: &Tokens,
     range: Range<usize>,
     symbol: &mut Symbol,
-    role: impl Fn(Range<usize>) -> Role,
+    usage: impl Fn(Range<usize>) -> Usage,
 ) {
     let mut at = range.start;
     while at < range.end {
@@ -32,8 +32,8 @@ pub fn record(
             continue;
         }
         let end = tokens.name_end(at);
-        match role(at..end) {
-            Role::Call => {
+        match usage(at..end) {
+            Usage::Call => {
                 // A leading `::` is a path from the root of all crates, unless it follows `<T>`.
                 let is_method = !tokens.starts_name(at)
                     && (tokens.kind_before(at) != PATH || tokens.kind_before(at - 1) == b'>');
@@ -41,10 +41,13 @@ pub fn record(
                     true => Name::from_iter([".", tokens.text(end - 1)]),
                     false => tokens.name(at..end),
                 };
-                symbol.calls.push(Call { name, line: tokens.line(tokens.bytes(end - 1).start) });
+                let end = tokens.bytes(end - 1).end;
+                symbol.references.push(tokens.lines.reference(name, Role::Call, Relation::Used, end));
             }
-            Role::Raise(error) => symbol.raises.push(error),
-            Role::Mention => {}
+            Usage::Raise(error, role) => {
+                symbol.references.push(tokens.reference(error, role, Relation::Raised))
+            }
+            Usage::Mention => {}
         }
         at = end;
     }

@@ -2,12 +2,14 @@
 //!
 //! Opening a namespace links only to the files whose names are used, never to all of them.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Family, nearest};
 use crate::{
     graph::{Link, Tree, Via},
-    model::{FileId, FileKind, Language},
+    model::{FileId, FileKind, Language, Name},
     text::path,
 };
 
@@ -95,11 +97,7 @@ impl<'a> Scopes<'a> {
             }
         };
 
-        let package = self.package_of(family, file);
-        let mut open = vec![(package, Via::Scope)];
-        if matches!(family, Family::CSharp | Family::Ruby) {
-            open.extend(package.rmatch_indices('.').map(|(end, _)| (&package[..end], Via::Scope)));
-        }
+        let mut open: Vec<_> = self.enclosing(family, file).into_iter().map(|it| (it, Via::Scope)).collect();
         let mut aliases = FxHashMap::default();
         for (at, import) in
             facts.imports.iter().enumerate().filter(|(_, import)| !(import.is_glob && family.has_includes()))
@@ -152,26 +150,37 @@ impl<'a> Scopes<'a> {
         // What Java does not export, the rest of its package still sees.
         let is_java = facts.language == Some(Language::Java);
         for definition in facts.definitions.iter().filter(|definition| definition.exported || is_java) {
-            let (outer, last) = package.rsplit_once('.').unwrap_or(("", package));
-            let (package, name) = match definition.name.split_once('.') {
+            let name = match definition.name.split_once('.') {
                 // Kotlin imports an extension by its own name.
-                Some((_, member)) if family == Family::Jvm => (package, member),
-                // A Ruby module is declared beside the classes that it holds.
-                _ if family == Family::Ruby && definition.name == last => (outer, last),
-                _ => (package, definition.name.as_str()),
+                Some((_, member)) if family == Family::Jvm => member,
+                _ => definition.name.as_str(),
             };
-            let files = self
-                .definitions
-                .entry(family)
-                .or_default()
-                .entry(package)
-                .or_default()
-                .entry(name)
-                .or_default();
-            if files.last() != Some(&file) {
-                files.push(file);
+            let declared = if family == Family::Swift { &[] } else { &*definition.namespaces };
+            for namespace in declared.iter().map(Name::as_str).chain(declared.is_empty().then_some(package)) {
+                let names = self.definitions.entry(family).or_default().entry(namespace).or_default();
+                let files = names.entry(name).or_default();
+                if files.last() != Some(&file) {
+                    files.push(file);
+                }
             }
         }
+    }
+
+    /// The namespaces whose names the code of `file` sees without an import, the innermost first.
+    fn enclosing(&self, family: Family, file: FileId) -> Vec<&'a str> {
+        if family == Family::Swift {
+            return vec![self.package_of(family, file)];
+        }
+        let mut namespaces = Vec::new();
+        for namespace in self.tree.files[file].facts.namespaces() {
+            namespaces.push(namespace.as_str());
+            if matches!(family, Family::CSharp | Family::Ruby) {
+                namespaces.extend(namespace.match_indices('.').map(|(end, _)| &namespace[..end]));
+            }
+        }
+        namespaces.sort_unstable_by_key(|&namespace| (Reverse(namespace.len()), namespace));
+        namespaces.dedup();
+        namespaces
     }
 
     /// Swift declares no package. A folder under `Sources` is one if anything imports it; all else is one scope.

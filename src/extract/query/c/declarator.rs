@@ -3,9 +3,12 @@
 use tree_sitter::Node;
 
 use crate::{
-    extract::query::{
-        marks::{Declaration, Shape},
-        signature::{render, render_part},
+    extract::{
+        assemble::signature::{HAS_TYPE, of_function},
+        query::{
+            marks::{Declaration, Shape},
+            signature::{render, render_part},
+        },
     },
     model::SymbolKind,
 };
@@ -52,8 +55,7 @@ pub(in crate::extract::query) fn read_declarator(
             .find(|child| child.kind() == "trailing_return_type");
         let returns = trailing
             .map_or(prefix.clone(), |node| render(node, source).trim_start_matches(['-', '>', ' ']).into());
-        let arrow = if returns.is_empty() { "" } else { " → " };
-        format!("{}{arrow}{returns}", parameters(function).unwrap_or_default())
+        of_function("", &parameters(function).unwrap_or_default(), &returns)
     };
 
     let (kind, signature) = if declaration.shape == Shape::Symbol(SymbolKind::Type) {
@@ -67,7 +69,7 @@ pub(in crate::extract::query) fn read_declarator(
     } else {
         let brackets = if source[name.end_byte()..declarator.end_byte()].contains('[') { "[]" } else { "" };
         let kind = if is_constant { SymbolKind::Constant } else { SymbolKind::Variable };
-        (kind, format!(": {}{brackets}", outermost.map_or(prefix.clone(), callable)))
+        (kind, format!("{HAS_TYPE}{}{brackets}", outermost.map_or(prefix.clone(), callable)))
     };
     declaration.is_prototype = match kind {
         SymbolKind::Function => statement.kind() != "function_definition",

@@ -17,13 +17,14 @@ pub(super) use declarator::read_declarator;
 use tree_sitter::Tree;
 
 use super::{
-    Parsed, arrange, assemble,
+    Parsed,
     dialect::{C, CPP},
-    marks::{self, Declaration, Mark, Role, Shape},
+    gather,
+    marks::{self, Declaration, ImportForm, Mark, Role, Shape},
     nests_too_deeply, syntax, too_complex,
 };
 use crate::{
-    model::{Flaw, Import, Language, Symbol, SymbolKind},
+    model::{Flaw, Language, SymbolKind},
     text::path,
 };
 
@@ -40,44 +41,37 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     let is_cpp = extension != "c" && (extension != "h" || mask::shows_cpp(&lexed.tokens, source));
     let dialect = if is_cpp { &CPP } else { &C };
     let is_table = lexed.defines.len() >= MIN_TABLE_MACROS && lexed.defines.len() > lexed.tokens.len() / 2;
-    if is_table {
-        lexed.defines.truncate(TABLE_MACROS_KEPT);
-    }
+    let dropped = if is_table { lexed.defines.split_off(TABLE_MACROS_KEPT) } else { Vec::new() };
 
     let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp);
     if nests_too_deeply(&masked) {
         return too_complex();
     }
     let Some(tree) = syntax::parse(&(dialect.grammar)(), masked.trim_end()) else { return too_complex() };
-    let Some((found, is_whole)) = marks::collect(dialect, &tree, &masked) else { return too_complex() };
+    let Some((found, unread)) = marks::collect(dialect, &tree, &masked) else { return too_complex() };
     marks.extend(found);
     marks.extend(lexed.comments.into_iter().map(|range| Mark { range, role: Role::Comment }));
     marks.extend(macro_marks(lexed.defines, source));
-    // An include ends the file's opening comments, as any import does.
-    marks.extend(lexed.includes.first().map(|range| Mark { range: range.clone(), role: Role::Code }));
-    let mut parsed = assemble::assemble(dialect, marks, source, &masked);
+    marks.extend(
+        lexed.includes.into_iter().map(|range| Mark { range, role: Role::Import(ImportForm::Header) }),
+    );
+    let whole = 0..source.len();
+    let mut losses: Vec<_> = lost_code(&tree, &masked).map(|bytes| (Flaw::SyntaxError, bytes)).collect();
+    losses.extend(lexed.has_unmatched_braces.then(|| (Flaw::SyntaxError, whole.clone())));
+    losses.extend(unread.or(is_too_deep.then(|| whole.clone())).map(|bytes| (Flaw::TooDeep, bytes)));
+    losses.extend(dropped.first().map(|first| (Flaw::MacroTable, first.range.start..whole.end)));
+    let mut parsed = gather::gather(dialect, marks, losses, source, &masked);
 
     let symbols = &mut parsed.outline.symbols;
-    symbols.retain(|symbol| is_header || symbol.end_line != arrange::NO_BODY);
-    symbols.iter_mut().for_each(|symbol| settle(symbol, is_header));
+    symbols.retain(|symbol| is_header || !symbol.is_prototype);
+    // A header shares even what it declares `static`, and a source file never shares its macros.
+    symbols.iter_mut().for_each(|it| it.exported = is_header || it.exported && it.kind != SymbolKind::Macro);
     // A header with nothing of its own exists to pass others on.
     let is_reexport = is_header && symbols.is_empty();
-    let import = |range: Range<usize>| Import {
-        source: source[range].into(),
-        is_glob: true,
-        is_reexport,
-        ..Import::default()
-    };
-    parsed.facts.imports = lexed.includes.into_iter().map(import).collect();
+    parsed.facts.imports.iter_mut().for_each(|import| import.is_reexport = is_reexport);
     parsed.facts.language = Some(if is_cpp { Language::Cpp } else { Language::C });
     parsed.facts.is_generated = is_table;
     parsed.facts.is_entry_point &= !is_header;
-    let flaws = [
-        (lexed.has_unmatched_braces || has_lost_code(&tree, &masked), Flaw::SyntaxError),
-        (is_too_deep || !is_whole, Flaw::TooDeep),
-        (is_table, Flaw::MacroTable),
-    ];
-    parsed.facts.flaw = flaws.into_iter().find_map(|(applies, flaw)| applies.then_some(flaw));
     parsed
 }
 
@@ -96,22 +90,11 @@ fn macro_marks<'t>(defines: Vec<lexer::Define>, source: &str) -> impl Iterator<I
     })
 }
 
-/// A header shares even what it declares `static`, and a source file never shares its macros.
-fn settle(symbol: &mut Symbol, is_header: bool) {
-    symbol.exported = is_header || symbol.exported && symbol.kind != SymbolKind::Macro;
-    symbol.end_line = symbol.end_line.max(symbol.line);
-}
-
-/// Whether the parser gave up on several declarations, rather than tripping over a word.
-fn has_lost_code(tree: &Tree, masked: &str) -> bool {
+/// Where the parser gave up on several declarations, rather than tripping over a word.
+fn lost_code(tree: &Tree, masked: &str) -> impl Iterator<Item = Range<usize>> {
     const MAX_SKIPPED_DECLARATIONS: usize = 2;
-    let mut is_lost = false;
-    syntax::walk(tree.root_node(), |node| {
-        if node.is_error() {
-            let ends = syntax::text_of(node, masked).bytes().filter(|byte| b";}".contains(byte));
-            is_lost |= ends.count() > MAX_SKIPPED_DECLARATIONS;
-        }
-        node.has_error() && !node.is_error()
-    });
-    is_lost
+    let skipped = |bytes: &Range<usize>| {
+        masked.as_bytes()[bytes.clone()].iter().filter(|byte| b";}".contains(byte)).count()
+    };
+    syntax::errors(tree).into_iter().filter(move |bytes| skipped(bytes) > MAX_SKIPPED_DECLARATIONS)
 }

@@ -1,4 +1,4 @@
-//! Builds a file's symbols from its marks, by how they nest.
+//! Gathers a file's declarations and references from its marks, by how they nest.
 
 use std::{cmp::Reverse, ops::Range};
 
@@ -11,12 +11,22 @@ use super::{
     frame::Frame,
     imports::Imports,
     marks::{Declaration, Mark, Role, Shape},
-    names::{is_capitalised, is_word},
+    names::{end_in, is_capitalised, is_word},
 };
-use crate::model::{Call, Name, Symbol, SymbolKind};
+use crate::{
+    extract::assemble::Lines,
+    model::{self, Flaw, Name, Relation, Symbol, SymbolKind},
+};
 
 /// Everything that `marks` say about `source`. Their nodes come from parsing `parsed_text`, which is as long.
-pub(super) fn assemble(dialect: &Dialect, mut marks: Vec<Mark>, source: &str, parsed_text: &str) -> Parsed {
+/// `losses` are the bytes that the marks do not cover well, the gravest first.
+pub(super) fn gather(
+    dialect: &Dialect,
+    mut marks: Vec<Mark>,
+    losses: Vec<(Flaw, Range<usize>)>,
+    source: &str,
+    parsed_text: &str,
+) -> Parsed {
     marks.sort_by_key(|mark| {
         let rank = match &mark.role {
             Role::Declaration(declaration) => (0, declaration.name.start, declaration.pattern),
@@ -25,28 +35,31 @@ pub(super) fn assemble(dialect: &Dialect, mut marks: Vec<Mark>, source: &str, pa
         };
         (mark.range.start, Reverse(mark.range.end), rank)
     });
-    let mut assembler = Assembler {
+    let mut gatherer = Gatherer {
         dialect,
         source,
         parsed_text,
-        line_ends: memchr::memchr_iter(b'\n', source.as_bytes()).collect(),
+        lines: Lines::new(source),
         frames: vec![Frame::new(0..usize::MAX, Shape::Group, 0)],
         docs: Docs::new(source),
         imports: Imports::default(),
         uses: FxHashSet::default(),
         use_end: 0,
         default_name: "",
+        namespace: Name::default(),
         parsed: Parsed::default(),
     };
-    marks.into_iter().for_each(|mark| assembler.add(mark));
-    assembler.finish()
+    marks.into_iter().for_each(|mark| gatherer.add(mark));
+    gatherer.parsed.outline.losses =
+        losses.into_iter().map(|(flaw, bytes)| gatherer.lines.loss(flaw, bytes)).collect();
+    gatherer.finish()
 }
 
-struct Assembler<'a, 't> {
+struct Gatherer<'a, 't> {
     dialect: &'a Dialect,
     source: &'a str,
     parsed_text: &'a str,
-    line_ends: Vec<usize>,
+    lines: Lines,
     /// The declarations around the current mark, the file first.
     frames: Vec<Frame<'a, 't>>,
     docs: Docs<'a>,
@@ -55,10 +68,12 @@ struct Assembler<'a, 't> {
     /// Names before this are parts of an import or of a longer name.
     use_end: usize,
     default_name: &'a str,
+    /// The full name of the namespace around the current mark.
+    namespace: Name,
     parsed: Parsed,
 }
 
-impl<'a, 't> Assembler<'a, 't> {
+impl<'a, 't> Gatherer<'a, 't> {
     fn add(&mut self, Mark { range, role }: Mark<'t>) {
         while self.frames.last().is_some_and(|frame| frame.range.end <= range.start) {
             self.close();
@@ -68,6 +83,10 @@ impl<'a, 't> Assembler<'a, 't> {
         let Some((frame, outer)) = self.frames.split_last_mut() else { return };
         let is_ahead_of_name =
             frame.declarations.first().is_some_and(|first| range.start <= first.name.start);
+        let type_reference = |name: Name, relation| {
+            let end = range.start + end_in(text, &name);
+            self.lines.reference(name, model::Role::Type, relation, end)
+        };
         match role {
             Role::Declaration(declaration) => self.open(range, *declaration),
             Role::Closed => frame.are_members_public = false,
@@ -85,13 +104,18 @@ impl<'a, 't> Assembler<'a, 't> {
             Role::Default => frame.symbol.is_default = true,
             Role::DefaultName => self.default_name = text,
             Role::Parameters(node) => drop(frame.parameter_list.get_or_insert(node)),
-            Role::Parameter(node) | Role::Base(node) => frame.parts.push(node),
+            Role::Parameter(node) => frame.parts.push(node),
+            Role::Base(node) => {
+                frame.parts.push(node);
+                frame.symbol.references.push(type_reference(dialect.dotted(text), Relation::Base));
+            }
             Role::Returns(node) => drop(frame.returns.get_or_insert(node)),
             Role::Receiver => frame.receiver = dialect.dotted(text),
             Role::Call => self.add_call(range),
             Role::Raise => {
                 let owner = frame.owner;
-                self.frames[owner].symbol.raises.extend(dialect.raised(text));
+                let raised = dialect.raised(text).map(|name| type_reference(name, Relation::Raised));
+                self.frames[owner].symbol.references.extend(raised);
             }
             Role::Use
                 if !is_capitalised(text.trim_start_matches([':', '\\'])) && text.chars().all(is_word) => {}
@@ -102,17 +126,13 @@ impl<'a, 't> Assembler<'a, 't> {
                 }
                 self.use_end = self.use_end.max(range.end);
             }
-            Role::Comment => {
-                self.parsed.comments.push(range.clone());
-                self.docs.add_comment(range);
-            }
+            Role::Comment => self.docs.add_comment(range),
             Role::Prefix => self.docs.add_prefix(range),
-            Role::Code => self.docs.end_header(),
             Role::Entry => self.parsed.facts.is_entry_point = true,
             Role::Import(form) => {
                 self.docs.end_header();
                 self.use_end = self.use_end.max(range.end);
-                if let Some(exported) = self.imports.add(dialect, form, range, source) {
+                if let Some(exported) = self.imports.add(dialect, form, range, source, &self.lines) {
                     frame.visibility_by_name.insert(exported, true);
                 }
             }
@@ -122,13 +142,13 @@ impl<'a, 't> Assembler<'a, 't> {
 
     fn add_call(&mut self, range: Range<usize>) {
         self.docs.end_header();
-        let line = self.line_at(range.end.saturating_sub(1));
-        let Some(name) = self.dialect.callee(self.source, range) else { return };
+        let Some((name, end)) = self.dialect.callee(self.source, range) else { return };
         if self.dialect.has_free_functions && !name.contains('.') {
             self.uses.insert(name.clone());
         }
         let owner = self.frames[self.frames.len() - 1].owner;
-        self.frames[owner].symbol.calls.push(Call { name, line });
+        let call = self.lines.reference(name, model::Role::Call, Relation::Used, end);
+        self.frames[owner].symbol.references.push(call);
     }
 
     fn open(&mut self, range: Range<usize>, mut declaration: Declaration) {
@@ -164,7 +184,7 @@ impl<'a, 't> Assembler<'a, 't> {
         if declaration.shape == Shape::Namespace {
             self.docs.end_header();
             self.use_end = declaration.name.end;
-            self.enter_namespace(name);
+            self.enter_namespace(name, &mut frame);
         } else if is_symbol {
             frame.symbol.doc = if doc.is_empty() { self.docs.take(frame.range.start, name) } else { doc };
         }
@@ -172,25 +192,27 @@ impl<'a, 't> Assembler<'a, 't> {
         self.frames.push(frame);
     }
 
-    /// The file's package is the first namespace, followed inwards.
-    fn enter_namespace(&mut self, name: &str) {
-        let name = self.dialect.dotted(name);
+    /// The file's package is the first namespace, followed inwards while it is empty.
+    fn enter_namespace(&mut self, name: &str, frame: &mut Frame) {
+        // Without a block, a namespace holds until the next one.
+        let has_block = self.source.get(frame.range.clone()).is_some_and(|it| it.trim_end().ends_with('}'));
+        let outer = if has_block { self.namespace.clone() } else { Name::default() };
+        self.namespace = arrange::qualified(&outer, &self.dialect.dotted(name));
         let package = &mut self.parsed.facts.package;
-        let outer = self.frames.iter().filter(|frame| frame.shape == Shape::Namespace);
-        let outer_parts =
-            outer.map(|frame| self.dialect.dotted(&self.source[frame.declarations[0].name.clone()]));
-        if package.is_empty() {
-            *package = name;
-        } else if outer_parts.collect::<Vec<_>>().join(".") == *package
-            && self.frames.iter().all(|frame| frame.symbol.members.is_empty())
+        if package.is_empty()
+            || *package == outer && self.frames.iter().all(|frame| frame.symbol.members.is_empty())
         {
-            package.extend([".", &name]);
+            package.clone_from(&self.namespace);
         }
+        frame.outer_namespace = has_block.then_some(outer);
     }
 
     fn close(&mut self) {
         let Some(mut frame) = self.frames.pop() else { return };
         frame.apply_visibility_by_name();
+        if let Some(outer) = frame.outer_namespace.take() {
+            self.namespace = outer;
+        }
         let first = frame.declarations.first().map_or(0..0, |first| first.name.clone());
         let mut found = Vec::new();
         match frame.shape {
@@ -209,11 +231,16 @@ impl<'a, 't> Assembler<'a, 't> {
         }
         let is_macro = found.first().is_some_and(|symbol| symbol.kind == SymbolKind::Macro);
         let parent = if is_macro { Some(0) } else { self.frames.iter().rposition(Frame::holds_declarations) };
+        if is_macro || !self.frames.iter().any(Frame::is_type) {
+            for symbol in found.iter_mut().filter(|symbol| symbol.namespaces.is_empty()) {
+                symbol.namespaces.push(self.namespace.clone());
+            }
+        }
         self.frames[parent.unwrap_or(0)].symbol.members.append(&mut found);
     }
 
     fn symbols_of(&self, mut frame: Frame) -> Vec<Symbol> {
-        let end_line = self.line_at(frame.range.end.saturating_sub(1));
+        let end_line = self.lines.of(frame.range.end.saturating_sub(1));
         let mut symbols = Vec::with_capacity(frame.declarations.len());
         for declaration in std::mem::take(&mut frame.declarations) {
             let Shape::Symbol(mut kind) = declaration.shape else { continue };
@@ -224,7 +251,7 @@ impl<'a, 't> Assembler<'a, 't> {
             if !frame.receiver.is_empty() {
                 name = frame.receiver.clone() + "." + &name;
             }
-            let line = self.line_at(declaration.name.start);
+            let line = self.lines.of(declaration.name.start);
             // Only the first of several names keeps what was gathered.
             let rest = Symbol { exported: frame.symbol.exported, ..Symbol::default() };
             symbols.push(Symbol {
@@ -232,7 +259,8 @@ impl<'a, 't> Assembler<'a, 't> {
                 kind,
                 signature: declaration.signature.unwrap_or_else(|| frame.signature(kind, self.parsed_text)),
                 line,
-                end_line: if declaration.is_prototype { arrange::NO_BODY } else { end_line.max(line) },
+                end_line: if declaration.is_prototype { line } else { end_line.max(line) },
+                is_prototype: declaration.is_prototype && !kind.is_type(),
                 ..std::mem::replace(&mut frame.symbol, rest)
             });
         }
@@ -247,8 +275,8 @@ impl<'a, 't> Assembler<'a, 't> {
         let mut file = self.frames.swap_remove(0);
         file.apply_visibility_by_name();
         let Parsed { facts, outline, .. } = &mut self.parsed;
-        outline.calls = file.symbol.calls;
-        outline.symbols = arrange::arrange(file.symbol.members, &mut facts.package, &mut outline.calls);
+        outline.references = file.symbol.references;
+        outline.symbols = arrange::arrange(file.symbol.members, &mut facts.package, &mut outline.references);
         for symbol in &mut outline.symbols {
             symbol.is_default |= symbol.name == self.default_name;
         }
@@ -270,10 +298,7 @@ impl<'a, 't> Assembler<'a, 't> {
         arrange::drop_own_names(&mut self.uses, &outline.symbols);
         facts.uses = self.uses.into_iter().filter(|name| !name.is_empty()).collect();
         facts.uses.shrink_to_fit();
+        self.parsed.comments = self.docs.comments;
         self.parsed
-    }
-
-    fn line_at(&self, offset: usize) -> u32 {
-        self.line_ends.partition_point(|&end| end < offset) as u32 + 1
     }
 }

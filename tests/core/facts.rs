@@ -1,0 +1,161 @@
+//! The shape of the facts that every reader hands over: ranges, bases, references, import lines and losses.
+
+use pi_project_map::{
+    extract::extract,
+    model::{Flaw, Outline, Relation},
+};
+
+use crate::support::dependencies;
+
+fn outline(path: &str, source: &str) -> Outline {
+    extract(path, source.as_bytes()).facts.outline.unpack()
+}
+
+/// Compares the references as `line enclosing role name`, once each is seen to stand where it says.
+#[track_caller]
+fn check_references(path: &str, source: &str, expected: &[&str]) {
+    let outline = outline(path, source);
+    let found = outline.all_references().map(|(from, reference)| {
+        let line = source.lines().nth(reference.line as usize - 1).unwrap();
+        let columns = reference.columns();
+        let written = &line[columns.start as usize..columns.end as usize];
+        assert_eq!(Some(written), reference.name.rsplit('.').next());
+        let relation = match reference.relation {
+            Relation::Used => "",
+            Relation::Raised => " raised",
+            Relation::Base => " base",
+        };
+        let from = from.map_or("-", |symbol| &symbol.name);
+        format!("{} {from} {:?} {}{relation}", reference.line, reference.role, reference.name)
+    });
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn every_call_base_and_raise_is_one_reference_in_its_definition() {
+    check_references(
+        "a.ts",
+        "class A<T> extends lib.Base<T> implements I {\n  run() {\n    go('é'); go()\n    throw new Bad()\n  }\n}\ngo()",
+        &[
+            "7 - Call go",
+            "1 A Type lib.Base base",
+            "1 A Type I base",
+            "3 run Call go",
+            "3 run Call go",
+            "4 run Call Bad raised",
+        ],
+    );
+    check_references(
+        "a.py",
+        "class A(lib.Base[T], metaclass=M):\n  def run(self):\n    go(); go()\n    raise Bad()\n    raise Worse\n",
+        &[
+            "1 A Type lib.Base base",
+            "3 run Call go",
+            "3 run Call go",
+            "4 run Call Bad raised",
+            "5 run Type Worse raised",
+        ],
+    );
+    check_references(
+        "a.go",
+        "package a\ntype A struct {\n  *lib.Base\n}\nfunc (a A) Run() {\n  do(); do()\n  panic(ErrBad)\n}\n",
+        &["3 A Type lib.Base base", "6 Run Call do", "6 Run Call do", "7 Run Value ErrBad raised"],
+    );
+    check_references(
+        "a.rs",
+        "trait A: lib::Base<T> + 'static {\n  fn run() {\n    go(); go();\n    Err(Bad::Input(1))\n  }\n}\n",
+        &["1 A Type lib.Base base", "3 run Call go", "3 run Call go", "4 run Call Bad.Input raised"],
+    );
+    check_references(
+        "A.java",
+        "class A<T> extends lib.Base<T> {\n  void run() {\n    go(); go();\n    throw new Bad<T>();\n  }\n}\n",
+        &["1 A Type lib.Base base", "3 run Call go", "3 run Call go", "4 run Call Bad raised"],
+    );
+    check_references(
+        "a.cpp",
+        "struct A : lib::Base<T> {\n  void run() {\n    go(); go();\n    throw lib::Bad(1);\n  }\n};\n",
+        &["1 A Type lib.Base base", "3 run Call go", "3 run Call go", "4 run Call lib.Bad raised"],
+    );
+}
+
+#[test]
+fn overloads_are_one_symbol_that_knows_each_of_its_ranges() {
+    for (path, source) in [
+        ("a.java", "class A {\n void f() {}\n void f(int a) {\n }\n void g() {}\n void f(long a) {\n }\n}"),
+        ("a.py", "class A:\n def f(): pass\n def f(a):\n  pass\n def g(): pass\n def f(a, b):\n  pass\n"),
+        ("a.js", "class A {\n f() {}\n f(a) {\n }\n g() {}\n f(a, b) {\n }\n}"),
+    ] {
+        let outline = outline(path, source);
+        let members = outline.definitions().filter_map(|(parent, symbol)| {
+            let ranges: Vec<_> = symbol.ranges().map(|range| (range.line, range.end_line)).collect();
+            Some(format!("{}.{} {ranges:?}", parent?.name, symbol.name))
+        });
+        assert_eq!(members.collect::<Vec<_>>(), ["A.f [(2, 4), (6, 7)]", "A.g [(5, 5)]"], "{path}");
+    }
+}
+
+#[test]
+fn imports_and_their_names_have_lines() {
+    for (path, source, expected) in [
+        ("a.ts", "\nimport {\n  a,\n  b } from 'x'\nexport {\n  b }", "2[3, 4] 6[6]"),
+        ("a.js", "\nconst {\n  a } = require('x')", "2[3]"),
+        ("a.vue", "<template/>\n<script src='./a.js'></script>", "2[]"),
+        ("a.py", "\nimport os\nfrom x import (\n  a,\n  b)\n", "2[] 3[4, 5]"),
+        ("a.go", "package a\nimport (\n  \"os\"\n  \"io\"\n)\n", "3[] 4[]"),
+        ("a.rs", "mod m;\nuse x::{\n  a,\n  b};\n", "1[] 3[3, 4]"),
+        ("a.php", "<?php\nuse X\\{\n  A,\n  B};\n", "3[3] 4[4]"),
+        ("a.c", "\n#include <a.h>\n", "2[]"),
+    ] {
+        let imports = extract(path, source.as_bytes()).facts.imports.into_iter().map(|import| {
+            format!("{}{:?}", import.line, import.names.iter().map(|name| name.line).collect::<Vec<_>>())
+        });
+        assert_eq!(imports.collect::<Vec<_>>().join(" "), expected, "{path}");
+    }
+}
+
+#[test]
+fn a_loss_says_what_and_where() {
+    let table: String = (0..1000).map(|at| format!("#define CODE_{at} {at}\n")).collect();
+    let chain = format!("class A {{\n  void f() {{\n    a(){};\n  }}\n}}\n", ".b()".repeat(200));
+    for (path, source, expected) in [
+        ("a.py", "def a(): pass\n\nx = = 1\n\ndef b(): pass\n", (Flaw::SyntaxError, 3, 3)),
+        ("a.ts", "function a() {}\nconst x = = 1\nfunction b() {}\n", (Flaw::SyntaxError, 2, 2)),
+        ("A.java", "class A {\n  void a() {}\n  int x = = 1;\n}\n", (Flaw::SyntaxError, 3, 3)),
+        ("A.java", &chain, (Flaw::TooDeep, 3, 3)),
+        ("a.h", &table, (Flaw::MacroTable, 33, 1000)),
+    ] {
+        let facts = extract(path, source.as_bytes()).facts;
+        let losses = facts.outline.unpack().losses;
+        let losses: Vec<_> = losses.iter().map(|it| (it.flaw, it.lines.line, it.lines.end_line)).collect();
+        assert_eq!((facts.flaw, losses), (Some(expected.0), vec![expected]), "{path}");
+    }
+}
+
+#[test]
+fn each_definition_is_found_in_its_own_namespace() {
+    for (extension, both, second, first) in [
+        (
+            "cs",
+            "namespace A { public class First {} }\nnamespace B { namespace C { public class Second {} } }",
+            "using B.C;\nclass User { Second second; }",
+            "using A;\nclass Stranger { Second second; }",
+        ),
+        (
+            "php",
+            "<?php\nnamespace A;\nclass First {}\nnamespace B;\nclass Second {}",
+            "<?php\nuse B\\Second;\nnew Second();",
+            "<?php\nnamespace A;\nnew Second();",
+        ),
+        (
+            "rb",
+            "module A\n  class First; end\nend\nmodule B\n  class Second; end\nend\n",
+            "B::Second.new\n",
+            "module A\n  class Stranger < Second; end\nend\n",
+        ),
+    ] {
+        let [home, user, stranger] = ["both", "user", "stranger"].map(|stem| format!("{stem}.{extension}"));
+        let sources = [(&*home, both), (&*user, second), (&*stranger, first)];
+        assert_eq!(dependencies(&sources, &user), [&*home]);
+        assert_eq!(dependencies(&sources, &stranger), [""; 0], "{extension}");
+    }
+}
