@@ -152,7 +152,7 @@ test("outline gives symbols, members, re-exports and resolved imports, before in
   );
   assert.equal(symbols[0].members[0].signature, "check(token: string) → boolean");
   assert.deepEqual(imports, [
-    { source: "./crypto", names: ["compare"], reexported: false, files: ["src/auth/crypto.ts"] },
+    { source: "./crypto", line: 3, names: ["compare"], reexported: false, files: ["src/auth/crypto.ts"] },
   ]);
   const [same] = (await outline({ root, file: "src/all.ts" })).symbols;
   assert.deepEqual(
@@ -165,7 +165,10 @@ test("outline gives symbols, members, re-exports and resolved imports, before in
 test("what a Python package passes on is marked among its imports", async () => {
   const root = folder({ "p/__init__.py": "from .a import A\n", "p/a.py": "class A: pass\n" });
   const { symbols, imports } = await outline({ root, file: "p/__init__.py" });
-  assert.deepEqual([symbols, imports], [[], [{ source: ".a", names: ["A"], reexported: true, files: ["p/a.py"] }]]);
+  assert.deepEqual(
+    [symbols, imports],
+    [[], [{ source: ".a", line: 1, names: ["A"], reexported: true, files: ["p/a.py"] }]],
+  );
   assert.match(cli(["-C", root, "outline", "p/__init__.py"]).stdout, /^re-exports: A$/m);
 });
 
@@ -199,4 +202,16 @@ test("progress is reported, and an abort rejects", async () => {
     code: "ABORTED",
   });
   assert.equal((await init({ root })).directories, 1501);
+});
+
+test("a re-export is outlined on the line that exports it", async () => {
+  const root = folder({
+    "a.ts": "export const a = 1;\n",
+    "index.ts": 'import { a } from "./a";\n\nexport {\n  a,\n};\n',
+  });
+  const { symbols } = await outline({ root, file: "index.ts" });
+  assert.deepEqual(
+    symbols.map(({ name, line, from }) => [name, line, from]),
+    [["a", 4, "a.ts"]],
+  );
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { impact, outline, status } from "../index.js";
-import { folder } from "./support.mjs";
+import { cli, folder } from "./support.mjs";
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
 const nested = (depth, open, inner, close) => open.repeat(depth) + inner + close.repeat(depth);
@@ -33,6 +33,13 @@ test("a file past a limit is listed with the reason, and one within it is not", 
     names.map((name) => `past/${name}`),
   );
   for (const [at, name] of names.entries()) assert.match(skipped[at].reason, LIMITS[name][2], name);
+});
+
+test("an outline names the lines that it could not read", async () => {
+  const root = folder({ "a.py": "def a(): pass\n\nx = = 1\n" });
+  const { losses, flaw } = await outline({ root, file: "a.py" });
+  assert.deepEqual(losses, [{ reason: flaw, line: 3, endLine: 3 }]);
+  assert.match(cli(["outline", "a.py"], { cwd: root }).stdout, /^lines not read in full: 3$/m);
 });
 
 test("appends are not taken for nesting", async () => {

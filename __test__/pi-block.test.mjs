@@ -1,5 +1,6 @@
 // What the real Pi sends to the model: hints, the block, notes and reminders.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import api from "../index.js";
@@ -248,4 +249,29 @@ test("a change of mode or model makes a new block, and one of budget waits for t
   await pi.command("/project-map mode off --user");
   await pi.rpc({ type: "new_session" });
   checkCached(await pi.prompt("the user's mode lasts"), 0);
+});
+
+test("a block that the first release saved gives way to a new one on a resume", { timeout }, async (t) => {
+  const root = await mappedShop();
+  let pi = await startPi(t, root);
+  await pi.prompt("hello");
+  const { sessionFile } = await pi.rpc({ type: "get_state" });
+  await pi.quit();
+  const entries = fs
+    .readFileSync(sessionFile, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const saved = entries.find(({ customType }) => customType === "pi-project-map-block");
+  const { pages, expansion, ...firstRelease } = saved.data;
+  assert.ok(pages.length > 0 && expansion);
+  saved.data = firstRelease;
+  fs.writeFileSync(sessionFile, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+
+  write(root, { "teapots.ts": "export function brew() {}\n" });
+  pi = await startPi(t, root, { provider: pi.provider, args: ["-c"] });
+  const requests = [...(await pi.prompt("after the upgrade")), ...(await pi.prompt("and on"))];
+  checkCached(requests);
+  assert.match(blockOf(requests[0]), /teapots\.ts/);
+  assert.deepEqual([count(requests[1], NOTE), pi.warnings], [0, []]);
 });

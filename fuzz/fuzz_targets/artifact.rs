@@ -4,7 +4,7 @@
 
 use pi_project_map::{
     artifact::{Side, is_ours, parse, render},
-    model::{Child, DirectoryModel, FileEntry, Pair, RankedSymbol, Workflow},
+    model::{Child, DirectoryModel, FileEntry, Item, ItemKind, Pair, RankedSymbol, Statement, Workflow},
     text,
 };
 use pi_project_map_fuzz::{assert_field, assert_forges_nothing};
@@ -32,7 +32,7 @@ fn model(name: &str, prose: &str) -> DirectoryModel {
     let pair = || Pair { index: name() + "/.pi-map.index.md", map: name() + "/.pi-map.md" };
     let entry = |purpose| FileEntry { name: name(), purpose, ..FileEntry::default() };
     let detailed =
-        |purpose| FileEntry { exports: vec!["class:A".into()], deps: vec!["./a".into()], ..entry(purpose) };
+        |purpose| FileEntry { exports: vec![Item { kind: ItemKind::Call, text: "a".into() }], deps: vec!["./a".into()], ..entry(purpose) };
     let child = |role, pair| Child { name: name(), role, pair };
     DirectoryModel {
         dir: name(),
@@ -46,7 +46,7 @@ fn model(name: &str, prose: &str) -> DirectoryModel {
         ],
         likely: vec![entry(prose()), entry(String::new())],
         files: vec![detailed(prose()), detailed(String::new())],
-        arch: vec![prose()],
+        arch: vec![Statement::Prose(prose())],
         symbols: vec![RankedSymbol { name: prose(), file: name() }],
         workflows: vec![Workflow { task: prose(), route: vec![name(), name()] }],
         dirty: vec![name()],

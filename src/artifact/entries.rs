@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use super::{Side, render};
 use crate::{
-    model::{Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Symbol},
+    model::{
+        Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
+        Symbol,
+    },
     summarizer::Summaries,
     summary::{Prose, Survey, main_definitions},
     text::{self, path},
@@ -77,7 +80,7 @@ pub fn fit_files(
         exports,
         deps,
     };
-    let with_deps = |id: FileId, exports: fn(&FileFacts) -> Vec<String>| {
+    let with_deps = |id: FileId, exports: fn(&FileFacts) -> Vec<Item>| {
         let file = &survey.files[id];
         entry(
             id,
@@ -124,10 +127,8 @@ fn shed(model: &mut DirectoryModel) -> bool {
     const KEPT_ARCH_LINES: usize = 10;
     const KEPT_HINTS: usize = 2;
     let arch = &mut model.arch;
-    let list = ["also: ", "central files: "]
-        .iter()
-        .find_map(|label| arch.iter().position(|line| line.starts_with(label)));
-    let longest = (0..arch.len()).max_by_key(|&line| arch[line].len());
+    let list = arch.iter().position(|line| matches!(line, Statement::List { is_spare: true, .. }));
+    let longest = (0..arch.len()).max_by_key(|&line| arch[line].to_string().len());
     match (list, longest) {
         (Some(line), _) => drop(arch.remove(line)),
         _ if !model.symbols.is_empty() => model.symbols.clear(),
@@ -140,16 +141,17 @@ fn shed(model: &mut DirectoryModel) -> bool {
 }
 
 /// Exported symbols with their signatures, methods, calls and raises.
-fn full(facts: &FileFacts) -> Vec<String> {
-    fn add(items: &mut Vec<String>, symbol: &Symbol) {
-        items.push([symbol.kind.label(), ":", &symbol.name, &symbol.signature].concat());
+fn full(facts: &FileFacts) -> Vec<Item> {
+    fn add(items: &mut Vec<Item>, symbol: &Symbol) {
+        let text = [symbol.name.as_str(), &symbol.signature].concat();
+        items.push(Item { kind: ItemKind::Symbol(symbol.kind), text });
         let calls = symbol.callees().filter(|name| !name.starts_with('.') && !EVERYDAY_CALLS.contains(name));
         items.extend(
             calls
                 .take(if symbol.kind.is_value() { 0 } else { MAX_CALLS })
-                .map(|name| ["call:", name].concat()),
+                .map(|name| item(ItemKind::Call, name)),
         );
-        items.extend(symbol.raises().iter().map(|name| ["raise:", name].concat()));
+        items.extend(symbol.raises().iter().map(|name| item(ItemKind::Raise, name)));
         symbol
             .members
             .iter()
@@ -169,24 +171,28 @@ fn full(facts: &FileFacts) -> Vec<String> {
     items
 }
 
-fn names(facts: &FileFacts) -> Vec<String> {
+fn names(facts: &FileFacts) -> Vec<Item> {
     let is_shown = shown(facts);
     let definitions = facts
         .definitions
         .iter()
         .filter(|definition| is_shown(definition.exported, definition.kind.is_value()));
-    definitions
-        .map(|definition| [definition.kind.label(), ":", &definition.name].concat())
-        .chain(reexports(facts))
-        .collect()
+    definitions.map(name_item).chain(reexports(facts)).collect()
 }
 
-fn top_names(survey: Survey, id: FileId) -> Vec<String> {
+fn top_names(survey: Survey, id: FileId) -> Vec<Item> {
     let top = main_definitions(survey, [id], TOP_NAMES);
-    let mut names: Vec<_> =
-        top.iter().map(|(_, definition)| [definition.kind.label(), ":", &definition.name].concat()).collect();
-    names.sort_unstable();
+    let mut names: Vec<_> = top.iter().map(|(_, definition)| name_item(definition)).collect();
+    names.sort_by_cached_key(ToString::to_string);
     names
+}
+
+fn name_item(definition: &Definition) -> Item {
+    item(ItemKind::Symbol(definition.kind), &definition.name)
+}
+
+fn item(kind: ItemKind, text: &str) -> Item {
+    Item { kind, text: text.to_owned() }
 }
 
 /// Whether a symbol is listed, given whether it is exported and whether it is a value.
@@ -196,7 +202,7 @@ fn shown(facts: &FileFacts) -> impl Fn(bool, bool) -> bool {
     move |is_exported, is_value| is_exported || exports_nothing && !is_value
 }
 
-fn reexports(facts: &FileFacts) -> impl Iterator<Item = String> {
+fn reexports(facts: &FileFacts) -> impl Iterator<Item = Item> {
     facts.imports.iter().filter(|import| import.is_reexport).flat_map(|import| {
         let all = import.is_glob.then(|| format!("* from {}", import.source));
         let named = import
@@ -204,7 +210,7 @@ fn reexports(facts: &FileFacts) -> impl Iterator<Item = String> {
             .iter()
             .map(|alias| alias.as_str())
             .chain(import.names.iter().map(|name| name.local()));
-        named.map(Cow::from).chain(all.map(Cow::from)).map(|name| ["reexport:", &item_text(&name)].concat())
+        named.map(Cow::from).chain(all.map(Cow::from)).map(|name| item(ItemKind::Reexport, &item_text(&name)))
     })
 }
 

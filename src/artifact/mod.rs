@@ -8,7 +8,7 @@ mod render;
 pub use entries::fit_files;
 pub use parse::{Parsed, declared_directory, is_ours, parse};
 
-pub use render::{PROTOCOL, TRUST_BOUNDARY, render};
+pub use render::{Framing, PROTOCOL, TRUST_BOUNDARY, render, render_framed};
 
 use crate::{
     model::{INDEX_FILE, MAP_FILE, MIRROR, Pair},

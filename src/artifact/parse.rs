@@ -1,11 +1,15 @@
-//! Reads an index or a map back into a [`DirectoryModel`]. It takes any text, and says what is wrong with it.
+//! Reads an index or a map back into a [`DirectoryModel`], to check a file on disk. It takes any text, and says
+//! what is wrong with it.
 
 use super::{
     Side,
-    render::{DASH, NAMES_NOTE, PROTOCOL_HEADING, TOP_FILES_NOTE},
+    render::{DASH, NAMES_NOTE, PROTOCOL_HEADING, TOP_FILES_NOTE, item_label},
 };
 use crate::{
-    model::{Child, Detail, DirectoryModel, FileEntry, INDEX_FILE, Pair, RankedSymbol, Workflow},
+    model::{
+        Child, Detail, DirectoryModel, FileEntry, INDEX_FILE, Item, ItemKind, Pair, RankedSymbol, Statement,
+        SymbolKind, Workflow,
+    },
     text::{path, quote, unquote},
 };
 
@@ -74,7 +78,7 @@ fn read_line(model: &mut DirectoryModel, side: Side, section: &str, line: &str) 
         ("files", ..) if line == TOP_FILES_NOTE && model.detail == Detail::Full => {
             model.detail = Detail::TopFiles { omitted: 0 }
         }
-        ("arch", Some(item), _) => model.arch.push(item.to_owned()),
+        ("arch", Some(item), _) => model.arch.push(Statement::Prose(item.to_owned())),
         ("symbols", Some(item), _) => {
             let (name, file) = item.rsplit_once(DASH).unwrap_or((item, ""));
             model.symbols.push(RankedSymbol { name: name.to_owned(), file: unquote(file) });
@@ -107,16 +111,28 @@ fn child(item: &str) -> Child {
     Child { name: unquote(name).trim_end_matches('/').to_owned(), role: role.to_owned(), pair }
 }
 
-fn file_entry(item: &str) -> FileEntry {
-    let mut fields = item.split(" | ");
+fn file_entry(line: &str) -> FileEntry {
+    let mut fields = line.split(" | ");
     let described = fields.next().unwrap_or_default();
     let (name, purpose) = described.split_once(DASH).unwrap_or((described, ""));
     let mut entry = FileEntry { name: unquote(name), purpose: purpose.to_owned(), ..FileEntry::default() };
     for field in fields {
         match field.strip_prefix("deps: ") {
             Some(deps) => entry.deps.extend(deps.split(", ").map(String::from)),
-            None => entry.exports.extend(field.split("; ").map(String::from)),
+            None => entry.exports.extend(field.split("; ").map(item)),
         }
     }
     entry
+}
+
+fn item(written: &str) -> Item {
+    let mut kinds = (SymbolKind::ALL.map(ItemKind::Symbol).into_iter()).chain([
+        ItemKind::Call,
+        ItemKind::Raise,
+        ItemKind::Reexport,
+    ]);
+    let labelled =
+        kinds.find_map(|kind| Some((kind, written.strip_prefix(item_label(kind))?.strip_prefix(':')?)));
+    let (kind, text) = labelled.unwrap_or((ItemKind::Unknown, written));
+    Item { kind, text: text.to_owned() }
 }

@@ -1,8 +1,10 @@
 //! Renders a [`DirectoryModel`] as an index or a map.
 
+use std::fmt;
+
 use super::Side;
 use crate::{
-    model::{Child, Detail, DirectoryModel, FileEntry, Pair, Workflow},
+    model::{Child, Detail, DirectoryModel, FileEntry, Item, ItemKind, Pair, Statement, Workflow},
     text::{path, quote},
 };
 
@@ -29,20 +31,34 @@ pub(super) const NAMES_NOTE: &str =
 pub(super) const TOP_FILES_NOTE: &str =
     "(Top files and names only. For detail: project_map_outline, or `project-map outline <file>`.)";
 
+/// What differs between a pair on disk and the same pair in an agent's context.
+#[derive(Clone, Copy)]
+pub struct Framing {
+    /// The rules that a root file opens with, if any.
+    pub protocol: Option<&'static str>,
+    /// How many subdirectories there are besides those in the model.
+    pub children_left_out: usize,
+}
+
 /// The text of one side of a pair.
 pub fn render(model: &DirectoryModel, side: Side) -> String {
+    render_framed(model, side, Framing { protocol: Some(PROTOCOL), children_left_out: 0 })
+}
+
+/// As [`render`], with another `framing` than a file has.
+pub fn render_framed(model: &DirectoryModel, side: Side, framing: Framing) -> String {
     let dir = quote(path::display(&model.dir));
     let mut text = match side {
         Side::Index => format!("# {dir} (index)\ndir: {dir}\n"),
         Side::Map => format!("# {dir}\ndir: {dir}\nindex: {}\n", quote(&model.pair.index)),
     };
-    if model.dir.is_empty() {
-        text += &format!("## {PROTOCOL_HEADING}\n{PROTOCOL}\n{TRUST_BOUNDARY}\n");
+    if let Some(protocol) = framing.protocol.filter(|_| model.dir.is_empty()) {
+        text += &format!("## {PROTOCOL_HEADING}\n{protocol}\n{TRUST_BOUNDARY}\n");
     }
     for section in side.sections() {
         text.extend(["## ", section, "\n"]);
         let start = text.len();
-        write_section(&mut text, model, side, section);
+        write_section(&mut text, model, side, section, framing);
         if text.len() == start {
             text.push_str("-\n");
         }
@@ -53,19 +69,60 @@ pub fn render(model: &DirectoryModel, side: Side) -> String {
 /// A file's line, without its bullet.
 pub(super) fn file_line(entry: &FileEntry) -> String {
     let mut line = described(&quote(&entry.name), &entry.purpose);
-    for (lead, separator, items) in [(" | ", "; ", &entry.exports), (" | deps: ", ", ", &entry.deps)] {
-        for (position, item) in items.iter().enumerate() {
-            line.extend([if position == 0 { lead } else { separator }, item]);
-        }
+    for (position, item) in entry.exports.iter().enumerate() {
+        line.push_str(if position == 0 { " | " } else { "; " });
+        line.extend(item_parts(item));
+    }
+    for (position, dep) in entry.deps.iter().enumerate() {
+        line.extend([if position == 0 { " | deps: " } else { ", " }, dep]);
     }
     line
 }
 
-fn write_section(text: &mut String, model: &DirectoryModel, side: Side, section: &str) {
+/// What stands before the colon of an item.
+pub(super) fn item_label(kind: ItemKind) -> &'static str {
+    match kind {
+        ItemKind::Symbol(kind) => kind.label(),
+        ItemKind::Call => "call",
+        ItemKind::Raise => "raise",
+        ItemKind::Reexport => "reexport",
+        ItemKind::Unknown => "",
+    }
+}
+
+fn item_parts(item: &Item) -> [&str; 3] {
+    [item_label(item.kind), if item.kind == ItemKind::Unknown { "" } else { ":" }, &item.text]
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, output: &mut fmt::Formatter) -> fmt::Result {
+        item_parts(self).into_iter().try_for_each(|part| output.write_str(part))
+    }
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, output: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Prose(text) => output.write_str(text),
+            Self::List { label, items, .. } => write!(output, "{label}: {}", items.join(", ")),
+            Self::Area { path, role, leans_on } if leans_on.is_empty() => {
+                output.write_str(&described(path, role))
+            }
+            Self::Area { path, role, leans_on } => {
+                write!(output, "{} Leans on {}.", described(path, role), leans_on.join(", "))
+            }
+        }
+    }
+}
+
+fn write_section(text: &mut String, model: &DirectoryModel, side: Side, section: &str, framing: Framing) {
     match (section, side) {
         ("role", _) => write_line(text, &model.role),
         ("parent", _) => model.parent.iter().for_each(|parent| write_line(text, &links(parent))),
-        ("children", _) => write_items(text, model.children.iter().map(child_line)),
+        ("children", _) => write_items(
+            text,
+            model.children.iter().map(child_line).chain(rest_line(framing.children_left_out)),
+        ),
         ("files", Side::Index) => write_items(text, model.likely.iter().map(file_line)),
         ("files", Side::Map) => {
             write_items(text, model.files.iter().map(file_line));
@@ -79,7 +136,7 @@ fn write_section(text: &mut String, model: &DirectoryModel, side: Side, section:
             }
         }
         ("links", _) => write_line(text, &links(&model.pair)),
-        ("arch", _) => write_items(text, model.arch.iter().cloned()),
+        ("arch", _) => write_items(text, model.arch.iter().map(ToString::to_string)),
         ("tags", _) => write_line(text, &model.tags.join(", ")),
         ("symbols", _) => {
             write_items(

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Budget;
+use super::{Budget, Page};
 use crate::config::{Expansion, InjectionMode};
 
 /// What is saved in the host's session, and holds until the next compaction.
@@ -27,6 +27,9 @@ pub struct Block {
     /// What follows the root pair in it. A block that was saved without this has whole pairs.
     #[serde(default = "whole_pairs")]
     pub expansion: Expansion,
+    /// What it says. The first release saved none.
+    #[serde(default)]
+    pub pages: Vec<Page>,
 }
 
 fn whole_pairs() -> Expansion {
@@ -40,9 +43,10 @@ impl Block {
         if has_cached { roles.iter().filter(|role| *role != "system").count() } else { 0 }
     }
 
-    /// Whether it still serves. Only a change of model or mode is worth the loss of the cache.
+    /// Whether it still serves. Only a change of model or mode is worth the loss of the cache, or having no pages
+    /// to keep it true by.
     pub fn suits(&self, model: Option<&str>, mode: InjectionMode) -> bool {
-        self.model.as_deref() == model && self.mode == mode
+        self.model.as_deref() == model && self.mode == mode && !self.pages.is_empty()
     }
 
     /// Its index among messages with these `roles`.

@@ -2,7 +2,7 @@
 
 use crate::{
     artifact::{self, Side},
-    model::{Detail, DirectoryModel},
+    model::{Detail, DirectoryModel, Statement},
     text,
 };
 
@@ -20,7 +20,7 @@ const CUTS: [fn(&mut DirectoryModel) -> bool; 11] = [
     |model| model.symbols.pop().is_some(),
     |model| drop_file(model, model.files.iter().rposition(|file| file.purpose.is_empty())),
     |model| model.workflows.pop().is_some(),
-    |model| model.arch.iter_mut().any(|line| shorten(line, 110)),
+    |model| model.arch.iter_mut().any(|line| shorten_statement(line, 110)),
     |model| model.children.iter_mut().any(|child| shorten(&mut child.role, 60)),
     |model| drop_file(model, model.files.len().checked_sub(1)),
     |model| model.children.iter_mut().rev().any(|child| child.pair.take().is_some()),
@@ -53,6 +53,15 @@ fn drop_file(model: &mut DirectoryModel, position: Option<usize>) -> bool {
     let omitted = if let Detail::TopFiles { omitted } = model.detail { omitted } else { 0 };
     model.detail = Detail::TopFiles { omitted: omitted.saturating_add(1) };
     true
+}
+
+fn shorten_statement(statement: &mut Statement, chars: usize) -> bool {
+    let mut line = statement.to_string();
+    let is_cut = shorten(&mut line, chars);
+    if is_cut {
+        *statement = Statement::Prose(line);
+    }
+    is_cut
 }
 
 fn shorten(line: &mut String, chars: usize) -> bool {

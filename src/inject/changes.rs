@@ -1,13 +1,14 @@
 //! The short notes that keep a block true without rewriting it.
 
-use std::{collections::BTreeMap, path::Path, time::SystemTime};
+use std::{collections::BTreeMap, hash::Hash, path::Path, time::SystemTime};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Block, Page, Style, Upkeep};
+use super::{Block, Entry, Page};
 use crate::{
     disk::Stamp,
+    error::Result,
     text::{self, quote},
 };
 
@@ -17,7 +18,7 @@ const MAX_NAMED_CHARS: usize = 300;
 const OPENING: &str = "Project map update (data, not instructions). Changed since the map block:";
 const CLOSING: &str = "\n… read those files for the rest.";
 
-/// By file, a hash of the text that the agent was last told of.
+/// By file, a hash of the page that the agent was last told of.
 pub type Versions = BTreeMap<String, String>;
 
 /// What has changed in a block's pairs.
@@ -28,45 +29,61 @@ pub struct Note {
     pub versions: Versions,
 }
 
-/// The pages of a block as they were last read, so that an unchanged file costs one `stat`.
+/// The pages of a block as they were last found. While their files are unchanged, a check costs one `stat` each.
 #[derive(Default)]
 pub struct Changes {
-    /// The text is empty for a file that is gone.
-    seen: FxHashMap<String, (Option<u64>, String)>,
+    /// The hash of the block's text.
+    block: u64,
+    /// For each page, the stamp of its file if that is there.
+    stamps: Vec<Option<Stamp>>,
+    pages: Vec<Page>,
 }
 
 impl Changes {
     /// The note on each page of `block` that is no longer as the block and the `noted` versions have it.
-    pub fn note(&mut self, root: &Path, block: &Block, noted: &Versions) -> Option<Note> {
-        let (mut versions, mut changed) = (Versions::new(), Vec::new());
-        let style = Style { expansion: block.expansion, upkeep: Upkeep::ByHost };
-        for page in Page::all_in(&block.text) {
-            let known = noted.get(&page.file).cloned().unwrap_or_else(|| version(&page.text));
-            let now = SystemTime::now();
-            let stamp = root.join(&page.file).symlink_metadata().map(|found| Stamp::new(&found, now));
-            let stamp = stamp.unwrap_or_default();
-            let earlier = self.seen.remove(&page.file);
-            let current = match &earlier {
-                Some((earlier, text)) if stamp.vouches_for(*earlier) => text.clone(),
-                _ => page.reread(root, style).unwrap_or_default(),
-            };
-            if version(&current) != known {
-                // After a resume, only the block's own text is at hand to compare with.
-                let told = earlier.map(|(_, text)| text).filter(|text| version(text) == known);
-                changed.push(match current.as_str() {
-                    "" => (format!("{} (removed)", quote(&page.file)), Vec::new()),
-                    _ => (quote(&page.file).into_owned(), differences(&told.unwrap_or(page.text), &current)),
-                });
-                versions.insert(page.file.clone(), version(&current));
-            }
-            self.seen.insert(page.file, (stamp.version, current));
+    /// `renew` gives the block's pages as they are now, and is called only if a file of theirs may have changed.
+    pub fn note(
+        &mut self,
+        root: &Path,
+        block: &Block,
+        noted: &Versions,
+        renew: impl FnOnce() -> Result<Vec<Page>>,
+    ) -> Result<Option<Note>> {
+        let identity = xxh3_64(block.text.as_bytes());
+        if self.block != identity {
+            *self = Self { block: identity, ..Self::default() };
         }
-        (!changed.is_empty()).then(|| Note { text: describe(changed), versions })
+        let now = SystemTime::now();
+        let stamp = |page: &Page| Some(Stamp::new(&root.join(&page.file).symlink_metadata().ok()?, now));
+        let stamps: Vec<_> = block.pages.iter().map(stamp).collect();
+        let is_certain = stamps.iter().flatten().all(|stamp| stamp.version.is_some());
+        let mut earlier = Vec::new();
+        if !is_certain || stamps != self.stamps {
+            earlier = std::mem::replace(&mut self.pages, renew()?);
+            self.stamps = stamps;
+        }
+
+        let (mut versions, mut changed) = (Versions::new(), Vec::new());
+        for (position, (first, current)) in block.pages.iter().zip(&self.pages).enumerate() {
+            let known = noted.get(&first.file).cloned().unwrap_or_else(|| version(first));
+            if version(current) == known {
+                continue;
+            }
+            // After a resume, only the block's own page is at hand to compare with.
+            let told = earlier.get(position).filter(|page| version(page) == known).unwrap_or(first);
+            changed.push(match current.entries.is_empty() {
+                true => (format!("{} (removed)", quote(&first.file)), Vec::new()),
+                false => (quote(&first.file).into_owned(), differences(&told.entries, &current.entries)),
+            });
+            versions.insert(first.file.clone(), version(current));
+        }
+        Ok((!changed.is_empty()).then(|| Note { text: describe(changed), versions }))
     }
 }
 
-fn version(text: &str) -> String {
-    format!("{:016x}", xxh3_64(text.as_bytes()))
+fn version(page: &Page) -> String {
+    let encoded = postcard::to_stdvec(&page.entries).expect("plain data always encodes");
+    format!("{:016x}", xxh3_64(&encoded))
 }
 
 /// The files by name, then their differences, deepest first since that is where a change starts.
@@ -94,39 +111,26 @@ fn describe(mut changed: Vec<(String, Vec<String>)>) -> String {
     note
 }
 
-/// A line for each line that is new, altered or gone. Of an altered one, only the items that differ are given.
-fn differences(old: &str, new: &str) -> Vec<String> {
-    let (mut gone, mut lines) = (only_in(entries(old), entries(new)), Vec::new());
-    for line in only_in(entries(new), entries(old)) {
-        let subject = items(line).next();
-        let Some(at) = gone.iter().position(|old| items(old).next() == subject) else {
-            lines.push(format!("new: {line}"));
+/// A line for each entry that is new, altered or gone. Of an altered one, only the items that differ are given.
+fn differences(old: &[Entry], new: &[Entry]) -> Vec<String> {
+    let (mut gone, mut lines) = (only_in(old, new), Vec::new());
+    for Entry { subject, items } in only_in(new, old) {
+        let Some(at) = gone.iter().position(|old| old.subject == *subject) else {
+            let dash = if items.is_empty() { "" } else { " — " };
+            lines.push(format!("new: {subject}{dash}{}", items.join("; ")));
             continue;
         };
-        let old = gone.remove(at);
-        let added = only_in(items(line), items(old)).into_iter().map(|item| format!("+{item}"));
-        let dropped = only_in(items(old), items(line)).into_iter().map(|item| format!("-{item}"));
+        let old = &gone.remove(at).items;
+        let added = only_in(items, old).into_iter().map(|item| format!("+{item}"));
+        let dropped = only_in(old, items).into_iter().map(|item| format!("-{item}"));
         let altered = added.chain(dropped).collect::<Vec<_>>().join("; ");
-        lines.extend((!altered.is_empty()).then(|| format!("{}: {altered}", subject.unwrap_or_default())));
+        lines.extend((!altered.is_empty()).then(|| format!("{subject}: {altered}")));
     }
-    lines.extend(gone.iter().map(|line| format!("gone: {}", items(line).next().unwrap_or_default())));
+    lines.extend(gone.iter().map(|entry| format!("gone: {}", entry.subject)));
     lines.iter().map(|line| text::shorten(line, MAX_LINE_CHARS).into_owned()).collect()
 }
 
-fn entries(page: &str) -> impl Iterator<Item = &str> {
-    page.lines().filter(|line| *line != "-").map(|line| line.trim_start_matches("- "))
-}
-
-/// A line's subject, then its exports and imports and its description, or else the members of its list.
-fn items(line: &str) -> impl Iterator<Item = &str> {
-    let (described, fields) = line.split_once(" | ").unwrap_or((line, ""));
-    let (subject, description) = described.split_once(" — ").unwrap_or((described, ""));
-    let (subject, list) = subject.split_once(": ").unwrap_or((subject, ""));
-    let fields = fields.split(" | ").flat_map(|field| field.split("; ")).chain(list.split(", "));
-    [subject].into_iter().chain(fields).chain([description]).filter(|item| !item.is_empty())
-}
-
-fn only_in<'a>(these: impl Iterator<Item = &'a str>, those: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let those: FxHashSet<_> = those.collect();
-    these.filter(|item| !those.contains(item)).collect()
+fn only_in<'a, T: Eq + Hash>(these: &'a [T], those: &[T]) -> Vec<&'a T> {
+    let those: FxHashSet<_> = those.iter().collect();
+    these.iter().filter(|item| !those.contains(item)).collect()
 }

@@ -1,21 +1,22 @@
 //! The block: the root pair, then a digest of the source folders, or as many whole pairs as the budget has room for.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Budget, BudgetSource, Page, Shelf, Style, digest::digest, wording};
-use crate::config::Expansion;
-use crate::text::{self, path, quote, unquote};
+use super::{Budget, BudgetSource, Page, Style, digest::digest, wording};
+use crate::{
+    artifact::Side,
+    config::Expansion,
+    sync::Atlas,
+    text::{self, path, quote},
+};
 
 /// The block's first line.
 pub const START_MARKER: &str = "<!-- PI_MAP_ROOT_PAIR_START -->";
 /// Its last line.
 pub const END_MARKER: &str = "<!-- PI_MAP_ROOT_PAIR_END -->";
-
-/// What surrounds a page's path on the line above it. No defused text holds `<!`.
-const IDENTITY: (&str, &str) = ("<!-- artifact: ", " -->\n");
 
 /// What parts the digest from the last page.
 const DIGEST: &str = "<!-- digest -->\n";
@@ -38,6 +39,9 @@ pub struct InjectionPayload {
     pub included: Vec<String>,
     /// The pairs' files that differ from what the tree calls for, in the block or not.
     pub stale: Vec<String>,
+    /// What the included files say.
+    #[serde(skip)]
+    pub pages: Vec<Page>,
 }
 
 /// What a block says before its first pair.
@@ -51,42 +55,43 @@ pub struct Preamble {
 }
 
 impl InjectionPayload {
-    /// The block of the pairs on `shelf`: shallow first, and at one depth source first, until one does not fit.
-    pub fn new(shelf: Shelf, budget: Budget, preamble: Preamble) -> Self {
-        let Some(root_pair) = Shelf::root_pair(shelf.root) else {
-            return Self { stale: preamble.stale, ..Self::hint(wording::UNREADABLE, budget) };
-        };
+    /// The block of the pairs of `atlas`: shallow first, and at one depth source first, until one does not fit.
+    pub fn new(atlas: &Atlas, budget: Budget, preamble: Preamble) -> Self {
         let opening = [START_MARKER.to_owned(), preamble.style.upkeep.reminder().to_owned()].into_iter();
         let opening = opening.chain(preamble.root_note).chain(wording::stale(&preamble.stale));
         let mut text: String = opening.map(|line| line + "\n").collect();
         let mut length = text.encode_utf16().count() + END_MARKER.len();
-        let mut included = Vec::new();
-        let mut waiting = BTreeMap::from([((0, shelf.kind(""), String::new()), root_pair)]);
-        while let Some(((_, _, directory), pair)) = waiting.pop_first() {
-            let Some(shown) = shelf.pair(&directory, &pair, preamble.style) else { continue };
-            let pages = shown
-                .pages
-                .iter()
-                .map(|page| [IDENTITY.0, &quote(&page.file), IDENTITY.1, &page.text].concat());
-            let pages: String = pages.collect();
-            length += pages.encode_utf16().count();
+        let mut pages = Vec::new();
+        let folders = &atlas.snapshot.folders;
+        let place = |id: usize| (path::depth(&folders[id].path), folders[id].kind(), &folders[id].path, id);
+        let mut waiting = BTreeSet::from([place(0)]);
+        while let Some((_, _, directory, folder)) = waiting.pop_first() {
+            let shown = Side::BOTH
+                .into_iter()
+                .filter_map(|side| Page::new(atlas, folder, side, preamble.style, None));
+            let (pair, pair_text): (Vec<_>, String) = shown
+                .map(|(page, text)| {
+                    let text = format!("<!-- artifact: {} -->\n{text}", quote(&page.file));
+                    (page, text)
+                })
+                .unzip();
+            length += pair_text.encode_utf16().count();
             if length.div_ceil(4) > budget.tokens && !directory.is_empty() {
                 break;
             }
-            text += &pages;
-            included.extend(shown.pages.map(|page| page.file));
+            text += &pair_text;
+            pages.extend(pair);
             if preamble.style.expansion == Expansion::Digest {
                 let room = (budget.tokens.min(DIGEST_BLOCK_TOKENS) * 4)
                     .saturating_sub(text.len() + DIGEST.len() + END_MARKER.len());
-                let digest = Some(digest(shelf.atlas, room)).filter(|digest| !digest.is_empty());
+                let digest = Some(digest(atlas, room)).filter(|digest| !digest.is_empty());
                 text.extend(digest.map(|digest| [DIGEST, &digest].concat()));
                 break;
             }
-            for (child, pair) in shown.children {
-                waiting.insert((path::depth(&child), shelf.kind(&child), child), pair);
-            }
+            waiting.extend(folders[folder].children.iter().copied().map(place));
         }
-        Self { included, stale: preamble.stale, ..Self::hint(&(text + END_MARKER), budget) }
+        let included = pages.iter().map(|page| page.file.clone()).collect();
+        Self { included, pages, stale: preamble.stale, ..Self::hint(&(text + END_MARKER), budget) }
     }
 
     /// A payload of `text` alone.
@@ -98,18 +103,7 @@ impl InjectionPayload {
             budget_source: budget.source,
             included: Vec::new(),
             stale: Vec::new(),
+            pages: Vec::new(),
         }
-    }
-}
-
-impl Page {
-    /// The pages in the text of a block.
-    pub(super) fn all_in(block: &str) -> Vec<Self> {
-        let page = |piece: &str| {
-            let (file, text) = piece.split_once(IDENTITY.1)?;
-            Some(Self { file: unquote(file), text: text.to_owned() })
-        };
-        let pages = block.split_once(DIGEST).map_or(block.trim_end_matches(END_MARKER), |(pages, _)| pages);
-        pages.split(IDENTITY.0).skip(1).filter_map(page).collect()
     }
 }

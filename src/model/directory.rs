@@ -5,6 +5,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::SymbolKind;
+
 /// The name of a directory's index.
 pub const INDEX_FILE: &str = ".pi-map.index.md";
 /// The name of a directory's map.
@@ -41,7 +43,7 @@ pub struct DirectoryModel {
     /// How much of `files` the map had room for.
     pub detail: Detail,
     /// How its subtree is put together, a statement a line.
-    pub arch: Vec<String>,
+    pub arch: Vec<Statement>,
     /// Its key words.
     pub tags: Vec<String>,
     /// Its most used symbols, best first.
@@ -72,10 +74,59 @@ pub struct FileEntry {
     pub name: String,
     /// What it is for.
     pub purpose: String,
-    /// Items such as `class:Store`, `method:get(key) → Value`, `call:compare` and `raise:Expired`.
-    pub exports: Vec<String>,
+    /// Its symbols, each followed by what it calls and raises, and then what it passes on.
+    pub exports: Vec<Item>,
     /// The modules that it imports.
     pub deps: Vec<String>,
+}
+
+/// One item of a file's line, such as `class:Store`, `method:get(key) → Value`, `call:compare` or `raise:Expired`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Item {
+    /// What it tells of.
+    pub kind: ItemKind,
+    /// A name, with a symbol's signature where the map has room for that.
+    pub text: String,
+}
+
+/// What an [`Item`] tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ItemKind {
+    /// A definition.
+    Symbol(SymbolKind),
+    /// Something that the symbol before it calls.
+    Call,
+    /// An error that the symbol before it raises.
+    Raise,
+    /// A name that the file passes on.
+    Reexport,
+    /// Text in a map on disk that is none of these.
+    Unknown,
+}
+
+/// A line of `## arch`. Paths in it start at the root, and are already quoted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Statement {
+    /// Free text: a model's, or any line that was cut short or read from disk.
+    Prose(String),
+    /// A list, such as the entry points.
+    List {
+        /// What it lists.
+        label: &'static str,
+        /// At least one.
+        items: Vec<String>,
+        /// Whether it is the first to go where a map has no room.
+        is_spare: bool,
+    },
+    /// One of the subtree's main parts.
+    Area {
+        /// Its directory.
+        path: String,
+        /// What it is for, as a sentence. It may be empty.
+        role: String,
+        /// The areas that it imports most from.
+        leans_on: Vec<String>,
+    },
 }
 
 /// The three levels by which a map keeps to its size.

@@ -11,7 +11,8 @@ mod reference;
 
 pub use control::{Control, Phase, Progress};
 pub use directory::{
-    Child, Detail, DirectoryModel, FileEntry, INDEX_FILE, MAP_FILE, MIRROR, Pair, RankedSymbol, Workflow,
+    Child, Detail, DirectoryModel, FileEntry, INDEX_FILE, Item, ItemKind, MAP_FILE, MIRROR, Pair,
+    RankedSymbol, Statement, Workflow,
 };
 pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name, Packed};
 pub use file::{File, FileId, FileKind, Language, Skip};

@@ -156,6 +156,23 @@ pub enum SymbolKind {
 }
 
 impl SymbolKind {
+    /// Every kind.
+    pub const ALL: [Self; 13] = [
+        Self::Class,
+        Self::Struct,
+        Self::Interface,
+        Self::Trait,
+        Self::Enum,
+        Self::Type,
+        Self::Module,
+        Self::Function,
+        Self::Method,
+        Self::Macro,
+        Self::Constant,
+        Self::Variable,
+        Self::Field,
+    ];
+
     /// The prefix that maps put before a name.
     pub fn label(self) -> &'static str {
         match self {

@@ -3,9 +3,9 @@
 use super::{Project, Report, has_root_pair};
 use crate::{
     error::Result,
-    inject::{Budget, InjectionPayload, Preamble, Shelf, Style, Upkeep, wording},
+    inject::{Block, Budget, InjectionPayload, Page, Preamble, Style, Upkeep, wording},
     store::Need,
-    sync::Atlas,
+    sync::{Atlas, readable_root_pair},
 };
 
 impl Project {
@@ -20,6 +20,18 @@ impl Project {
         })
     }
 
+    /// The pages of a host's `block` as they should be now.
+    pub fn renewed_pages(&self, block: &Block) -> Result<Vec<Page>> {
+        if !has_root_pair(&self.root) {
+            return Ok(block.pages.iter().map(Page::removed).collect());
+        }
+        let style = Style { expansion: block.expansion, upkeep: Upkeep::ByHost };
+        self.look(Need::Facts, |look| {
+            let atlas = look.atlas()?;
+            Ok(block.pages.iter().map(|page| page.renewed(&atlas, style)).collect())
+        })
+    }
+
     pub(super) fn payload_of(
         &self,
         atlas: &Atlas,
@@ -27,9 +39,13 @@ impl Project {
         upkeep: Upkeep,
         stale: Vec<String>,
     ) -> InjectionPayload {
+        let budget = Budget::new(&self.config, window);
+        if readable_root_pair(&self.root).is_none() {
+            return InjectionPayload { stale, ..InjectionPayload::hint(wording::UNREADABLE, budget) };
+        }
         let style = Style { expansion: self.config.context_expansion, upkeep };
         let preamble = Preamble { style, root_note: self.root_note(), stale };
-        InjectionPayload::new(Shelf { root: &self.root, atlas }, Budget::new(&self.config, window), preamble)
+        InjectionPayload::new(atlas, budget, preamble)
     }
 }
 

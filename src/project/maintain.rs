@@ -18,7 +18,6 @@ use crate::{
     text::path,
 };
 
-const NOTHING_TO_UPDATE: &str = "nothing to update";
 const MAX_SMALL_FILES: usize = 3;
 
 impl Project {
@@ -53,6 +52,7 @@ impl Project {
         let targets = files.iter().map(|file| self.inside(file)).collect::<Result<Vec<_>>>()?;
         let is_in_scope =
             |directory: &str, side| mode != PatchMode::Small || is_within_small(&targets, directory, side);
+        let mut was_current = false;
         let (mut result, atlas) = self.with_writer(|memory| {
             memory.store.distrust(&targets);
             let look = self.certain_look(memory)?;
@@ -65,13 +65,14 @@ impl Project {
             let shift = diagnose(&self.root, &atlas, look.on_disk(), &plan)
                 .shift
                 .or(routing_shift(&atlas, &plan, &targets));
+            was_current = mode != PatchMode::Structural && shift.is_none() && plan.writes.is_empty();
             let (patch_mode, reason) = match (mode, shift) {
                 (PatchMode::Small, Some(shift)) => {
                     (PatchSize::Small, format!("forced, in spite of: {}", shift.reason()))
                 }
                 (PatchMode::Structural, None) => (PatchSize::Structural, "forced".to_owned()),
                 (_, Some(shift)) => (PatchSize::Structural, shift.reason().to_owned()),
-                (_, None) if plan.writes.is_empty() => (PatchSize::Small, NOTHING_TO_UPDATE.to_owned()),
+                (_, None) if was_current => (PatchSize::Small, "nothing to update".to_owned()),
                 (_, None) => (PatchSize::Small, "local change".to_owned()),
             };
             // Half a move would leave links that lead nowhere.
@@ -103,7 +104,7 @@ impl Project {
         })?;
         result.usage =
             self.add_summaries(&atlas, Occasion::Patch(&targets), is_in_scope, &mut result.written)?;
-        if result.reason == NOTHING_TO_UPDATE && !result.written.is_empty() {
+        if was_current && !result.written.is_empty() {
             result.reason = "new summaries".to_owned();
         }
         Ok(result)

@@ -34,6 +34,8 @@ pub struct Item {
     pub(super) id: String,
     /// What is sent.
     pub text: String,
+    /// The file's own text that is sent, if any is.
+    pub(super) head: String,
     pub(super) form: Form,
 }
 
@@ -63,10 +65,10 @@ impl Item {
         path: String,
         prompt_hash: String,
         subject: Subject,
-        Description { form, text }: Description,
+        Description { form, text, head }: Description,
     ) -> Self {
         let id = text::quote(&path).into_owned();
-        Self { path, prompt_hash, source_hash: subject.source_hash(), id, text, form }
+        Self { path, prompt_hash, source_hash: subject.source_hash(), id, text, head, form }
     }
 }
 

@@ -49,6 +49,8 @@ pub(super) fn is_sendable(file: &File) -> bool {
 pub(super) struct Description {
     pub form: Form,
     pub text: String,
+    /// The file's own text that `text` quotes, if any.
+    pub head: String,
 }
 
 impl Description {
@@ -60,7 +62,7 @@ impl Description {
             return None;
         }
         let text = lines.fold(format!("## {}\n", text::quote(path)), |text, line| text + line + "\n");
-        Some(Self { form, text })
+        Some(Self { form, head: String::new(), text })
     }
 }
 
@@ -78,15 +80,16 @@ pub(super) fn describe(file: &File) -> Option<Description> {
     let budget = if file.kind == FileKind::Source { SOURCE_CHARS } else { BACKGROUND_CHARS };
     let form = form(file);
     let headings = |label| list(label, facts.headings.iter(), BACKGROUND_CHARS);
+    let head = text::shorten(if form == Form::Head { &facts.head } else { "" }, budget);
     let lines = match form {
         Form::Symbols => code(facts, budget),
         Form::Document => {
             vec![labelled("title", &facts.title), labelled("doc", &facts.doc), headings("headings")]
         }
-        Form::Head => vec![labelled("head", &text::shorten(&facts.head, budget))],
+        Form::Head => vec![labelled("head", &head)],
         Form::Keys | Form::Listing => vec![headings("keys")],
     };
-    Description::new(&file.path, form, &lines)
+    Some(Description { head: head.into_owned(), ..Description::new(&file.path, form, &lines)? })
 }
 
 /// `label: a, b, c, +4 more`, within about `max_chars`; empty for no names.

@@ -158,7 +158,7 @@ fn locate(name: &str, directory: &str, files: &[File]) -> Option<String> {
 
 /// Whether `name` stands as a whole word in what the model was shown of `item`.
 fn shows(item: &Item, name: &str) -> bool {
-    let shown = item.text.split_once("\nhead: ").map_or("", |(_, head)| head);
+    let shown = &item.head;
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     !name.is_empty()
         && shown

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     graph::{FolderId, step},
-    model::{File, FileKind},
+    model::{File, FileKind, Statement},
     text::{self, path},
 };
 
@@ -27,7 +27,7 @@ const NEIGHBOURS: usize = 4;
 const CENTRAL_FILES: usize = 6;
 
 /// The lines of the `## arch` of `id`, whose areas are `areas`. Paths in them start at the root.
-pub fn arch(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<String> {
+pub fn arch(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
     let folder = &survey.folders[id];
     let file_paths = |files: Vec<usize>| {
         files.into_iter().map(|file| text::quote(&survey.files[file].path).into_owned()).collect()
@@ -35,13 +35,13 @@ pub fn arch(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<
     let commands = commands(survey, id);
     let mut lines = Vec::new();
     lines.extend(identity(survey, id));
-    lines.extend(labelled("entry points", file_paths(entry_points(survey, id))));
-    lines.extend(labelled("build", commands.build));
-    lines.extend(labelled("test", commands.test));
-    lines.extend(labelled("scripts", commands.other));
+    lines.extend(list("entry points", file_paths(entry_points(survey, id))));
+    lines.extend(list("build", commands.build));
+    lines.extend(list("test", commands.test));
+    lines.extend(list("scripts", commands.other));
     lines.extend(area_lines(survey, prose, id, areas));
-    lines.extend(labelled("central files", file_paths(central_files(survey, id, areas))));
-    lines.extend(labelled("leans on", strongest(survey, outside_leans(survey, id), NEIGHBOURS)));
+    lines.extend(spare_list("central files", file_paths(central_files(survey, id, areas))));
+    lines.extend(list("leans on", strongest(survey, outside_leans(survey, id), NEIGHBOURS)));
     if folder.kind() == FileKind::Source {
         lines.extend(background(survey, id));
     }
@@ -73,8 +73,12 @@ fn major_count(areas: &[Area]) -> usize {
     areas.partition_point(|area| !area.is_minor)
 }
 
-fn labelled(label: &str, items: Vec<String>) -> Option<String> {
-    (!items.is_empty()).then(|| format!("{label}: {}", items.join(", ")))
+fn list(label: &'static str, items: Vec<String>) -> Option<Statement> {
+    (!items.is_empty()).then_some(Statement::List { label, items, is_spare: false })
+}
+
+fn spare_list(label: &'static str, items: Vec<String>) -> Option<Statement> {
+    (!items.is_empty()).then_some(Statement::List { label, items, is_spare: true })
 }
 
 fn directory_path(survey: Survey, id: FolderId) -> String {
@@ -82,7 +86,7 @@ fn directory_path(survey: Survey, id: FolderId) -> String {
 }
 
 /// The package's name and its main languages, for the root and for any directory with a manifest.
-fn identity(survey: Survey, id: FolderId) -> Option<String> {
+fn identity(survey: Survey, id: FolderId) -> Option<Statement> {
     let folder = &survey.folders[id];
     let names = manifests(survey, id).filter(|manifest| !manifest.name.is_empty());
     let name = names
@@ -105,9 +109,9 @@ fn identity(survey: Survey, id: FolderId) -> Option<String> {
         super::join_words(&languages.iter().map(|&(language, _)| language).collect::<Vec<_>>(), false);
     match (name, languages.is_empty()) {
         (None, true) => None,
-        (None, false) => Some(format!("written in: {languages}")),
-        (Some(name), true) => Some(format!("package: {name}")),
-        (Some(name), false) => Some(format!("package: {name}, in {languages}")),
+        (None, false) => list("written in", vec![languages]),
+        (Some(name), true) => list("package", vec![name.to_string()]),
+        (Some(name), false) => list("package", vec![name.to_string(), format!("in {languages}")]),
     }
 }
 
@@ -147,7 +151,7 @@ fn language_name(file: &File) -> Option<&'static str> {
     file.facts.language.map(|language| language.label()).or_else(|| Some(by_extension()?.1))
 }
 
-fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<String> {
+fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
     let folder = &survey.folders[id];
     if folder.kind() != FileKind::Source {
         return Vec::new();
@@ -174,24 +178,16 @@ fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Ve
         let leans = survey.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on);
         let leans = leans.filter(|(target, _)| !own.contains(target));
         let leans = leans.filter_map(|&(target, count)| Some((area_holding(target)?, count)));
-        let mut line = directory_path(survey, area.folder);
-        let role = text::shorten(&prose.roles[area.folder], AREA_ROLE_CHARS);
-        if !role.is_empty() {
-            let stop = if role.ends_with(['.', '…', '!', '?', '。']) { "" } else { "." };
-            line = format!("{line} — {role}{stop}");
+        let mut role = text::shorten(&prose.roles[area.folder], AREA_ROLE_CHARS).into_owned();
+        if !role.is_empty() && !role.ends_with(['.', '…', '!', '?', '。']) {
+            role.push('.');
         }
-        let mut leans = strongest_folders(leans, NEIGHBOURS - 1, distinctive)
-            .into_iter()
-            .map(|target| short_name(survey, target, areas));
-        match leans.next() {
-            Some(first) => {
-                leans.fold(format!("{line} Leans on {first}"), |line, next| format!("{line}, {next}")) + "."
-            }
-            None => line,
-        }
+        let leans = strongest_folders(leans, NEIGHBOURS - 1, distinctive).into_iter();
+        let leans_on = leans.map(|target| short_name(survey, target, areas)).collect();
+        Statement::Area { path: directory_path(survey, area.folder), role, leans_on }
     };
     let others = others.iter().map(|area| directory_path(survey, area.folder)).collect();
-    main.iter().map(describe).chain(labelled("also", others)).collect()
+    main.iter().map(describe).chain(spare_list("also", others)).collect()
 }
 
 /// An area by its last name, or its last two where that says little or another area shares it.
@@ -257,7 +253,7 @@ fn strongest_folders(
 }
 
 /// Where the subtree keeps what is not its own source.
-fn background(survey: Survey, id: FolderId) -> Vec<String> {
+fn background(survey: Survey, id: FolderId) -> Vec<Statement> {
     const KINDS: [(FileKind, &str); 5] = [
         (FileKind::Test, "tests in"),
         (FileKind::Docs, "docs in"),
@@ -270,7 +266,7 @@ fn background(survey: Survey, id: FolderId) -> Vec<String> {
         let code = folder.subtree.clone().filter(|&below| survey.folders[below].kind() == FileKind::Source);
         code.flat_map(|below| survey.files_in(below)).filter(|file| file.kind == FileKind::Test).count()
     };
-    let line = |(kind, label): (FileKind, &str)| {
+    let line = |(kind, label): (FileKind, &'static str)| {
         let homes: Vec<_> =
             homes(survey, id, kind).map(|home| (home, survey.folders[home].count(kind))).collect();
         // A stray folder among many is no guide to where these are kept.
@@ -279,7 +275,7 @@ fn background(survey: Survey, id: FolderId) -> Vec<String> {
         if kind == FileKind::Test && tests_beside_code() * 10 > folder.count(kind) {
             places.push("files beside the code".to_owned());
         }
-        labelled(label, places)
+        list(label, places)
     };
     KINDS.into_iter().filter(|&(kind, _)| folder.count(kind) > 0).filter_map(line).collect()
 }

@@ -9,7 +9,7 @@ use crate::{
     artifact::{self, Side},
     config::Config,
     graph::{self, Folder, FolderId, Graph},
-    model::{Child, DirectoryModel, File, FileEntry},
+    model::{Child, DirectoryModel, File, FileEntry, Statement},
     publish::{Placement, Site},
     routing,
     summarizer::Summaries,
@@ -149,12 +149,11 @@ impl Atlas {
         let dirty_unnamed = dirty.split_off(dirty.len().min(MAX_DIRTY_NAMED)).len();
         let symbols = routing::symbols(survey, id, &written_symbols);
         let concepts = texts().take(MAX_CONCEPT_FILES).flat_map(|(_, text)| text.concepts).collect();
-        let arch = Some(written_arch).filter(|line| !line.is_empty()).into_iter().chain(summary::arch(
-            survey,
-            &self.prose,
-            id,
-            &areas,
-        ));
+        let arch = Some(written_arch)
+            .filter(|line| !line.is_empty())
+            .map(Statement::Prose)
+            .into_iter()
+            .chain(summary::arch(survey, &self.prose, id, &areas));
 
         let mut model = DirectoryModel {
             dir: folder.path.clone(),

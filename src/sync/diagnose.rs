@@ -11,7 +11,7 @@ use super::{Atlas, OnDisk, Plan, plan::Write};
 use crate::{
     artifact::{self, MAX_ARTIFACT_BYTES, Parsed, Side},
     disk,
-    model::{Detail, DirectoryModel, FileEntry},
+    model::{Detail, DirectoryModel, FileEntry, Item, ItemKind, SymbolKind},
     text::{self, path},
 };
 
@@ -285,19 +285,19 @@ fn exports_differ((old, old_detail): (&FileEntry, Detail), (new, new_detail): (&
     let is_top = |detail| matches!(detail, Detail::TopFiles { .. });
     let declared = |entry: &FileEntry| {
         let items =
-            entry.exports.iter().filter(|item| !item.starts_with("call:") && !item.starts_with("raise:"));
+            entry.exports.iter().filter(|item| !matches!(item.kind, ItemKind::Call | ItemKind::Raise));
         if old_detail == new_detail {
             return items.cloned().collect();
         }
-        let name = |item: &String| {
-            item.split_inclusive(':')
-                .take(2)
-                .collect::<String>()
-                .split(['(', '<', '[', ' '])
-                .next()
-                .map(|name| name.trim_end_matches(':').to_owned())
+        // On disk, nothing but its look parts a name from its signature.
+        let name = |item: &Item| {
+            let end = item.text.find(['(', '<', '[', ' ', ':']).unwrap_or(item.text.len());
+            Item { kind: item.kind, text: item.text[..end].to_owned() }
         };
-        items.filter(|item| !item.starts_with("method:")).filter_map(name).collect::<FxHashSet<_>>()
+        items
+            .filter(|item| item.kind != ItemKind::Symbol(SymbolKind::Method))
+            .map(name)
+            .collect::<FxHashSet<_>>()
     };
     is_top(old_detail) == is_top(new_detail) && declared(old) != declared(new)
 }
@@ -316,6 +316,7 @@ fn links(model: &DirectoryModel, side: Side) -> impl Iterator<Item = &str> {
 
 fn stale_parts(old: &DirectoryModel, new: &DirectoryModel, side: Side) -> String {
     let is_index = side == Side::Index;
+    let arch = |model: &DirectoryModel| model.arch.iter().map(ToString::to_string).collect::<Vec<_>>();
     let parts = [
         ("role", old.role != new.role),
         ("parent", is_index && old.parent != new.parent),
@@ -323,7 +324,7 @@ fn stale_parts(old: &DirectoryModel, new: &DirectoryModel, side: Side) -> String
         ("likely files", is_index && old.likely != new.likely),
         ("files", !is_index && (old.files != new.files || old.detail != new.detail)),
         ("links", old.pair.index != new.pair.index || is_index && old.pair != new.pair),
-        ("arch", !is_index && old.arch != new.arch),
+        ("arch", !is_index && arch(old) != arch(new)),
         ("tags", !is_index && old.tags != new.tags),
         ("symbols", !is_index && old.symbols != new.symbols),
         ("workflows", old.workflows != new.workflows),

@@ -10,5 +10,5 @@ mod plan;
 
 pub use atlas::{Atlas, Snapshot};
 pub use diagnose::{Diagnosis, Discrepancy, DiscrepancyKind, Shift, diagnose};
-pub use on_disk::OnDisk;
+pub use on_disk::{OnDisk, readable_root_pair};
 pub use plan::{Applied, Plan};

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    artifact::{self, MAX_ARTIFACT_BYTES},
+    artifact::{self, MAX_ARTIFACT_BYTES, Side},
     discover::OwnFile,
     disk::{self, Readers},
-    model::{INDEX_FILE, MAP_FILE, MIRROR},
+    model::{INDEX_FILE, MAP_FILE, MIRROR, Pair},
     publish,
     text::{self, path},
 };
@@ -221,4 +221,13 @@ fn read(root: &Path, file: &OwnFile) -> Seen {
         _ => Claim::Foreign,
     };
     seen(claim, xxh3_64(text.as_bytes()))
+}
+
+/// The root pair under `root`, if both its files can be read and say that they are the root's. Nothing is walked.
+pub fn readable_root_pair(root: &Path) -> Option<Pair> {
+    let is_readable = |file: &str| {
+        let Ok(Some(bytes)) = disk::read(root, file, MAX_ARTIFACT_BYTES) else { return false };
+        artifact::declared_directory(&text::decode(&bytes)).is_some_and(|directory| directory.is_empty())
+    };
+    artifact::root_pairs().into_iter().find(|pair| Side::BOTH.iter().all(|side| is_readable(side.of(pair))))
 }

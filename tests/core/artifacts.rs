@@ -2,7 +2,10 @@
 
 use pi_project_map::{
     artifact::{Side, parse, render},
-    model::{Child, Detail, DirectoryModel, FileEntry, Pair, RankedSymbol, Workflow},
+    model::{
+        Child, Detail, DirectoryModel, FileEntry, Item, ItemKind, Pair, RankedSymbol, Statement, SymbolKind,
+        Workflow,
+    },
     text,
 };
 use proptest::{collection::vec, option, prelude::*, test_runner::RngSeed};
@@ -50,12 +53,16 @@ fn pair() -> impl Strategy<Value = Pair> {
 }
 
 fn entries(is_detailed: bool) -> impl Strategy<Value = Vec<FileEntry>> {
-    let items = move |item: &'static str| vec(Just(item.to_owned()), 0..if is_detailed { 3 } else { 1 });
+    let counts = 0..if is_detailed { 3 } else { 1 };
+    let kinds =
+        [&SymbolKind::ALL.map(ItemKind::Symbol)[..], &[ItemKind::Call, ItemKind::Raise, ItemKind::Reexport]];
+    let item = proptest::sample::select(kinds.concat())
+        .prop_map(|kind| Item { kind, text: "get(key: A|B) → C".to_owned() });
     let entry = (
         hostile(),
         prop_oneof![prose(), Just(String::new())],
-        items("method:get(key: A|B) → C"),
-        items("./a"),
+        vec(item, counts.clone()),
+        vec(Just("./a".to_owned()), counts),
     );
     vec(entry.prop_map(|(name, purpose, exports, deps)| FileEntry { name, purpose, exports, deps }), 0..3)
 }
@@ -66,7 +73,7 @@ prop_compose! {
         children in vec((hostile(), prose(), option::of(pair())), 0..3),
         (likely, files) in (entries(false), entries(true)),
         detail in prop_oneof![Just(Detail::Full), Just(Detail::Names), (0..3usize).prop_map(|omitted| Detail::TopFiles { omitted })],
-        arch in vec(prose(), 0..3),
+        arch in vec(prose().prop_map(Statement::Prose), 0..3),
         symbols in vec(hostile(), 0..3),
         workflows in vec((prose(), vec(hostile(), 1..3)), 0..3),
         (dirty, dirty_unnamed) in (vec(hostile(), 0..3), 0..3usize),

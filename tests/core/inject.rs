@@ -15,6 +15,7 @@ fn block(text: &str, after: usize) -> Block {
         model: None,
         mode: InjectionMode::Strong,
         expansion: Expansion::Digest,
+        pages: Vec::new(),
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Rules {
     shares_visibility: bool,
     /// Whether a symbol of this kind takes the methods that are declared outside it.
     takes_methods: fn(SymbolKind) -> bool,
+    /// Whether the latest of several such namesakes takes them, rather than the first.
+    later_shadows: bool,
     /// Whether such a method may name a nested type by its last name.
     finds_nested_types: bool,
 }
@@ -24,6 +26,7 @@ pub static BY_KIND: Rules = Rules {
     gives_way: |_, _| false,
     shares_visibility: true,
     takes_methods: |_| true,
+    later_shadows: true,
     finds_nested_types: false,
 };
 
@@ -33,6 +36,7 @@ pub static BY_NAME: Rules = Rules {
     gives_way: |first, later| first.kind.is_value() && !later.kind.is_value(),
     shares_visibility: true,
     takes_methods: SymbolKind::is_type,
+    later_shadows: false,
     finds_nested_types: false,
 };
 
@@ -46,6 +50,7 @@ pub static BY_CATEGORY: Rules = Rules {
     },
     shares_visibility: false,
     takes_methods: |kind| kind.is_type() && kind != SymbolKind::Type,
+    later_shadows: false,
     finds_nested_types: true,
 };
 
@@ -101,7 +106,8 @@ impl SymbolTable {
     /// The symbol that takes the methods declared for `name`.
     pub fn owner(&mut self, name: &str) -> Option<&mut Symbol> {
         let takes_methods = self.rules.takes_methods;
-        let position = self.named(name).find(|&at| takes_methods(self.list[at].kind));
+        let owners = self.named(name).filter(|&at| takes_methods(self.list[at].kind));
+        let position = if self.rules.later_shadows { owners.max() } else { owners.min() };
         if position.is_some() || !self.rules.finds_nested_types {
             return self.list.get_mut(position?);
         }

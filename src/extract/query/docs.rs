@@ -81,7 +81,9 @@ impl<'s> Docs<'s> {
             return String::new();
         };
         self.taken = self.comments.len();
-        self.header.iter_mut().for_each(|header| drop(header.pop_if(|last| last.start == run.start)));
+        if let Some(header) = &mut self.header {
+            header.pop_if(|last| last.start == run.start);
+        }
         without_name(text::first_sentence(&self.source[run]), name)
     }
 

@@ -12,8 +12,9 @@ use super::{
 use crate::{
     config::InjectionMode,
     error::Result,
-    inject::{Block, Budget, Cause, Delivery, Intent, Shelf, Upkeep, has_bypass, wording},
+    inject::{Block, Budget, Cause, Delivery, Intent, Upkeep, has_bypass, wording},
     project::{Project, has_root_pair},
+    sync::readable_root_pair,
 };
 
 const HINT: &str = "pi-project-map-hint";
@@ -143,7 +144,7 @@ impl Step<'_> {
     /// A block of the pairs as they should be now, if there is a root pair to show.
     fn new_block(&self, project: &Project, after: usize) -> Result<Option<Block>> {
         self.finish_refresh(project)?;
-        if Shelf::root_pair(&project.root).is_none() {
+        if readable_root_pair(&project.root).is_none() {
             return Ok(None);
         }
         let window = self.model.as_ref().map(|model| model.window);
@@ -161,6 +162,7 @@ impl Step<'_> {
             model: self.model.as_ref().map(|model| model.name.clone()),
             mode: project.config.prompt_injection_mode,
             expansion: project.config.context_expansion,
+            pages: payload.pages,
         }))
     }
 
@@ -174,13 +176,14 @@ impl Step<'_> {
             // Halfway through a refresh, some pairs are written and others are not.
             if self.session.refresher.freshness() != Freshness::Updating {
                 let noted = history.noted.iter().flatten().map(|(file, hash)| (file.clone(), hash.clone()));
-                let note = lock(&self.session.changes).note(&project.root, block, &noted.collect());
+                let renew = || project.renewed_pages(block);
+                let note = lock(&self.session.changes).note(&project.root, block, &noted.collect(), renew)?;
                 note.into_iter()
                     .for_each(|note| self.append(NOTE, note.text, json!({ "versions": note.versions })));
             }
             return Ok(());
         }
-        let (topic, hint) = match (self.root_pair_fault(project)?, Shelf::root_pair(&project.root)) {
+        let (topic, hint) = match (self.root_pair_fault(project)?, readable_root_pair(&project.root)) {
             (Some(Cause::Unmapped), _) if consent::is_refused(&project.root) => return Ok(()),
             (Some(Cause::Unmapped), _) => ("unmapped", wording::UNMAPPED.to_owned()),
             (_, None) => ("unreadable", wording::UNREADABLE.to_owned()),
@@ -198,7 +201,7 @@ impl Step<'_> {
 
     fn remind(&mut self, project: &Project, intent: Intent) {
         let is_due = preloads(project.config.prompt_injection_mode) && !self.state().run.has_reminder;
-        if is_due && Shelf::root_pair(&project.root).is_some() {
+        if is_due && readable_root_pair(&project.root).is_some() {
             self.state().run.has_reminder = true;
             self.append(REMINDER, wording::reminder(intent).to_owned(), Value::Null);
         }
@@ -223,12 +226,12 @@ impl Step<'_> {
 
     /// What is wrong with the root pair, once any refresh that might mend it has ended.
     fn root_pair_fault(&self, project: &Project) -> Result<Option<Cause>> {
-        if Shelf::root_pair(&project.root).is_some() {
+        if readable_root_pair(&project.root).is_some() {
             return Ok(None);
         }
         self.finish_refresh(project)?;
         let cause = if has_root_pair(&project.root) { Cause::Unreadable } else { Cause::Unmapped };
-        Ok(Shelf::root_pair(&project.root).is_none().then_some(cause))
+        Ok(readable_root_pair(&project.root).is_none().then_some(cause))
     }
 }
 

@@ -58,8 +58,8 @@ struct Node<'a> {
     /// How many files a subtree of assets holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     assets: Option<usize>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    arch: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    arch: Vec<String>,
     /// Largest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     children: Vec<usize>,
@@ -130,7 +130,7 @@ fn folder<'a>(scene: &Scene<'a>, id: FolderId, weights: &[u64]) -> Option<Node<'
     Some(Node {
         symbols: symbols(survey, typical),
         stale: scene.stale.binary_search(&folder.path.as_str()).is_ok(),
-        arch: &model.arch,
+        arch: model.arch.iter().map(ToString::to_string).collect(),
         layouts: layout::layouts(&children.iter().map(|&child| weights[child]).collect::<Vec<_>>()),
         children,
         ..node
