@@ -7,26 +7,21 @@ use std::{
     path::Path,
 };
 
-/// Cached facts are what this code makes of a file, so any change to it starts a new cache.
-const CACHE_INPUTS: [&str; 8] = [
-    "src/discover/kind",
-    "src/extract",
-    "src/git",
-    "src/model",
-    "src/retrieve/history.rs",
-    "src/store",
-    "src/text",
-    "Cargo.lock",
-];
+/// Records are what this code makes of a file, so any change to it starts a new cache.
+const RECORD_INPUTS: [&str; 7] =
+    ["src/discover/kind", "src/extract", "src/model", "src/parser", "src/store", "src/text", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     napi_build::setup();
-    let mut hasher = DefaultHasher::new();
-    for input in CACHE_INPUTS {
-        println!("cargo::rerun-if-changed={input}");
-        hash_tree(Path::new(input), &mut hasher)?;
+    // What is made from records, such as the graph, is quick to make again after any change at all.
+    for (variable, inputs) in [("CACHE_FORMAT", &RECORD_INPUTS[..]), ("SOURCE_HASH", &["src"])] {
+        let mut hasher = DefaultHasher::new();
+        for input in inputs {
+            println!("cargo::rerun-if-changed={input}");
+            hash_tree(Path::new(input), &mut hasher)?;
+        }
+        println!("cargo::rustc-env={variable}={:016x}", hasher.finish());
     }
-    println!("cargo::rustc-env=CACHE_FORMAT={:016x}", hasher.finish());
     Ok(())
 }
 

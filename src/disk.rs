@@ -17,7 +17,7 @@ use crate::{
 const TEMPORARY_PREFIX: &str = ".pi-map.tmp-";
 
 /// Who besides its owner may read a file, as a mask for the mode of one that quotes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Readers(u32);
 
 impl Readers {

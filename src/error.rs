@@ -56,6 +56,37 @@ pub enum Error {
     Internal(String),
 }
 
+/// Why the cache failed a read or a write. Facts load behind plain field access, so this unwinds, as a cancellation
+/// does in rust-analyzer, to where the operation can be started again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CacheFault {
+    /// What was there is gone or damaged.
+    #[error("it changed during the operation; run that again")]
+    Lost,
+    /// It is locked, full or read-only.
+    #[error("it cannot be written, and nor can a temporary file")]
+    Unavailable,
+}
+
+impl CacheFault {
+    /// Unwinds with it. No panic message is printed.
+    pub fn raise<T>(self) -> T {
+        std::panic::resume_unwind(Box::new(self))
+    }
+
+    /// Runs `work`, and catches the fault that it raises.
+    pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Self> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+            .map_err(|payload| *payload.downcast().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+}
+
+impl From<CacheFault> for Error {
+    fn from(fault: CacheFault) -> Self {
+        Self::io("the cache")(io::Error::other(fault))
+    }
+}
+
 impl Error {
     /// Wraps an I/O error with its path, for `map_err`.
     pub fn io(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
@@ -84,9 +115,11 @@ impl Error {
 
 /// Runs `work`, and turns a panic into [`Error::Internal`].
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str);
-        let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("panic");
-        Err(Error::Internal(message.to_owned()))
-    })
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| CacheFault::catch(work)?)).unwrap_or_else(
+        |payload| {
+            let message = payload.downcast_ref::<String>().map(String::as_str);
+            let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("panic");
+            Err(Error::Internal(message.to_owned()))
+        },
+    )
 }

@@ -25,6 +25,8 @@ pub mod store;
 
 pub mod graph;
 
+pub mod snapshot;
+
 pub mod llm;
 
 pub mod summarizer;

@@ -76,7 +76,7 @@ pub fn fit_files(
     }
     let entry = |id: FileId, exports, deps| FileEntry {
         name: survey.name(id).to_owned(),
-        purpose: prose.purposes[id].clone(),
+        purpose: prose.purpose(id).to_owned(),
         exports,
         deps,
     };

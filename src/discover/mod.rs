@@ -12,7 +12,7 @@ use std::sync::Arc;
 use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
-pub use kind::{asset_class, classify, is_code, is_lock_file, is_test_name};
+pub use kind::{asset_class, classify, is_code, is_lock_file, is_test_name, signs};
 pub use rules::Memo;
 pub use walk::walk;
 
@@ -22,6 +22,15 @@ use crate::{
     model::{FileKind, Skip},
     text::path,
 };
+
+/// How much a walk must find.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// The project's own files, which is all that a question about the source takes.
+    Sources,
+    /// Ours too, and what git would make of them.
+    Pairs,
+}
 
 /// What one walk of a project found. Each list is sorted by path.
 #[derive(Default)]

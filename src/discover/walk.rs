@@ -11,7 +11,7 @@ use std::{
 use ignore::{Match, gitignore::Gitignore};
 
 use super::{
-    Found, Listing, OwnFile,
+    Found, Listing, Need, OwnFile,
     builtin::{self, Exclusion},
     kind,
     rules::{Memo, Rules},
@@ -30,10 +30,11 @@ use crate::{
 const MAX_PATH_BYTES: usize = 2000;
 
 /// Lists the project at `root`.
-pub fn walk(root: &Path, config: &Config, memo: &Memo, control: &Control) -> Result<Listing> {
+pub fn walk(root: &Path, config: &Config, need: Need, memo: &Memo, control: &Control) -> Result<Listing> {
     fs::read_dir(root).map_err(Error::io(root))?;
     let walk = Walk {
         root,
+        need,
         memo,
         control,
         now: SystemTime::now(),
@@ -45,7 +46,7 @@ pub fn walk(root: &Path, config: &Config, memo: &Memo, control: &Control) -> Res
     let rules = Rules::for_root(root, memo)?;
     let place = Place { rules: rules.clone(), readers: Readers::ALL, is_ignored: false, is_nested: false };
     let (tracked, ()) = rayon::join(
-        || rules.tracked(memo).cloned(),
+        || if need == Need::Pairs { rules.tracked(memo).cloned() } else { Ok(git::Tracked::default()) },
         || rayon::scope(|scope| walk.search(scope, String::new(), place)),
     );
     control.check()?;
@@ -68,6 +69,7 @@ pub fn walk(root: &Path, config: &Config, memo: &Memo, control: &Control) -> Res
 
 struct Walk<'a> {
     root: &'a Path,
+    need: Need,
     memo: &'a Memo,
     control: &'a Control,
     now: SystemTime,
@@ -155,7 +157,10 @@ impl<'a> Walk<'a> {
                 files.extend(self.file(entry, entry_path, &place));
             }
         }
-        let is_exposed = !place.is_ignored && !place.is_nested && place.rules.exposes_pair(&directory);
+        let is_exposed = self.need == Need::Pairs
+            && !place.is_ignored
+            && !place.is_nested
+            && place.rules.exposes_pair(&directory);
         let readers =
             files.iter().filter_map(|file| Some(file.stamp?.readers)).fold(place.readers, Readers::and);
         self.record(|listing| {
@@ -262,7 +267,9 @@ impl<'a> Walk<'a> {
     }
 
     fn leave_out(&self, directory: String, reason: &str) {
-        self.collect_leftovers(&directory);
+        if self.need == Need::Pairs {
+            self.collect_leftovers(&directory);
+        }
         self.skip(directory + "/", reason);
     }
 
@@ -286,7 +293,9 @@ impl<'a> Walk<'a> {
 
     fn own_entry<'s>(&'s self, scope: &rayon::Scope<'s>, entry: &Entry, entry_path: String, is_nested: bool) {
         if entry_path == MIRROR && entry.file_type.is_dir() {
-            scope.spawn(move |scope| self.search_mirror(scope, entry_path));
+            if self.need == Need::Pairs {
+                scope.spawn(move |scope| self.search_mirror(scope, entry_path));
+            }
         } else if is_own_name(&entry.name) {
             self.own_file(entry, entry_path, is_nested);
         } else {

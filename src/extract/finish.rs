@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MAX_HEADINGS, Parsed, assemble::symbols};
 use crate::{
-    model::{Definition, FileFacts, Name, Packed, Reference, Relation, Role, Symbol},
+    model::{Definition, FileFacts, Name, Outline, Packed, Reference, Relation, Role, Symbol},
     text,
 };
 
@@ -47,8 +47,8 @@ pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
 }
 
 /// The finished facts.
-pub(super) fn pack(parsed: Parsed) -> FileFacts {
-    let definitions = parsed.outline.symbols.iter().map(|symbol| Definition {
+pub(super) fn pack(facts: FileFacts, outline: &Outline) -> FileFacts {
+    let definitions = outline.symbols.iter().map(|symbol| Definition {
         name: symbol.name.clone(),
         kind: symbol.kind,
         exported: symbol.exported,
@@ -57,7 +57,7 @@ pub(super) fn pack(parsed: Parsed) -> FileFacts {
         namespaces: symbol.namespaces.as_slice().into(),
         size: (length(symbol).ilog2() / 2) as u8,
     });
-    FileFacts { definitions: definitions.collect(), outline: Packed::new(&parsed.outline), ..parsed.facts }
+    FileFacts { definitions: definitions.collect(), outline: Packed::new(outline), ..facts }
 }
 
 fn tidy_symbol(symbol: &mut Symbol) {

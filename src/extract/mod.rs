@@ -6,6 +6,7 @@ mod fingerprint;
 mod finish;
 mod go;
 mod head;
+pub mod keys;
 mod language;
 mod python;
 mod query;
@@ -39,6 +40,9 @@ pub struct Extraction {
     /// The file's part of the search index, encoded.
     #[serde(with = "serde_bytes")]
     pub terms: Vec<u8>,
+    /// What else it can be looked up by, encoded. Empty if it was not read.
+    #[serde(with = "serde_bytes")]
+    pub keys: Vec<u8>,
 }
 
 impl Extraction {
@@ -90,7 +94,9 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     parsed.facts.fingerprint = Some(fingerprint::fingerprint(path, &source));
     let (terms, is_whole) = terms::index(path, &source, &parsed);
     parsed.facts.flaw = parsed.facts.flaw.or((!is_whole).then_some(Flaw::PartlySearched));
-    Extraction { facts: finish::pack(parsed), terms }
+    let outline = std::mem::take(&mut parsed.outline);
+    let facts = finish::pack(parsed.facts, &outline);
+    Extraction { keys: keys::encode(path, &facts, &outline), facts, terms }
 }
 
 fn is_minified(path: &str, source: &str) -> bool {

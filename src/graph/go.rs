@@ -15,7 +15,7 @@ const MAX_VARIANTS: usize = 8;
 /// Past this, a package's definitions are mostly such variants, and their count says little about its names.
 const MAX_RESERVED_NAMES: usize = 8000;
 
-pub(super) fn resolvers<'a>(tree: &'a Tree<'a>) -> Vec<Box<dyn Resolver + 'a>> {
+pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
     let mut directories = FxHashMap::<_, Directory>::default();
     for (id, file) in tree.files.iter().enumerate().filter(|(_, file)| is_go(file)) {
         directories.entry(path::parent(&file.path)).or_default().files.push(id);
@@ -28,7 +28,7 @@ pub(super) fn resolvers<'a>(tree: &'a Tree<'a>) -> Vec<Box<dyn Resolver + 'a>> {
     let platforms =
         tree.files.iter().map(|file| if is_go(file) { Platform::of(&file.path) } else { Platform::ANY });
     let modules = modules.into_iter().collect();
-    vec![Box::new(Go { files: tree.files, directories, modules, by_name, platforms: platforms.collect() })]
+    Box::new(Go { files: tree.files, directories, modules, by_name, platforms: platforms.collect() })
 }
 
 struct Go<'a> {

@@ -2,6 +2,7 @@
 
 mod folders;
 mod go;
+mod lists;
 mod names;
 mod packages;
 mod python;
@@ -10,17 +11,21 @@ mod rust;
 mod script;
 mod tree;
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 pub use folders::{Folder, FolderId, folders};
+pub use lists::Lists;
 pub use names::{Names, Target};
+pub use relink::Earlier;
 pub use tree::Tree;
 
-use crate::model::{File, FileId, FileKind, Name};
+use crate::model::{File, FileId, FileKind, Language};
 
 /// One resolved import. An import can have several, as when a Go package spans files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Link {
     /// What it leads to.
     pub via: Via,
@@ -29,7 +34,7 @@ pub struct Link {
 }
 
 /// How a file reaches another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Via {
     /// The module of the import at this position.
     Import(usize),
@@ -45,42 +50,90 @@ trait Resolver: Send + Sync {
     fn links(&self, file: FileId) -> Option<Vec<Link>>;
 }
 
-/// The import graph of a project. Every list is indexed by [`FileId`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Graph {
-    /// Each file's resolved imports, sorted.
-    pub links: Vec<Vec<Link>>,
-    /// The files that each file depends on, sorted: those it imports, and those that define the names it takes.
-    pub dependencies: Vec<Vec<FileId>>,
-    /// The reverse of `dependencies`.
-    pub dependents: Vec<Vec<FileId>>,
-    /// How much of the project's own code leans on each file, as a [`step`].
-    pub importance: Vec<u8>,
-    /// For each file, how many other source files use each of its top-level names.
-    pub name_users: Vec<FxHashMap<Name, u32>>,
+/// A definition in another file that a file names, or a whole module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Use {
+    file: FileId,
+    /// The hash of its name.
+    #[serde(with = "postcard::fixint::le")]
+    name: u32,
 }
 
-impl Graph {
-    /// Builds the graph of `files`, which are sorted by path.
-    pub fn build(files: &[File]) -> Self {
+/// What resolving found, which is what the cache keeps of a [`Graph`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Edges {
+    /// Each file's resolved imports, sorted.
+    pub links: Lists<Link>,
+    uses: Lists<Use>,
+}
+
+/// The import graph of a project. Every list is indexed by [`FileId`].
+#[derive(Debug, Default, PartialEq)]
+pub struct Graph {
+    /// What the rest follows from.
+    pub edges: Edges,
+    /// The files that each file depends on, sorted: those it imports, and those that define the names it takes.
+    pub dependencies: Lists<FileId>,
+    /// The reverse of `dependencies`.
+    pub dependents: Lists<FileId>,
+    /// How much of the project's own code leans on each file, as a [`step`].
+    pub importance: Vec<u8>,
+    /// The hash of one of a file's names, for each other source file that uses it.
+    used_names: Lists<u32>,
+}
+
+/// How many other source files use each top-level name of one file.
+#[derive(Hash)]
+pub struct NameUsers(Vec<u32>);
+
+impl Edges {
+    /// Resolves the imports and names of all `files`, which are sorted by path.
+    pub fn resolve(files: &[File]) -> Self {
         let tree = Tree::new(files);
         let linker = Linker::new(&tree);
         let links: Vec<_> = (0..files.len()).into_par_iter().map(|file| linker.links(file)).collect();
+        let links = links.into_iter().collect();
         let names = Names::new(files, &links);
-        let used: Vec<_> = (0..files.len()).into_par_iter().map(|file| names.used_by(file)).collect();
-        let mut graph = Self {
-            dependencies: vec![Vec::new(); files.len()],
-            dependents: vec![Vec::new(); files.len()],
-            name_users: vec![FxHashMap::default(); files.len()],
-            ..Self::default()
-        };
-        used.iter().enumerate().for_each(|(file, targets)| graph.record(files, file, &links[file], targets));
-        graph.finish(files, links)
+        let uses: Vec<_> = (0..files.len()).into_par_iter().map(|file| uses_of(&names, file)).collect();
+        drop(names);
+        Self { links, uses: uses.into_iter().collect() }
+    }
+
+    fn dependencies(&self) -> Lists<FileId> {
+        let (mut dependencies, mut own) = (Lists::default(), Vec::new());
+        for (file, (links, uses)) in self.links.iter().zip(self.uses.iter()).enumerate() {
+            own.extend(links.iter().map(|link| link.file).chain(uses.iter().map(|used| used.file)));
+            own.sort_unstable();
+            own.dedup();
+            dependencies.push(own.drain(..).filter(|&other| other != file));
+        }
+        dependencies
+    }
+}
+
+impl Graph {
+    /// The graph of `files` that has these `edges`.
+    pub fn new(files: &[File], edges: Edges) -> Self {
+        let is_source = |file: FileId| files[file].kind == FileKind::Source;
+        let dependencies = edges.dependencies();
+        let pairs = dependencies
+            .iter()
+            .zip(0..)
+            .flat_map(|(others, file)| others.iter().map(move |&other| (other, file)));
+        let dependents = Lists::grouped(files.len(), pairs);
+        let importance = dependents
+            .iter()
+            .map(|users| step(users.iter().filter(|&&user| is_source(user)).count()))
+            .collect();
+        let uses =
+            edges.uses.iter().enumerate().filter(|&(file, _)| is_source(file)).flat_map(|(_, uses)| uses);
+        let used_names = Lists::grouped(files.len(), uses.map(|used| (used.file, used.name)));
+        Self { edges, dependencies, dependents, importance, used_names }
     }
 
     /// The files that the import at `position` of `file` leads to.
     pub fn imported(&self, file: FileId, position: usize) -> impl Iterator<Item = FileId> {
-        let links = &self.links[file];
+        let links = &self.edges.links[file];
         let run = move |first: Via, last: Via| {
             &links[links.partition_point(|link| link.via < first)
                 ..links.partition_point(|link| link.via <= last)]
@@ -92,58 +145,20 @@ impl Graph {
             .map(|link| link.file)
     }
 
-    /// Enters what `file` depends on: its `links`, and the definitions that it has `used`.
-    fn record(&mut self, files: &[File], file: FileId, links: &[Link], used: &[Target]) {
-        let mut dependencies: Vec<_> =
-            links.iter().map(|link| link.file).chain(used.iter().map(|target| target.file)).collect();
-        dependencies.retain(|&dependency| dependency != file);
-        dependencies.sort_unstable();
-        dependencies.dedup();
-        for &dependency in &dependencies {
-            let dependents = &mut self.dependents[dependency];
-            let is_last = dependents.last().is_none_or(|&last| last < file);
-            dependents.insert(
-                if is_last { dependents.len() } else { dependents.partition_point(|&other| other < file) },
-                file,
-            );
-        }
-        self.dependencies[file] = dependencies;
-        for target in counted(&files[file], used) {
-            *self.name_users[target.file].entry(target.name.into()).or_default() += 1;
-        }
-    }
-
-    /// The reverse of [`Self::record`].
-    fn retract(&mut self, files: &[File], file: FileId, used: &[Target]) {
-        for dependency in std::mem::take(&mut self.dependencies[file]) {
-            self.dependents[dependency].retain(|&other| other != file);
-        }
-        for target in counted(&files[file], used) {
-            let users = &mut self.name_users[target.file];
-            match users.get_mut(target.name) {
-                Some(count) if *count > 1 => *count -= 1,
-                _ => {
-                    users.remove(target.name);
-                }
-            }
-        }
-    }
-
-    fn finish(self, files: &[File], links: Vec<Vec<Link>>) -> Self {
-        let source_count =
-            |ids: &Vec<FileId>| ids.iter().filter(|&&id| files[id].kind == FileKind::Source).count();
-        Self {
-            importance: self.dependents.iter().map(|ids| step(source_count(ids))).collect(),
-            links,
-            ..self
-        }
+    /// The users of the names that `file` defines.
+    pub fn name_users(&self, file: FileId) -> NameUsers {
+        let mut names = self.used_names[file].to_vec();
+        names.sort_unstable();
+        NameUsers(names)
     }
 }
 
-/// The uses by `user` that count towards a name's importance.
-fn counted<'a>(user: &File, used: &'a [Target<'a>]) -> impl Iterator<Item = &'a Target<'a>> {
-    let is_source = user.kind == FileKind::Source;
-    used.iter().filter(move |target| is_source && !target.name.is_empty())
+impl NameUsers {
+    /// How many use `name`.
+    pub fn of(&self, name: &str) -> usize {
+        let name = hash(name);
+        self.0.partition_point(|&other| other <= name) - self.0.partition_point(|&other| other < name)
+    }
 }
 
 /// A count on a doubling scale (0, 1, 2-3, 4-7, ...), so that one more import seldom reorders a map.
@@ -151,18 +166,37 @@ pub fn step(count: usize) -> u8 {
     (usize::BITS - count.leading_zeros()) as u8
 }
 
-/// The resolvers of every family.
-struct Linker<'a>(Vec<Box<dyn Resolver + 'a>>);
+fn uses_of(names: &Names, file: FileId) -> Vec<Use> {
+    names.used_by(file).iter().map(|target| Use { file: target.file, name: hash(target.name) }).collect()
+}
+
+fn hash(name: &str) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32
+}
+
+/// The resolvers, each made when a file first needs it.
+struct Linker<'a> {
+    tree: &'a Tree<'a>,
+    resolvers: [OnceLock<Box<dyn Resolver + 'a>>; 5],
+}
 
 impl<'a> Linker<'a> {
     fn new(tree: &'a Tree<'a>) -> Self {
-        let families =
-            [script::resolvers, python::resolvers, go::resolvers, rust::resolvers, packages::resolvers];
-        Self(families.par_iter().flat_map_iter(|family| family(tree)).collect())
+        Self { tree, resolvers: Default::default() }
     }
 
     fn links(&self, file: FileId) -> Vec<Link> {
-        let mut links = self.0.iter().find_map(|resolver| resolver.links(file)).unwrap_or_default();
+        use Language::{Go, JavaScript, Python, Rust, Svelte, TypeScript, Vue};
+        let (slot, make): (_, fn(&'a Tree<'a>) -> Box<dyn Resolver + 'a>) =
+            match self.tree.files[file].facts.language {
+                None => return Vec::new(),
+                Some(TypeScript | JavaScript | Vue | Svelte) => (0, script::resolver),
+                Some(Python) => (1, python::resolver),
+                Some(Go) => (2, go::resolver),
+                Some(Rust) => (3, rust::resolver),
+                Some(_) => (4, packages::resolver),
+            };
+        let mut links = self.resolvers[slot].get_or_init(|| make(self.tree)).links(file).unwrap_or_default();
         links.sort_unstable();
         links.dedup();
         links

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Link, Via};
+use super::{Link, Lists, Via};
 use crate::model::{Definition, File, FileId};
 
 /// Longer chains of re-exports are cut, which bounds the stack.
@@ -22,8 +22,8 @@ pub struct Target<'a> {
 /// Name resolution over a project's links.
 pub struct Names<'a> {
     files: &'a [File],
-    links: &'a [Vec<Link>],
-    scopes: Vec<OnceLock<Scope<'a>>>,
+    links: &'a Lists<Link>,
+    scopes: Vec<OnceLock<Box<Scope<'a>>>>,
 }
 
 /// What the names of one file stand for.
@@ -40,7 +40,7 @@ struct Scope<'a> {
 
 impl<'a> Names<'a> {
     /// Prepares to resolve names; each file's scope is indexed on first use.
-    pub fn new(files: &'a [File], links: &'a [Vec<Link>]) -> Self {
+    pub fn new(files: &'a [File], links: &'a Lists<Link>) -> Self {
         Self { files, links, scopes: files.iter().map(|_| OnceLock::new()).collect() }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Names<'a> {
     fn scope(&self, file: FileId) -> &Scope<'a> {
         self.scopes[file].get_or_init(|| {
             let facts = &self.files[file].facts;
-            let mut scope = Scope::default();
+            let mut scope = Box::<Scope>::default();
             scope.defined.reserve(facts.definitions.len());
             for definition in &facts.definitions {
                 scope.defined.entry(&definition.name).or_insert(definition);

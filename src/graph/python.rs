@@ -11,8 +11,8 @@ use crate::{
     text::path,
 };
 
-pub(super) fn resolvers<'a>(tree: &'a Tree<'a>) -> Vec<Box<dyn Resolver + 'a>> {
-    vec![Box::new(Python::new(tree))]
+pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
+    Box::new(Python::new(tree))
 }
 
 struct Python<'a> {

@@ -1,94 +1,277 @@
-//! Updates a graph after edits that cannot change what any other file's names mean. Most edits are such.
+//! Resolves again only the files that a change can reach: those that changed, and those that mention a name whose
+//! meaning did. The result equals that of [`Edges::resolve`].
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use memchr::memmem::Finder;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::{Graph, Link, Linker, Names, Tree, Via};
-use crate::model::{File, FileFacts, FileId, Import};
+use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, uses_of};
+use crate::{
+    extract::keys::Space,
+    model::{Facts, File, FileFacts, FileId, Import, Language},
+    store::Postings,
+    text::path,
+};
 
-/// With more names to search for than this, a new graph is as quick.
-const MAX_CHANGED_NAMES: usize = 16;
+/// A project as it was when its edges were last resolved.
+pub struct Earlier<'a> {
+    /// By the ids of that time, as are the keys below.
+    pub edges: &'a Edges,
+    /// Where each file is now. One whose kind has changed counts as removed, and as added.
+    pub positions: &'a [Option<FileId>],
+    /// The files that have since been edited or removed, as they were.
+    pub replaced: &'a BTreeMap<FileId, File>,
+}
 
-impl Graph {
-    /// What [`Graph::build`] would give for `new`, made from this graph of `old`, which has the same paths and kinds.
-    /// `None` if the edits might reach beyond the edited files' own links.
-    pub fn relinked(&self, old: &[File], new: &[File]) -> Option<Self> {
-        let edited: Vec<_> =
-            (0..new.len()).filter(|&id| !Arc::ptr_eq(&old[id].facts, &new[id].facts)).collect();
-        let mut changed_names = FxHashSet::default();
-        for &id in &edited {
-            changed_names.extend(changed_definitions(&old[id].facts, &new[id].facts)?);
-        }
-        let finders: Vec<_> = changed_names.iter().take(MAX_CHANGED_NAMES + 1).map(Finder::new).collect();
-        // An edited file may mention its own new names, unless it passes them on.
-        let is_affected = |id: FileId| {
-            let is_edited = edited.binary_search(&id).is_ok();
-            let mut mentions = mentions(&new[id].facts, is_edited);
-            mentions.any(|text| finders.iter().any(|name| name.find(text.as_bytes()).is_some()))
-        };
-        if finders.len() > MAX_CHANGED_NAMES
-            || !finders.is_empty() && (0..new.len()).into_par_iter().any(is_affected)
-        {
-            return None;
-        }
+/// The search for what must be resolved again.
+struct Relink<'a> {
+    tree: &'a Tree<'a>,
+    earlier: Earlier<'a>,
+    /// By today's id, the earlier one.
+    origins: Vec<Option<FileId>>,
+    /// The files to link again, and the names whose users are to join them.
+    files: BTreeSet<FileId>,
+    names: BTreeSet<&'a str>,
+}
 
-        let tree = Tree::new(new);
-        let (mut graph, linker) = rayon::join(|| self.clone(), || Linker::new(&tree));
-        let mut links = std::mem::take(&mut graph.links);
-        for &id in &edited {
-            links[id] = linker.links(id);
-            let is_passed_on =
-                |link: &&Link| matches!(link.via, Via::Import(at) if new[id].facts.imports[at].is_reexport);
-            if links[id].iter().filter(is_passed_on).ne(self.links[id].iter().filter(is_passed_on)) {
-                return None;
+/// A name that an import binds, and the file and name that it stands for. A glob that passes names on has no `local`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Binding<'a> {
+    local: Option<&'a str>,
+    /// Of two imports of one name, the first wins.
+    rank: usize,
+    file: Option<FileId>,
+    name: &'a str,
+}
+
+impl Edges {
+    /// What [`Self::resolve`] would give for `files`. `None` if the changes may reach files that do not name them.
+    pub fn relink(files: &[File], postings: &Postings, earlier: Earlier) -> Option<Self> {
+        let tree = &Tree::new(files);
+        let mut origins = vec![None; files.len()];
+        (0..)
+            .zip(earlier.positions)
+            .for_each(|(old, new)| new.iter().for_each(|&new| origins[new] = Some(old)));
+        let mut relink = Relink { tree, earlier, origins, files: BTreeSet::new(), names: BTreeSet::new() };
+        relink.note_changes()?;
+        let relinked = relink.settle(postings)?;
+
+        let Relink { earlier: Earlier { edges, positions, .. }, origins, .. } = relink;
+        let moved = |file: FileId| positions[file].expect("the users of a removed file are resolved again");
+        let mut links = Lists::default();
+        for (file, origin) in origins.iter().enumerate() {
+            match (relinked.get(&file), origin) {
+                (None, &Some(old)) => {
+                    links.push(edges.links[old].iter().map(|link| Link { file: moved(link.file), ..*link }))
+                }
+                (new, _) => links.push(new.into_iter().flatten().copied()),
             }
         }
-        let (before, after) = (Names::new(old, &self.links), Names::new(new, &links));
-        edited.iter().for_each(|&id| graph.retract(old, id, &before.used_by(id)));
-        edited.iter().for_each(|&id| graph.record(new, id, &links[id], &after.used_by(id)));
-        Some(graph.finish(new, links))
+        let names = Names::new(files, &links);
+        let used: BTreeMap<_, _> =
+            relinked.par_iter().map(|(&file, _)| (file, uses_of(&names, file))).collect();
+        drop(names);
+        let mut uses = Lists::default();
+        for (file, origin) in origins.iter().enumerate() {
+            match (used.get(&file), origin) {
+                (None, &Some(old)) => {
+                    uses.push(edges.uses[old].iter().map(|used| Use { file: moved(used.file), ..*used }))
+                }
+                (new, _) => uses.push(new.into_iter().flatten().copied()),
+            }
+        }
+        Some(Self { links, uses })
     }
 }
 
-/// The names whose definitions differ, if all else that other files depend on is the same.
-fn changed_definitions<'a>(old: &'a FileFacts, new: &'a FileFacts) -> Option<Vec<&'a str>> {
-    let identity = |facts: &'a FileFacts| {
+impl<'a> Relink<'a> {
+    fn note_changes(&mut self) -> Option<()> {
+        let (files, Earlier { positions, replaced, .. }) = (self.tree.files, &self.earlier);
+        let (positions, replaced) = (*positions, *replaced);
+        for (&old, before) in replaced {
+            match positions[old] {
+                Some(new) => self.note_edit(before, new)?,
+                None => self.note_arrival_or_departure(before)?,
+            }
+        }
+        for new in (0..files.len()).filter(|&new| self.origins[new].is_none()).collect::<Vec<_>>() {
+            self.files.insert(new);
+            self.note_arrival_or_departure(&files[new])?;
+        }
+        self.add_users_of(|old| positions[old].is_none());
+        Some(())
+    }
+
+    fn note_edit(&mut self, before: &'a File, id: FileId) -> Option<()> {
+        let (old, new) = (&before.facts, &self.tree.files[id].facts);
+        self.files.insert(id);
+        let identity =
+            |facts: &'a Facts| (facts.language, &facts.package, &facts.manifest, facts.is_entry_point);
+        if identity(old) != identity(new) {
+            self.note_arrival_or_departure(before)?;
+            return self.note_arrival_or_departure(&self.tree.files[id]);
+        }
+        if shared_imports(old).ne(shared_imports(new)) {
+            self.add_language(new.language);
+        }
+        let [old, new] = [old, new].map(|facts| {
+            facts
+                .definitions
+                .iter()
+                .map(|it| (it.name.as_str(), it.exported, it.is_default, &it.namespaces))
+                .collect::<BTreeSet<_>>()
+        });
+        for &(name, _, is_default, _) in old.symmetric_difference(&new) {
+            self.names.extend(name.split('.').chain(is_default.then_some("default")));
+        }
+        Some(())
+    }
+
+    fn note_arrival_or_departure(&mut self, file: &'a File) -> Option<()> {
+        let (tree, directory) = (self.tree, path::parent(&file.path));
+        if is_reached_unnamed(tree, file) {
+            return None;
+        }
+        self.names.insert(path::stem(&file.path));
+        self.names.extend(file.facts.definitions.iter().flat_map(|definition| definition.name.split('.')));
+        if file.facts.language == Some(Language::Rust) || shared_imports(&file.facts).next().is_some() {
+            self.add_language(file.facts.language);
+        }
+        // Another of its files may now stand for a Go package.
+        if file.facts.language == Some(Language::Go) {
+            let positions = self.earlier.positions;
+            self.names.insert(path::name(directory));
+            self.add_users_of(|old| {
+                positions[old].is_some_and(|new| path::parent(&tree.files[new].path) == directory)
+            });
+        }
+        Some(())
+    }
+
+    /// Links the files that are reached, until their links change the meaning of no further name.
+    fn settle(&mut self, postings: &Postings) -> Option<BTreeMap<FileId, Vec<Link>>> {
+        let (linker, mut relinked, mut searched) = (Linker::new(self.tree), BTreeMap::new(), BTreeSet::new());
+        let mut is_imported = vec![false; self.earlier.positions.len()];
+        self.earlier.edges.links.iter().flatten().for_each(|link| is_imported[link.file] = true);
+        loop {
+            let names: Vec<_> =
+                std::mem::take(&mut self.names).into_iter().filter(|&name| searched.insert(name)).collect();
+            self.files.extend(postings.files_with(names.iter().copied(), &[Space::Link]));
+            let files: Vec<_> = std::mem::take(&mut self.files).into_iter().collect();
+            if files.is_empty() {
+                return Some(relinked);
+            }
+            let unlinked = files.par_iter().filter(|file| !relinked.contains_key(*file));
+            let linked: Vec<_> = unlinked.map(|&file| (file, linker.links(file))).collect();
+            relinked.extend(linked);
+            for file in files {
+                if let Some(old) = self.origins[file].filter(|&old| is_imported[old]) {
+                    self.pass_on(old, file, &relinked[&file], &searched)?;
+                }
+            }
+        }
+    }
+
+    /// Notes the names that have a new meaning to those who import `file`, given the names that have `changed`.
+    fn pass_on(&mut self, old: FileId, file: FileId, links: &[Link], changed: &BTreeSet<&str>) -> Option<()> {
+        let Earlier { edges, positions, replaced } = self.earlier;
+        let facts = &self.tree.files[file].facts;
+        let old_facts = replaced.get(&old).map_or(facts, |before| &before.facts);
+        let (before, after) =
+            (bindings(old_facts, &edges.links[old], |file| positions[file]), bindings(facts, links, Some));
+        let renames =
+            after.iter().filter(|binding| binding.local.is_some() && changed.contains(binding.name));
+        for binding in before.symmetric_difference(&after).chain(renames) {
+            self.names.extend(binding.local?.split('.'));
+        }
+        Some(())
+    }
+
+    fn add_users_of(&mut self, is_changed: impl Fn(FileId) -> bool) {
+        let Earlier { edges, positions, .. } = self.earlier;
+        let is_user = |old: FileId| {
+            edges.links[old]
+                .iter()
+                .map(|link| link.file)
+                .chain(edges.uses[old].iter().map(|used| used.file))
+                .any(&is_changed)
+        };
+        self.files.extend((0..positions.len()).filter(|&old| is_user(old)).filter_map(|old| positions[old]));
+    }
+
+    fn add_language(&mut self, language: Option<Language>) {
+        let files = self.tree.files;
+        self.files.extend((0..files.len()).filter(|&file| files[file].facts.language == language));
+    }
+}
+
+/// Whether an import could lead to `file`, or elsewhere because of it, without holding its stem or a name in it.
+fn is_reached_unnamed(tree: &Tree, file: &File) -> bool {
+    let (directory, name) = (path::parent(&file.path), path::name(&file.path));
+    let is_alike = |other: &File| {
+        other.path != file.path
+            && other.kind == file.kind
+            && path::extension(&other.path) == path::extension(name)
+    };
+    let is_first_code = file.facts.language.is_some()
+        && !tree.files_in(directory).iter().any(|&id| is_alike(&tree.files[id]));
+    let namesake = path::join(directory, path::stem(name)) + "/";
+    let next = tree.files.get(tree.files.partition_point(|other| *other.path < *namesake));
+    let manifests = tree.files.iter().filter_map(|other| other.facts.manifest.as_deref());
+    let mut targets = manifests
+        .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
+    file.facts.manifest.is_some()
+        || !file.path.is_ascii()
+        || path::is_named_for_directory(&["/", name].concat())
+        || is_first_code
+        || next.is_some_and(|other| other.path.starts_with(&namesake))
+        || targets.any(|target| {
+            path::stem(target).split('*').any(|piece| !piece.is_empty() && name.contains(piece))
+        })
+}
+
+/// The imports that bear on how other files of the same language are linked.
+fn shared_imports(facts: &FileFacts) -> impl Iterator<Item = impl PartialEq> {
+    let is_shared = |import: &&Import| match facts.language {
+        // Paths lead through any module's `mod` and `use` items, and a folder is a Swift module if anything imports it.
+        Some(Language::Rust | Language::Swift) => true,
+        Some(Language::CSharp) => import.is_reexport,
+        _ => false,
+    };
+    facts.imports.iter().filter(is_shared).map(|it| {
         (
-            facts.language,
-            &facts.package,
-            facts.namespaces().collect::<FxHashSet<_>>(),
-            &facts.manifest,
-            facts.is_entry_point,
+            &it.source,
+            &it.alias,
+            it.names.iter().map(|name| (&name.name, &name.alias)).collect::<Vec<_>>(),
+            it.is_glob,
         )
-    };
-    let binding = |import: &'a Import| {
-        let names: Vec<_> = import.names.iter().map(|it| (&it.name, &it.alias)).collect();
-        (&import.source, &import.alias, names, import.is_glob, import.is_reexport)
-    };
-    if identity(old) != identity(new) || old.imports.iter().map(binding).ne(new.imports.iter().map(binding)) {
-        return None;
-    }
-    let [old, new] = [old, new].map(|facts| {
-        let definitions = facts.definitions.iter();
-        definitions
-            .map(|it| (it.name.as_str(), it.exported, it.is_default, &it.alias_of, &it.namespaces))
-            .collect::<FxHashSet<_>>()
-    });
-    let names = old.symmetric_difference(&new).flat_map(|&(name, _, is_default, ..)| {
-        name.rsplit('.').next().into_iter().chain(is_default.then_some("default"))
-    });
-    Some(names.collect())
+    })
 }
 
-/// Every text by which a file can refer to a name elsewhere; with `imports_only`, just those in import statements.
-fn mentions(facts: &FileFacts, imports_only: bool) -> impl Iterator<Item = &str> {
-    let imported = facts
-        .imports
-        .iter()
-        .flat_map(|import| import.names.iter().map(|it| &it.name).chain([&import.source]));
-    let used = facts.imports.iter().flat_map(|import| &import.members_used).chain(&facts.uses);
-    imported.chain(used.filter(move |_| !imports_only)).map(|name| name.as_str())
+/// What `links` bind in a file with these `facts`. `position` gives a linked file's id of today.
+fn bindings<'a>(
+    facts: &'a FileFacts,
+    links: &[Link],
+    position: impl Fn(FileId) -> Option<FileId>,
+) -> BTreeSet<Binding<'a>> {
+    let (mut bindings, mut ranks) = (BTreeSet::new(), BTreeMap::new());
+    for link in links {
+        let mut bind = |local, name| {
+            let rank = *ranks.entry(local).and_modify(|rank| *rank += 1).or_insert(0);
+            bindings.insert(Binding { local, rank, file: position(link.file), name });
+        };
+        match link.via {
+            Via::Scope => {}
+            Via::Submodule(import, name) => bind(Some(facts.imports[import].names[name].local()), ""),
+            Via::Import(import) => {
+                let import = &facts.imports[import];
+                import.alias.iter().for_each(|alias| bind(Some(alias), ""));
+                import.names.iter().for_each(|name| bind(Some(name.local()), &name.name));
+                if import.is_glob && import.is_reexport {
+                    bind(None, "");
+                }
+            }
+        }
+    }
+    bindings
 }

@@ -11,8 +11,8 @@ use crate::{
 /// How many imports the search for one module may follow. It bounds the stack, and ends cycles of re-exports.
 const MAX_STEPS: usize = 64;
 
-pub(super) fn resolvers<'a>(tree: &'a Tree<'a>) -> Vec<Box<dyn Resolver + 'a>> {
-    vec![Box::new(Rust::new(tree))]
+pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
+    Box::new(Rust::new(tree))
 }
 
 struct Rust<'a> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use memchr::memmem::Finder;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,8 +11,10 @@ use super::{
     subject::{CONSTRUCTORS, Subject},
 };
 use crate::{
+    extract::keys::Space,
     graph::Target,
     model::{Definition, FileId, FileKind, Import, Language, Name, Outline, Reference, Role},
+    store::Postings,
     text::path,
 };
 
@@ -49,18 +50,19 @@ struct Types {
 }
 
 impl Subject<'_> {
-    /// The calling functions, ranked.
-    pub fn calls(&self) -> Vec<CallSite> {
-        let all_names = self.spellings.iter().copied().chain(self.member_names.iter().map(Name::as_str));
-        let finders: Vec<_> = all_names.map(Finder::new).collect();
+    /// The files that call something of the same name, in a language that could reach it.
+    pub fn possible_callers(&self, postings: &Postings) -> Vec<FileId> {
+        let names = self.spellings.iter().copied().chain(self.member_names.iter().map(Name::as_str));
         let families: BTreeSet<_> =
             self.definitions.iter().map(|(found, _)| family(&self.files[found.file])).collect();
-        let candidates = (0..self.files.len()).into_par_iter().filter(|&file| {
-            let file = &self.files[file];
-            families.contains(&family(file))
-                && finders.iter().any(|finder| file.facts.outline.may_contain(finder))
-        });
-        let mut calls: Vec<_> = candidates.flat_map_iter(|file| self.calls_in(file)).collect();
+        let mut files = postings.files_with(names, &[Space::Reference]);
+        files.retain(|&file| families.contains(&family(&self.files[file])));
+        files
+    }
+
+    /// The calling functions in `files`, ranked.
+    pub fn calls(&self, files: Vec<FileId>) -> Vec<CallSite> {
+        let mut calls: Vec<_> = files.into_par_iter().flat_map_iter(|file| self.calls_in(file)).collect();
         calls.sort_by_key(|call| {
             (
                 call.definition.is_none(),

@@ -1,10 +1,11 @@
 //! Finds the definitions that a target names.
 
-use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::{
+    extract::keys::Space,
     model::{File, FileId, Name, Outline, Symbol, SymbolKind},
+    snapshot::Snapshot,
     text::path,
 };
 
@@ -56,13 +57,11 @@ pub(super) fn places(outline: &Outline) -> impl Iterator<Item = Place<'_>> {
 }
 
 /// The definitions called `name`, `Type.name` or `module.name` anywhere in the project.
-pub(super) fn named(files: &[File], target: &str) -> Vec<Found> {
+pub(super) fn named(Snapshot { files, postings, .. }: &Snapshot, target: &str) -> Vec<Found> {
     let target = normalize(target);
     let (qualifier, name) = split_last(&target);
-    let finder = Finder::new(name);
-    let candidates = (0..files.len())
-        .into_par_iter()
-        .filter(|&file| !name.is_empty() && files[file].facts.outline.may_contain(&finder));
+    let candidates =
+        postings.files_with([name], &[Space::Definition]).into_par_iter().filter(|_| !name.is_empty());
     candidates.flat_map_iter(|file| matching(files, file, qualifier, name)).collect()
 }
 

@@ -19,7 +19,8 @@ use self::{definitions::Found, subject::Subject};
 use crate::{
     error::{Error, Result},
     graph::{Graph, Names},
-    model::{File, FileId, Language, SymbolKind},
+    model::{File, FileId, FileKind, Language, SymbolKind},
+    snapshot::Snapshot,
     text::{count, path, quote, safe_line},
 };
 
@@ -104,7 +105,8 @@ pub struct Caller {
 
 /// The impact of `target`: a path from the root or the end of one, `name`, `Type.member`, `module.name`,
 /// `path:name` or `path:line`. Dependents are followed for `depth` steps.
-pub fn analyze(files: &[File], graph: &Graph, target: &str, depth: u32) -> Result<ImpactResult> {
+pub fn analyze(snapshot: &Snapshot, target: &str, depth: u32) -> Result<ImpactResult> {
+    let Snapshot { files, graph, .. } = snapshot;
     if target.trim().is_empty() || target.len() > MAX_TARGET_BYTES {
         return Err(Error::Usage("target must be a file, a directory or a symbol".into()));
     }
@@ -125,11 +127,11 @@ pub fn analyze(files: &[File], graph: &Graph, target: &str, depth: u32) -> Resul
                 quote(path)
             )));
         }
-        return Ok(of_symbol(files, graph, &format!("{path}:{name}"), found, depth));
+        return Ok(of_symbol(snapshot, &format!("{path}:{name}"), found, depth));
     }
-    let found = if target.contains('/') { Vec::new() } else { definitions::named(files, target.trim()) };
+    let found = if target.contains('/') { Vec::new() } else { definitions::named(snapshot, target.trim()) };
     if !found.is_empty() {
-        return Ok(of_symbol(files, graph, &safe_line(target, MAX_SHOWN_TARGET_CHARS), found, depth));
+        return Ok(of_symbol(snapshot, &safe_line(target, MAX_SHOWN_TARGET_CHARS), found, depth));
     }
     let below = files_under(files, &as_path);
     if !below.is_empty() {
@@ -137,6 +139,23 @@ pub fn analyze(files: &[File], graph: &Graph, target: &str, depth: u32) -> Resul
     }
     let file = file_ending_in(files, target)?;
     Ok(of_files(files, graph, ImpactKind::File, &files[file].path, file..file + 1, depth))
+}
+
+/// The file, name and line of some callers of `name` in `file`: those in the source files that depend on it, ranked.
+/// `None` if its outline has no such symbol.
+pub fn nearest_callers(snapshot: &Snapshot, file: FileId, name: &str) -> Option<Vec<(FileId, String, u32)>> {
+    const MAX_FILES: usize = 12;
+    let Snapshot { files, graph, postings, .. } = snapshot;
+    let found = Some(definitions::in_file(files, file, name)).filter(|found| !found.is_empty())?;
+    let names = Names::new(files, &graph.edges.links);
+    let subject = Subject::new(snapshot, &names, &found);
+    let mut callers = subject.possible_callers(postings);
+    callers.retain(|&other| files[other].kind == FileKind::Source && subject.neighbours.contains(&other));
+    callers.sort_by_key(|&other| (other != file, reach::rank(files, graph, other)));
+    callers.truncate(MAX_FILES);
+    let calls =
+        subject.calls(callers).into_iter().filter(|call| call.definition.is_some() || call.file != file);
+    Some(calls.map(|call| (call.file, call.caller, call.line)).collect())
 }
 
 /// The two parts of `path:name`. The `::` of a Rust or C++ name divides nothing.
@@ -168,16 +187,18 @@ fn of_files(
     ImpactResult { target, kind, definitions: Vec::new(), dependents, tests, callers: Vec::new(), notes }
 }
 
-fn of_symbol(files: &[File], graph: &Graph, target: &str, mut found: Vec<Found>, depth: u32) -> ImpactResult {
+fn of_symbol(snapshot: &Snapshot, target: &str, mut found: Vec<Found>, depth: u32) -> ImpactResult {
+    let Snapshot { files, graph, postings, .. } = snapshot;
     found
         .sort_by_key(|found| (!found.exported, found.owner.is_some(), reach::rank(files, graph, found.file)));
     found.sort_by_key(|found| files[found.file].kind);
-    let names = Names::new(files, &graph.links);
-    let subject = Subject::new(files, graph, &names, &found);
-    let calls = subject.calls();
+    let names = Names::new(files, &graph.edges.links);
+    let subject = Subject::new(snapshot, &names, &found);
+    let calls = subject.calls(subject.possible_callers(postings));
     let likely = calls.iter().filter(|call| call.is_likely).map(|call| call.file);
     let sources: Vec<_> = subject.definitions.iter().map(|(found, _)| found.file).collect();
-    let (dependents, tests) = reach::from(files, graph, &sources, likely.chain(subject.importers()), depth);
+    let (dependents, tests) =
+        reach::from(files, graph, &sources, likely.chain(subject.importers(postings)), depth);
 
     let definitions = subject.definitions.iter().map(|(found, alias_of)| ImpactDefinition {
         name: found.full_name(),

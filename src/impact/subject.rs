@@ -7,8 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::{self, Found, split_last};
 use crate::{
+    extract::keys::Space,
     graph::{Graph, Names, Target},
     model::{File, FileId, Name},
+    snapshot::Snapshot,
+    store::Postings,
 };
 
 /// Members that are called by their type's name.
@@ -36,7 +39,11 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(files: &'a [File], graph: &'a Graph, names: &'a Names<'a>, found: &[Found]) -> Self {
+    pub fn new(
+        Snapshot { files, graph, postings, .. }: &'a Snapshot,
+        names: &'a Names<'a>,
+        found: &[Found],
+    ) -> Self {
         let mut subject = Self {
             definitions: Vec::new(),
             files,
@@ -50,7 +57,7 @@ impl<'a> Subject<'a> {
         };
         found.iter().for_each(|found| subject.add(found));
         for _ in 0..MAX_RENAMES {
-            if !subject.add_renames() {
+            if !subject.add_renames(postings) {
                 break;
             }
         }
@@ -61,12 +68,13 @@ impl<'a> Subject<'a> {
     }
 
     /// The files that take a top-level definition by name, whether or not they call it.
-    pub fn importers(&self) -> Vec<FileId> {
+    pub fn importers(&self, postings: &Postings) -> Vec<FileId> {
         let uses = |file: FileId| {
             let mut names = self.names.mentioned_by(file).filter(|name| self.is_spelled_in(name));
             names.any(|name| self.reached(file, name).is_some())
         };
-        self.neighbours.par_iter().copied().filter(|&file| uses(file)).collect()
+        let mentioning = postings.files_with(self.spellings.iter().copied(), &[Space::Link]);
+        mentioning.into_par_iter().filter(|&file| self.neighbours.contains(&file) && uses(file)).collect()
     }
 
     /// Whether any part of `dotted` is a name that a top-level definition goes by.
@@ -114,13 +122,20 @@ impl<'a> Subject<'a> {
     }
 
     /// Adds the definitions and imports that rename a known one, and says whether there were any.
-    fn add_renames(&mut self) -> bool {
+    fn add_renames(&mut self, postings: &Postings) -> bool {
         let known = (self.top_level.len(), self.spellings.len());
         let defining: BTreeSet<_> = self.top_level.keys().map(|target| target.file).collect();
         let users: BTreeSet<_> =
             defining.iter().flat_map(|&file| &self.graph.dependents[file]).chain(&defining).collect();
         let files = self.files;
-        for &file in users {
+        let is_default = |target: &Target| {
+            files[target.file].facts.definitions.iter().any(|it| it.is_default && it.name == target.name)
+        };
+        // A re-export may make it a default too.
+        let default = self.spellings.contains("default") || self.top_level.keys().any(is_default);
+        let names = self.spellings.iter().copied().chain(default.then_some("default"));
+        for file in postings.files_with(names, &[Space::Link]).into_iter().filter(|file| users.contains(file))
+        {
             let facts = &files[file].facts;
             for imported in facts.imports.iter().flat_map(|import| &import.names) {
                 let may_rename = imported.name == "default" || self.spellings.contains(&*imported.name);

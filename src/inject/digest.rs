@@ -1,7 +1,7 @@
 //! The source folders in a line each, which is what an agent uses of the pairs below the root.
 
 use crate::{
-    graph::FolderId,
+    graph::{Folder, FolderId},
     model::FileKind,
     summary,
     sync::Atlas,
@@ -33,11 +33,11 @@ pub(super) fn digest(atlas: &Atlas, room: usize) -> String {
         summary::is_tooling(directory, "")
             && top.is_some_and(|&top| survey.folders[top].lines(FileKind::Source) * 4 < all_lines)
     };
-    let entry = |(folder, model): (FolderId, &crate::model::DirectoryModel)| {
+    let entry = |(folder, Folder { path, .. }): (FolderId, &Folder)| {
         let sources = survey.files_in(folder).filter(|file| file.kind == FileKind::Source);
         let weight: f32 = sources.map(|file| (summary::code_lines(file) as f32).powf(0.75)).sum();
-        let line = format!("- {}", quote(&text::redact(&format!("{}/", model.dir))));
-        (weight > 0.0 && !is_tooling(&model.dir)).then_some(Entry { folder, weight, line })
+        let line = format!("- {}", quote(&text::redact(&format!("{path}/"))));
+        (weight > 0.0 && !is_tooling(path)).then_some(Entry { folder, weight, line })
     };
     let mut entries: Vec<_> = atlas.mapped().skip(1).filter_map(entry).collect();
     let all = entries.len();
@@ -51,7 +51,7 @@ pub(super) fn digest(atlas: &Atlas, room: usize) -> String {
         // A role that was pieced together from names says little that the path does not.
         let is_told = atlas.summaries.directory(&survey.folders[*folder].path, survey.files).is_some()
             || summary::stated_role(survey, *folder).is_some();
-        let role = format!(" — {}", text::shorten(&atlas.prose.roles[*folder], ROLE_CHARS));
+        let role = format!(" — {}", text::shorten(atlas.prose.role(*folder), ROLE_CHARS));
         line.extend((is_told && take(role.len())).then_some(role));
     }
     if entries.is_empty() {

@@ -1,17 +1,15 @@
 //! What is read out of one file.
 
-use std::marker::PhantomData;
+use serde::{Deserialize, Serialize};
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-
-use super::{Language, Manifest, Outline, SymbolKind};
+use super::{Language, Manifest, Outline, Packed, SymbolKind};
 
 /// An identifier or a dotted path. Short ones need no allocation.
 pub type Name = compact_str::CompactString;
 
 /// Everything known about one file: a pure function of its path and its text.
 ///
-/// Every run loads these for the whole project, so the bulky [`Outline`] stays packed until it is asked for.
+/// Linking needs these for many files, so the bulky [`Outline`] stays packed until it is asked for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileFacts {
     /// The language that it was parsed as.
@@ -166,26 +164,5 @@ impl ImportedName {
     /// The name that the importing file knows it by.
     pub fn local(&self) -> &str {
         self.alias.as_ref().unwrap_or(&self.name)
-    }
-}
-
-/// A value kept in its encoded form, which is several times smaller and loads with one copy.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Packed<T>(#[serde(with = "serde_bytes")] Box<[u8]>, PhantomData<T>);
-
-impl<T: Default + Serialize + DeserializeOwned> Packed<T> {
-    /// Encodes `value`.
-    pub fn new(value: &T) -> Self {
-        Self(postcard::to_stdvec(value).expect("plain data always encodes").into(), PhantomData)
-    }
-
-    /// Decodes the value. The empty encoding is the default value.
-    pub fn unpack(&self) -> T {
-        postcard::from_bytes(&self.0).unwrap_or_default()
-    }
-
-    /// Whether any string in the value might hold `text`, found without decoding. It errs only towards yes.
-    pub fn may_contain(&self, text: &memchr::memmem::Finder) -> bool {
-        text.find(&self.0).is_some()
     }
 }

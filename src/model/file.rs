@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::FileFacts;
+use super::Facts;
 
 /// A position in the project's list of files, which is sorted by path.
 pub type FileId = usize;
@@ -20,7 +20,7 @@ pub struct File {
     /// Its size on disk.
     pub bytes: u64,
     /// What was read out of it. Empty for secrets, assets and other unread files.
-    pub facts: Arc<FileFacts>,
+    pub facts: Arc<Facts>,
 }
 
 /// What a file is for, from the foreground to the background.

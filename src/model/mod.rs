@@ -7,6 +7,7 @@ mod facts;
 mod file;
 mod manifest;
 mod outline;
+mod record;
 mod reference;
 
 pub use control::{Control, Phase, Progress};
@@ -14,8 +15,9 @@ pub use directory::{
     Child, Detail, DirectoryModel, FileEntry, INDEX_FILE, Item, ItemKind, MAP_FILE, MIRROR, Pair,
     RankedSymbol, Statement, Workflow,
 };
-pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name, Packed};
+pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name};
 pub use file::{File, FileId, FileKind, Language, Skip};
 pub use manifest::{Ecosystem, Manifest};
 pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
+pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};
 pub use reference::{Reference, Relation, Role};

@@ -35,16 +35,13 @@ impl Project {
     pub(super) fn fitting(&self, fitting: &Fitting) -> Result<Outcome> {
         self.read_history()?;
         let weights = if let Fitting::Bundle { weights, .. } = fitting { weights } else { Weights::fitted() };
-        self.with_corpus(weights, |corpus, on_disk| match fitting {
+        self.with_corpus(weights, |corpus| match fitting {
             &Fitting::Bundle { ref query, limit, budget, .. } => {
-                Outcome::Bundle(Some(retrieve::retrieve(corpus, on_disk, Search { query, limit, budget })))
+                Outcome::Bundle(Some(retrieve::retrieve(corpus, Search { query, limit, budget })))
             }
-            Fitting::Unasked { prompt, conversation } => Outcome::Bundle(retrieve::for_task(
-                corpus,
-                on_disk,
-                Search::new(prompt),
-                &Known::new(conversation),
-            )),
+            Fitting::Unasked { prompt, conversation } => {
+                Outcome::Bundle(retrieve::for_task(corpus, Search::new(prompt), &Known::new(conversation)))
+            }
             Fitting::Examples { query, answer } => Outcome::Examples(Examples::new(corpus, query, answer)),
             Fitting::PromptExamples { prompt, conversation, is_task } => {
                 Outcome::Examples(Examples::of_prompt(corpus, prompt, &Known::new(conversation), *is_task))

@@ -7,12 +7,12 @@ use super::{
     root::{not_found, skip_of},
 };
 use crate::{
+    discover::Need,
     disk,
     error::{Error, Result},
     extract::MAX_FILE_BYTES,
     impact::{self, ImpactKind, ImpactResult},
     model::File,
-    store::Need,
     text::{self, path},
 };
 
@@ -22,18 +22,14 @@ impl Project {
         let typed = impact::split_target(target).map_or(target, |(file, _)| file);
         let (path, symbol) = (self.inside(typed)?, &target[typed.len()..]);
         let depth = u32::try_from(depth).unwrap_or(u32::MAX);
-        self.look(Need::Facts, |look| {
+        self.look(Need::Sources, |look| {
             let snapshot = &look.snapshot;
             // A bare word is a symbol before it is a directory; `./word` and `word/` never are.
             let is_path = typed.contains(['/', '\\']) || typed.starts_with('.');
             let is_file = snapshot.survey().find(&path).is_some();
             let is_directory = look.listing.directories.contains(&path);
             let analyze = |target: &str| {
-                self.with_unread_note(
-                    &snapshot.files,
-                    target,
-                    impact::analyze(&snapshot.files, &snapshot.graph, target, depth),
-                )
+                self.with_unread_note(&snapshot.files, target, impact::analyze(snapshot, target, depth))
             };
             let exact = format!("./{path}{symbol}");
             if is_file || is_directory && is_path {

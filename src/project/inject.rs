@@ -2,9 +2,9 @@
 
 use super::{Project, Report, has_root_pair};
 use crate::{
+    discover::Need,
     error::Result,
     inject::{Block, Budget, InjectionPayload, Page, Preamble, Style, Upkeep, wording},
-    store::Need,
     sync::{Atlas, readable_root_pair},
 };
 
@@ -14,7 +14,7 @@ impl Project {
         if !has_root_pair(&self.root) {
             return Ok(InjectionPayload::hint(wording::UNMAPPED, Budget::new(&self.config, window)));
         }
-        self.look(Need::Facts, |look| {
+        self.look(Need::Pairs, |look| {
             let atlas = look.atlas()?;
             Ok(self.payload_of(&atlas, window, upkeep, look.plan(&atlas).stale_files()))
         })
@@ -26,7 +26,7 @@ impl Project {
             return Ok(block.pages.iter().map(Page::removed).collect());
         }
         let style = Style { expansion: block.expansion, upkeep: Upkeep::ByHost };
-        self.look(Need::Facts, |look| {
+        self.look(Need::Pairs, |look| {
             let atlas = look.atlas()?;
             Ok(block.pages.iter().map(|page| page.renewed(&atlas, style)).collect())
         })

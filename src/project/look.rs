@@ -7,17 +7,18 @@ use std::{
     time::Duration,
 };
 
-use xxhash_rust::xxh3::Xxh3DefaultBuilder;
+use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
 
 use super::Project;
 use crate::{
-    discover::{self, Listing},
+    discover::{self, Found, Listing, Need},
     disk::{self, Readers},
-    error::Result,
-    model::Skip,
-    store::{Need, Store},
+    error::{CacheFault, Result},
+    model::{Facts, File, FileKind, Flaw, Skip},
+    snapshot::Snapshot,
+    store::{Blobs, Store},
     summarizer::{MAX_SUMMARIES_BYTES, SUMMARIES_FILE, Summaries},
-    sync::{Atlas, OnDisk, Plan, Snapshot},
+    sync::{Atlas, OnDisk, Plan},
     text::{self, path},
 };
 
@@ -37,7 +38,8 @@ pub(super) struct Memory {
     pub readers: Readers,
     /// With the fingerprint of what each was made from.
     snapshot: Option<(u64, Arc<Snapshot>)>,
-    atlas: Option<((u64, u64), Arc<Atlas>)>,
+    summaries: Option<(u64, Arc<Summaries>)>,
+    atlas: Option<(u64, Arc<Atlas>)>,
 }
 
 /// A project as it is right now.
@@ -46,10 +48,8 @@ pub(super) struct Look<'a> {
     pub memory: &'a mut Memory,
     pub listing: Listing,
     pub snapshot: Arc<Snapshot>,
-    /// With [`Need::Terms`], each file's encoded terms.
-    pub terms: Vec<Arc<[u8]>>,
-    /// The files that are listed but were not read in full.
-    unread: Vec<Skip>,
+    /// The files that are listed but could not be opened.
+    unreadable: Vec<Skip>,
     fingerprint: u64,
 }
 
@@ -64,15 +64,28 @@ pub(super) fn start_workers() {
 
 impl Project {
     /// Sweeps the project and hands `work` the result. Other calls on this root wait meanwhile.
-    pub(super) fn look<T>(&self, need: Need, work: impl FnOnce(&mut Look) -> Result<T>) -> Result<T> {
+    pub(super) fn look<T>(&self, need: Need, mut work: impl FnMut(&mut Look) -> Result<T>) -> Result<T> {
         self.with_memory(|memory| work(&mut Look::new(self, memory, need)?))
     }
 
-    /// Hands `work` this root's memory, without sweeping.
-    pub(super) fn with_memory<T>(&self, work: impl FnOnce(&mut Memory) -> Result<T>) -> Result<T> {
+    /// Hands `work` this root's memory, without sweeping. It starts again if the cache fails it.
+    pub(super) fn with_memory<T>(&self, mut work: impl FnMut(&mut Memory) -> Result<T>) -> Result<T> {
+        /// The first may meet another process's changes, and the second a damaged file. The last has a cache of its own.
+        const ATTEMPTS: usize = 4;
         let memory = remembered(&self.root);
-        let mut guard = self.wait_for(&memory)?;
-        work(&mut guard)
+        let mut memory = self.wait_for(&memory)?;
+        let mut attempts = 0;
+        loop {
+            let outcome = CacheFault::catch(|| work(&mut memory));
+            memory.store.close();
+            let Err(fault) = outcome else { return outcome? };
+            attempts += 1;
+            memory.store.recover(fault, attempts + 1 >= ATTEMPTS);
+            (memory.snapshot, memory.atlas) = (None, None);
+            if attempts == ATTEMPTS {
+                return Err(fault.into());
+            }
+        }
     }
 
     fn wait_for<'m>(&self, memory: &'m Mutex<Memory>) -> Result<MutexGuard<'m, Memory>> {
@@ -109,26 +122,26 @@ impl Memory {
             on_disk: OnDisk::default(),
             readers: Readers::OWNER,
             snapshot: None,
+            summaries: None,
             atlas: None,
         }
     }
 
-    /// Walks the project and reads our own files in it, but no source.
-    pub fn list(&mut self, project: &Project, need: Option<Need>) -> Result<Listing> {
-        let walk = || {
-            let mut listing = discover::walk(&project.root, &project.config, &self.walk, &project.control)?;
-            self.on_disk.refresh(&project.root, &listing.own);
-            set_apart_other_projects(project, &mut self.on_disk, &mut listing);
-            self.readers = listing.readers_of("");
-            Ok(listing)
-        };
-        rayon::join(walk, || need.map(|need| self.store.load(need))).0
+    /// Walks the project, and reads no source.
+    pub fn list(&mut self, project: &Project, need: Need) -> Result<Listing> {
+        let listing = discover::walk(&project.root, &project.config, need, &self.walk, &project.control)?;
+        Ok(self.note(project, need, listing))
     }
 
-    /// Makes the next look parse everything at or below `scope` again, without keeping the old facts alive meanwhile.
-    pub fn forget(&mut self, scope: &str) {
-        self.store.forget(scope);
-        (self.snapshot, self.atlas) = (None, None);
+    /// Takes in what `listing` says of our own files.
+    fn note(&mut self, project: &Project, need: Need, mut listing: Listing) -> Listing {
+        if need == Need::Pairs {
+            let cache = &self.store.blobs();
+            self.on_disk.refresh(&project.root, &listing.own, cache);
+            set_apart_other_projects(project, &mut self.on_disk, &mut listing, cache);
+        }
+        self.readers = listing.readers_of("");
+        listing
     }
 
     /// Our own files, as of the last [`Self::list`].
@@ -138,7 +151,7 @@ impl Memory {
 }
 
 /// Treats a subfolder with a root pair of its own, such as a package or a test fixture, like a nested repository.
-fn set_apart_other_projects(project: &Project, on_disk: &mut OnDisk, listing: &mut Listing) {
+fn set_apart_other_projects(project: &Project, on_disk: &mut OnDisk, listing: &mut Listing, cache: &Blobs) {
     let roots: Vec<_> = on_disk.other_roots().map(String::from).collect();
     if roots.is_empty() {
         return;
@@ -146,7 +159,7 @@ fn set_apart_other_projects(project: &Project, on_disk: &mut OnDisk, listing: &m
     for file in &mut listing.own {
         file.is_off_limits |= roots.iter().any(|root| path::strip(&file.path, root).is_some());
     }
-    on_disk.refresh(&project.root, &listing.own);
+    on_disk.refresh(&project.root, &listing.own, cache);
     listing.nested_repositories.extend(roots);
     listing.nested_repositories.sort_unstable();
     listing.nested_repositories.dedup();
@@ -154,41 +167,51 @@ fn set_apart_other_projects(project: &Project, on_disk: &mut OnDisk, listing: &m
 
 impl<'a> Look<'a> {
     pub fn new(project: &'a Project, memory: &'a mut Memory, need: Need) -> Result<Self> {
-        let listing = memory.list(project, Some(need))?;
+        let Project { root, config, control, .. } = project;
+        let ((), listing) =
+            rayon::join(|| memory.store.load(), || discover::walk(root, config, need, &memory.walk, control));
+        let listing = memory.note(project, need, listing?);
         if let Some(words) = &listing.git_failure {
             project.notify(format!("git failed, so tracked files that look ignored are left out. {words}"));
         }
-        let sweep = memory.store.sweep(&listing.files, need, &project.control)?;
-        let fingerprint = Xxh3DefaultBuilder.hash_one((sweep.fingerprint, &project.config.kinds));
-        let snapshot = reuse(&mut memory.snapshot, fingerprint, |earlier| {
-            let mut files = sweep.files;
-            discover::classify(&mut files, &project.config.kinds);
-            Ok(Snapshot::new(files, earlier.map(|(_, snapshot)| snapshot)))
+        let unreadable = memory.store.sweep(&listing.files, control)?;
+        let (store, fingerprint) =
+            (&memory.store, Xxh3DefaultBuilder.hash_one((memory.store.fingerprint(), &config.kinds)));
+        let snapshot = reuse(&mut memory.snapshot, fingerprint, || {
+            let file = |(found, (path, facts)): (&Found, (&Arc<str>, &Arc<Facts>))| File {
+                path: path.clone(),
+                kind: found.kind,
+                bytes: found.stamp.unwrap_or_default().bytes,
+                facts: facts.clone(),
+            };
+            Ok(Snapshot::new(
+                store,
+                listing.files.iter().zip(store.facts()).map(file).collect(),
+                &config.kinds,
+            ))
         })?;
-        Ok(Self {
-            project,
-            memory,
-            listing,
-            snapshot,
-            terms: sweep.terms,
-            unread: sweep.skipped,
-            fingerprint,
-        })
+        Ok(Self { project, memory, listing, snapshot, unreadable, fingerprint })
     }
 
-    /// Every directory's model.
-    pub fn atlas(&mut self) -> Result<Arc<Atlas>> {
-        let (root, config) = (&self.project.root, &self.project.config);
-        let has_summaries = self.on_disk().has(SUMMARIES_FILE);
-        let summaries =
+    /// What a model has written about the project.
+    pub fn summaries(&mut self) -> Result<Arc<Summaries>> {
+        let root = &self.project.root;
+        let is_plain = |file: &str| root.join(file).symlink_metadata().is_ok_and(|found| !found.is_symlink());
+        let has_summaries = is_plain(path::parent(SUMMARIES_FILE)) && is_plain(SUMMARIES_FILE);
+        let bytes =
             has_summaries.then(|| disk::read(root, SUMMARIES_FILE, MAX_SUMMARIES_BYTES)).transpose()?;
-        let summaries = summaries.flatten().unwrap_or_default();
-        let site = self.site();
+        let bytes = bytes.flatten().unwrap_or_default();
+        reuse(&mut self.memory.summaries, xxh3_64(&bytes), || Summaries::parse(&bytes))
+    }
+
+    /// Every directory's model. The look must have been for [`Need::Pairs`].
+    pub fn atlas(&mut self) -> Result<Arc<Atlas>> {
+        let (config, summaries, site) = (&self.project.config, self.summaries()?, self.site());
         let settings = (config.placement, config.tag_cap, config.workflow_hint_cap);
-        let setting = Xxh3DefaultBuilder.hash_one((settings, &site, &summaries));
-        reuse(&mut self.memory.atlas, (setting, self.fingerprint), |earlier| {
-            let earlier = earlier.filter(|((earlier, _), _)| *earlier == setting).map(|(_, atlas)| atlas);
-            Ok(Atlas::new(self.snapshot.clone(), config, Summaries::parse(&summaries)?, &site, earlier))
+        let fingerprint = Xxh3DefaultBuilder.hash_one((self.fingerprint, settings, &site, summaries.hash));
+        let cache = self.memory.store.blobs();
+        reuse(&mut self.memory.atlas, fingerprint, || {
+            Ok(Atlas::new(self.snapshot.clone(), config, summaries, &site, &cache))
         })
     }
 
@@ -220,7 +243,12 @@ impl<'a> Look<'a> {
             !folder.is_mapped() && folder.parent.is_some_and(|parent| folders[parent].is_mapped())
         });
         let in_the_way = self.listing.own.iter().filter(|file| file.stamp.is_none());
-        let mut skipped: Vec<_> = (self.listing.skipped.iter().chain(&self.unread).cloned())
+        let partly_read = self.snapshot.files.iter().filter_map(|file| {
+            let secret = (file.kind == FileKind::Secret).then_some("secret: not read");
+            Some(skip(file.path.to_string(), file.facts.flaw.map(Flaw::reason).or(secret)?))
+        });
+        let mut skipped: Vec<_> = (self.listing.skipped.iter().chain(&self.unreadable).cloned())
+            .chain(partly_read)
             .chain(assets.map(|folder| skip(format!("{}/", folder.path), "assets only")))
             .chain(in_the_way.map(|file| {
                 skip(file.path.clone(), "a symlink or special file with a pair's name: left alone")
@@ -231,16 +259,16 @@ impl<'a> Look<'a> {
     }
 }
 
-/// The value in `slot` if it was made from `fingerprint`, else a new one, whose maker sees the old.
-fn reuse<F: Copy + PartialEq + Send + 'static, T: Send + Sync + 'static>(
-    slot: &mut Option<(F, Arc<T>)>,
-    fingerprint: F,
-    make: impl FnOnce(Option<(F, &T)>) -> Result<T>,
+/// The value in `slot` if it was made from `fingerprint`, else a new one.
+fn reuse<T: Send + Sync + 'static>(
+    slot: &mut Option<(u64, Arc<T>)>,
+    fingerprint: u64,
+    make: impl FnOnce() -> Result<T>,
 ) -> Result<Arc<T>> {
     if let Some((_, value)) = slot.as_ref().filter(|(known, _)| *known == fingerprint) {
         return Ok(value.clone());
     }
-    let value = Arc::new(make(slot.as_ref().map(|(known, value)| (*known, &**value)))?);
+    let value = Arc::new(make()?);
     // Freeing a large value takes milliseconds that the caller need not wait for.
     if let Some(old) = slot.replace((fingerprint, value.clone())) {
         rayon::spawn(move || drop(old));

@@ -8,12 +8,12 @@ use super::{
 };
 use crate::{
     artifact::Side,
+    discover::Need,
     disk,
     error::{Error, Result},
     llm::Usage,
     model::{MAP_FILE, Skip},
     publish::{IgnoreLines, Insistence},
-    store::Need,
     sync::{Applied, Atlas, Plan, Shift, diagnose},
     text::path,
 };
@@ -28,7 +28,7 @@ impl Project {
 
     /// What [`Self::init`] would write and spend.
     pub fn preview_init(&self) -> Result<InitResult> {
-        let (result, atlas) = self.look(Need::Facts, |look| {
+        let (result, atlas) = self.look(Need::Pairs, |look| {
             self.require_files(look)?;
             let atlas = look.atlas()?;
             let would_write = Some(look.plan(&atlas).writes.len());
@@ -41,7 +41,7 @@ impl Project {
     pub fn reinit(&self, scope: Option<&str>) -> Result<InitResult> {
         let scope = scope.map(|scope| self.inside(scope)).transpose()?.unwrap_or_default();
         self.with_memory(|memory| {
-            memory.forget(&scope);
+            memory.store.forget(&scope);
             Ok(())
         })?;
         self.rebuild(&scope)
@@ -161,7 +161,7 @@ impl Project {
     /// Removes every file of ours, our lines in ignore files, and the project's cache.
     pub fn clean(&self) -> Result<CleanResult> {
         self.with_writer(|memory| {
-            let listing = memory.list(self, None)?;
+            let listing = memory.list(self, Need::Pairs)?;
             listing.git_failure.clone().map_or(Ok(()), |words| Err(Error::Git(words)))?;
             let removed = Plan::for_clean(&self.root, &listing, memory.on_disk())
                 .apply(&self.root, &self.control)?
@@ -174,7 +174,7 @@ impl Project {
     }
 
     /// Runs `work` as the root's only writer, among all threads and processes.
-    pub(super) fn with_writer<T>(&self, work: impl FnOnce(&mut Memory) -> Result<T>) -> Result<T> {
+    pub(super) fn with_writer<T>(&self, work: impl FnMut(&mut Memory) -> Result<T>) -> Result<T> {
         let _lock = disk::lock(&self.root, &self.control)?;
         self.with_memory(work)
     }

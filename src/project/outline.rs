@@ -6,12 +6,12 @@ use ts_rs::TS;
 
 use super::{Project, root::not_found};
 use crate::{
+    discover::Need,
     error::{Error, Result},
     extract::MAX_HEADINGS,
     graph::Names,
     model::{FileId, FileKind, Import, Language, Loss, Symbol, SymbolKind},
-    store::Need,
-    sync::Snapshot,
+    snapshot::Snapshot,
     text::{self, path},
 };
 
@@ -98,7 +98,7 @@ impl Project {
     /// The outline of `file`.
     pub fn outline(&self, file: &str) -> Result<OutlineResult> {
         let target = self.inside(file)?;
-        self.look(Need::Facts, |look| match look.snapshot.survey().find(&target) {
+        self.look(Need::Sources, |look| match look.snapshot.survey().find(&target) {
             Some(id) => Ok(outline(&look.snapshot, id)),
             None if look.listing.directories.contains(&target) => Err(Error::Usage(format!(
                 "{} is a directory; outline takes a file",
@@ -165,7 +165,7 @@ fn symbol(symbol: &Symbol) -> OutlineSymbol {
 /// The names that a file passes on, each described by its definition where the project has it.
 fn reexports(snapshot: &Snapshot, id: FileId) -> Vec<OutlineSymbol> {
     let facts = &snapshot.files[id].facts;
-    let names = Names::new(&snapshot.files, &snapshot.graph.links);
+    let names = Names::new(&snapshot.files, &snapshot.graph.edges.links);
     let mut outlines = FxHashMap::default();
     let mut symbols = Vec::new();
     // Python has no export statement: what it passes on are imports, and is marked there.

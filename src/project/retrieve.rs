@@ -1,14 +1,17 @@
 //! Which files and lines a task touches.
 
-use super::{Project, Report};
+use super::{Project, Report, has_root_pair, look::Look};
 use crate::{
+    artifact,
+    discover::Need,
     disk,
     error::Result,
     extract::MAX_FILE_BYTES,
     git::Repository,
+    model::MIRROR,
     retrieve::{self, Corpus, History, Known, RetrieveResult, Search, Weights},
-    store::{Blobs, Need},
-    sync::OnDisk,
+    store::Blobs,
+    text::path,
 };
 
 const HISTORY_KEY: &str = "history";
@@ -20,7 +23,7 @@ impl Project {
         self.with_history(
             || self.current_history(),
             Weights::fitted(),
-            |corpus, on_disk| retrieve::retrieve(corpus, on_disk, search),
+            |corpus| retrieve::retrieve(corpus, search),
         )
     }
 
@@ -30,9 +33,7 @@ impl Project {
         let search = Search::new(prompt);
         retrieve::check(search)?;
         let known = Known::new(conversation);
-        self.with_corpus(Weights::fitted(), |corpus, on_disk| {
-            retrieve::for_task(corpus, on_disk, search, &known)
-        })
+        self.with_corpus(Weights::fitted(), |corpus| retrieve::for_task(corpus, search, &known))
     }
 
     /// Brings the cached history up to `HEAD`. Other calls on this root need not wait for it.
@@ -40,34 +41,37 @@ impl Project {
         self.current_history().map(drop)
     }
 
-    /// Loads the search index, so that the first query finds it in memory.
-    pub fn load_terms(&self) -> Result<()> {
-        self.with_memory(|memory| {
-            memory.store.load(Need::Terms);
-            Ok(())
-        })
+    /// Brings the index up to date and loads its list of files, so that the first query need not.
+    pub fn warm_up(&self) -> Result<()> {
+        self.look(Need::Sources, |_| Ok(()))
     }
 
     /// Hands `work` the project as it is now, with its history as it was last read.
-    pub(super) fn with_corpus<T>(
-        &self,
-        weights: &Weights,
-        work: impl FnOnce(Corpus, &OnDisk) -> T,
-    ) -> Result<T> {
+    pub(super) fn with_corpus<T>(&self, weights: &Weights, work: impl Fn(Corpus) -> T) -> Result<T> {
         self.with_history(|| Ok(self.cached_history()), weights, work)
     }
 
     fn with_history<T>(
         &self,
-        history: impl FnOnce() -> Result<History> + Send,
+        history: impl Fn() -> Result<History> + Sync,
         weights: &Weights,
-        work: impl FnOnce(Corpus, &OnDisk) -> T,
+        work: impl Fn(Corpus) -> T,
     ) -> Result<T> {
-        self.look(Need::Terms, |look| {
-            let (atlas, history) = rayon::join(|| look.atlas(), history);
-            let (atlas, history) = (&*atlas?, &history?);
-            let read = &|file: &str| disk::read(&self.root, file, MAX_FILE_BYTES).ok()?;
-            Ok(work(Corpus { atlas, terms: &look.terms, history, read, weights }, look.on_disk()))
+        let is_mapped = has_root_pair(&self.root);
+        let has = |file: &str| self.root.join(file).symlink_metadata().is_ok_and(|found| found.is_file());
+        let pair_of = &|directory: &str| {
+            let places = [path::join(MIRROR, directory), directory.to_owned()];
+            places
+                .iter()
+                .map(|folder| artifact::pair_in(folder))
+                .find(|pair| is_mapped && has(&pair.index) && has(&pair.map))
+        };
+        let read = &|file: &str| disk::read(&self.root, file, MAX_FILE_BYTES).ok()?;
+        self.with_memory(|memory| {
+            let (look, history) = rayon::join(|| Look::new(self, memory, Need::Sources), &history);
+            let (mut look, history) = (look?, &history?);
+            let summaries = &*look.summaries()?;
+            Ok(work(Corpus { snapshot: &look.snapshot, summaries, history, read, pair_of, weights }))
         })
     }
 
@@ -79,7 +83,7 @@ impl Project {
         let Some(repository) = Repository::around(&self.root) else { return Ok(History::default()) };
         let mut history = self.cached_history();
         if history.update(&repository, &repository.prefix_of(&self.root), &self.control)? {
-            Blobs::new(&self.root).put(HISTORY_KEY, history.encode());
+            Blobs::new(&self.root).put(HISTORY_KEY, &history.encode());
         }
         Ok(history)
     }

@@ -7,11 +7,11 @@ use super::{
 use crate::{
     artifact,
     config::Placement,
+    discover::Need,
     disk,
     error::{Error, Result},
     model::{INDEX_FILE, MAP_FILE, MIRROR},
     publish::{Habits, IgnoreLines, Insistence, Site},
-    store::Need,
     sync::Atlas,
     text::path,
 };
@@ -25,7 +25,7 @@ impl Project {
         let is_moving = look.hides_maps() && look.on_disk().has_strays() && look.plan(&atlas).moves_pairs();
         let layout = Some((atlas.snapshot.survey(), &atlas.placement));
         if is_moving && !IgnoreLines::new(&self.root).remove(layout)?.is_empty() {
-            look = Look::new(self, look.memory, Need::Facts)?;
+            look = Look::new(self, look.memory, Need::Pairs)?;
         }
         Ok((look, changed_gitignore))
     }
@@ -56,12 +56,12 @@ impl Project {
             return Ok((look, false));
         }
         // Ignore files are mapped files themselves.
-        Ok((Look::new(self, look.memory, Need::Facts)?, added.contains(&".gitignore")))
+        Ok((Look::new(self, look.memory, Need::Pairs)?, added.contains(&".gitignore")))
     }
 
     /// A look that rests on no guess about what git tracks, as writing or judging the maps needs.
     pub(super) fn certain_look<'a>(&'a self, memory: &'a mut Memory) -> Result<Look<'a>> {
-        let look = Look::new(self, memory, Need::Facts)?;
+        let look = Look::new(self, memory, Need::Pairs)?;
         look.listing.git_failure.clone().map_or(Ok(look), |words| Err(Error::Git(words)))
     }
 }

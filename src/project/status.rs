@@ -8,11 +8,11 @@ use crate::{
     artifact::{self, Side},
     config::InjectionMode,
     discover::Listing,
+    discover::Need,
     error::Result,
     inject::Upkeep,
     model::{Pair, Skip},
     publish::Mirrored,
-    store::Need,
 };
 
 /// How a project's maps stand.
@@ -57,7 +57,7 @@ pub struct PairResult {
 impl Project {
     /// How the maps stand. Changes nothing in the project.
     pub fn status(&self) -> Result<StatusResult> {
-        self.look(Need::Facts, |look| {
+        self.look(Need::Pairs, |look| {
             let atlas = look.atlas()?;
             let initialized = look.is_initialized();
             if initialized {
@@ -70,7 +70,7 @@ impl Project {
                 initialized,
                 fresh: initialized && stale.is_empty(),
                 stale,
-                dirty: atlas.mapped().map(|(_, model)| model.dirty.len() + model.dirty_unnamed).sum(),
+                dirty: atlas.dirty_count(),
                 owed: match atlas.summaries.is_in_use || self.config.model.is_some() {
                     true => atlas.summaries.owed(&atlas.snapshot.files, &atlas.snapshot.graph),
                     false => 0,
@@ -87,12 +87,13 @@ impl Project {
     /// The current pair of `directory`.
     pub fn pair(&self, directory: &str) -> Result<PairResult> {
         let target = self.inside(directory)?;
-        self.look(Need::Facts, |look| {
+        self.look(Need::Pairs, |look| {
             let atlas = look.atlas()?;
-            let (_, model) = atlas
+            let (id, _) = atlas
                 .mapped()
-                .find(|(_, model)| model.dir == target)
+                .find(|(_, folder)| folder.path == target)
                 .ok_or_else(|| not_found(&look.listing, &target))?;
+            let model = atlas.model(id);
             let [index, map] = Side::BOTH.map(|side| artifact::render(model, side));
             Ok(PairResult { paths: model.pair.clone(), index, map })
         })
@@ -100,6 +101,6 @@ impl Project {
 
     /// What a walk finds, for a watcher.
     pub fn listing(&self) -> Result<Listing> {
-        self.with_memory(|memory| memory.list(self, None))
+        self.with_memory(|memory| memory.list(self, Need::Pairs))
     }
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::{Answer, Project, look::Look};
 use crate::{
     artifact::{self, VIEW_FILE},
+    discover::Need,
     disk,
     error::{Error, Result, catch_panic},
     publish::Insistence,
-    store::Need,
     sync::Atlas,
 };
 
@@ -40,16 +40,18 @@ pub struct ViewResult {
 
 impl Project {
     /// Writes the page that `draw` makes to the absolute path `out`, or else among our other files.
-    pub fn view(&self, out: Option<&Path>, draw: impl FnOnce(&Scene) -> String) -> Result<Answer> {
+    pub fn view(&self, out: Option<&Path>, draw: impl Fn(&Scene) -> String) -> Result<Answer> {
         let file = out.map_or_else(|| self.root.join(VIEW_FILE), Path::to_owned);
         let result = catch_panic(|| {
             self.with_writer(|memory| {
                 let (mut look, changed_gitignore) = match out {
-                    Some(_) => (Look::new(self, memory, Need::Facts)?, false),
+                    Some(_) => (Look::new(self, memory, Need::Pairs)?, false),
                     None => self.add_lines(self.certain_look(memory)?, Insistence::Always)?,
                 };
                 self.require_files(&look)?;
                 let atlas = look.atlas()?;
+                // Made all at once, they are made in parallel.
+                atlas.all_models();
                 let page = draw(&Scene { root: &self.root, atlas: &atlas, stale: stale(&atlas, &look) });
                 let readers = look.listing.readers_of("");
                 refuse_foreign(&file).map_err(Error::io(&file))?;
@@ -60,7 +62,7 @@ impl Project {
                 } else {
                     disk::write(&self.root, VIEW_FILE, page.as_bytes(), readers)?;
                     // A plan without pairs still puts up the markers that the page now needs.
-                    look.memory.list(self, None)?;
+                    look.memory.list(self, Need::Pairs)?;
                     let mut plan = look.plan(&atlas);
                     plan.retain(|_, _| false);
                     plan.apply(&self.root, &self.control)?;

@@ -56,11 +56,20 @@ impl Focused {
     pub fn line_chances(&self, corpus: Corpus, query: &Query) -> Vec<f32> {
         /// A task may change several files, so the second is worth more than its chance of being first.
         const FILE_POWER: f32 = 0.8;
+        /// A part with more imports or markup than this, like an inline test, is shown only if it is the likeliest.
+        const NOISE_SHARE: f32 = 0.7;
         /// Less likely parts are never worth their cost.
         const MIN_CHANCE: f32 = 1e-4;
         let (source, weights) = (&self.reading.source, corpus.weights.of::<LineSignal>(query.wordiness()));
         let mut chances = vec![0.0; source.lines.len()];
-        for (part, chance) in source.parts.iter().zip(&self.part_chances) {
+        let likeliest = highest(self.part_chances.iter().copied());
+        let parts = source.parts.iter().zip(&self.reading.parts).zip(&self.part_chances);
+        for ((part, signals), &chance) in parts {
+            let is_noise = signals[PartSignal::IsInlineTest] > 0.0
+                || signals[PartSignal::Imports].max(signals[PartSignal::Markup]) > NOISE_SHARE;
+            if is_noise && chance < likeliest {
+                continue;
+            }
             let chance = chance * self.chance.powf(FILE_POWER);
             let shares =
                 if chance < MIN_CHANCE { Vec::new() } else { weights.chances(&self.reading.lines(part)) };

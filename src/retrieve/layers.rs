@@ -28,7 +28,7 @@ fn is_lookalike(a: &str, b: &str) -> bool {
 /// The last word of a name that has several: `dialog` for `EditUserDialog.vue` and for `user.dialog.ts`.
 fn suffix(file: &str) -> Option<Term> {
     let mut words = Vec::new();
-    terms::each(super::scan::module_name(file), |term, piece| {
+    terms::each(path::module_name(file), |term, piece| {
         words.extend((piece != Piece::Compound).then_some(term))
     });
     let [_, .., suffix] = words[..] else { return None };

@@ -24,7 +24,7 @@ pub(super) fn follow(evidence: Evidence, chances: &[f32], candidates: &mut [Cand
         [(); 5].map(|()| vec![0.0; candidates.len()]);
 
     let mut pulls = vec![0.0; is_wanted.len()];
-    let graph = &evidence.corpus.atlas.snapshot.graph;
+    let graph = &evidence.corpus.snapshot.graph;
     for (user, candidate) in candidates.iter().enumerate() {
         let dependencies = &graph.dependencies[candidate.file];
         for (&file, &used) in dependencies.iter().filter_map(|file| positions.get_key_value(file)) {

@@ -50,8 +50,8 @@ pub(super) fn floors() -> impl Iterator<Item = (Signal, f32)> {
 pub(super) fn measure(evidence: Evidence, file: FileId, message_words: &[f32], signals: &mut Signals) {
     const PAGE_TERMS: f32 = 200.0;
     let Evidence { corpus, query, scan, past, .. } = evidence;
-    let lengths = corpus.terms(file).lengths;
-    let length = |field: Field| lengths[field as usize] as f32;
+
+    let length = |field: Field| corpus.length(file, field);
     let pages = 1.0 + (length(Field::Body) + length(Field::Comments)) / PAGE_TERMS;
     let usual_strings = 0.4 + 0.6 * length(Field::Strings) / scan.mean_lengths[Field::Strings as usize];
     for (&hit, (slot, count)) in scan.hits[file].iter().zip(scan.counts(corpus, file)) {

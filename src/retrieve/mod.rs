@@ -25,8 +25,6 @@ mod task;
 mod title;
 mod weights;
 
-use std::sync::Arc;
-
 pub use bundle::{Excerpt, LikelyFile, RelevantSymbol, RetrieveResult};
 pub use examples::{Answer, Examples};
 pub use history::History;
@@ -35,9 +33,10 @@ pub use weights::Weights;
 
 use crate::{
     error::{Error, Result},
-    extract::terms::FileTerms,
-    model::FileId,
-    sync::{Atlas, OnDisk},
+    extract::terms::Field,
+    model::{FileId, Pair},
+    snapshot::Snapshot,
+    summarizer::Summaries,
 };
 
 /// The longest query, in bytes.
@@ -48,14 +47,16 @@ const BUDGETS: std::ops::RangeInclusive<usize> = 100..=100_000;
 /// All that a query is held against.
 #[derive(Clone, Copy)]
 pub struct Corpus<'a> {
-    /// The files, their graph and every directory's model.
-    pub atlas: &'a Atlas,
-    /// Each file's encoded terms, by [`FileId`].
-    pub terms: &'a [Arc<[u8]>],
+    /// The files, their graph and their index.
+    pub snapshot: &'a Snapshot,
+    /// What a model has written about them.
+    pub summaries: &'a Summaries,
     /// Empty without git.
     pub history: &'a History,
     /// Gives the bytes of a file as they are now.
     pub read: &'a (dyn Fn(&str) -> Option<Vec<u8>> + Sync),
+    /// Gives a directory's pair, if that is on disk.
+    pub pair_of: &'a (dyn Fn(&str) -> Option<Pair> + Sync),
     /// What each signal counts for.
     pub weights: &'a Weights,
 }
@@ -101,33 +102,33 @@ pub fn check(Search { query, limit, budget, .. }: Search) -> Result<()> {
     Ok(())
 }
 
-/// The files and lines that `search` most likely concerns, with links to those of their pairs that are `on_disk`.
-pub fn retrieve(corpus: Corpus, on_disk: &OnDisk, search: Search) -> RetrieveResult {
+/// The files and lines that `search` most likely concerns, with links to their pairs.
+pub fn retrieve(corpus: Corpus, search: Search) -> RetrieveResult {
     let query = query::Query::parse(search.query);
     let ranking = rank::rank(corpus, &query, search.limit);
     let focused = focus::focus(corpus, &query, &ranking, search.limit);
-    bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused, &Known::default())
+    bundle::assemble(corpus, search, &query, &ranking, &focused, &Known::default())
 }
 
 /// As [`retrieve`], without the lines that are `known`. `None` unless the query is a new task with lines to show.
-pub fn for_task(corpus: Corpus, on_disk: &OnDisk, search: Search, known: &Known) -> Option<RetrieveResult> {
+pub fn for_task(corpus: Corpus, search: Search, known: &Known) -> Option<RetrieveResult> {
     let query = query::Query::parse(search.query);
     let ranking = rank::rank(corpus, &query, search.limit);
     let focused = focus::focus(corpus, &query, &ranking, search.limit);
     let signals = task::measure(corpus, &query, &ranking.scan, &focused, known);
     let is_task = corpus.weights.of(0.0).score(&signals) > 0.0;
-    let bundle =
-        is_task.then(|| bundle::assemble(corpus, on_disk, search, &query, &ranking, &focused, known));
+    let bundle = is_task.then(|| bundle::assemble(corpus, search, &query, &ranking, &focused, known));
     bundle.filter(|bundle| !bundle.excerpts.is_empty())
 }
 
 impl<'a> Corpus<'a> {
     fn path(self, file: FileId) -> &'a str {
-        &self.atlas.snapshot.files[file].path
+        &self.snapshot.files[file].path
     }
 
-    fn terms(self, file: FileId) -> FileTerms<'a> {
-        self.terms.get(file).map(|bytes| FileTerms::new(bytes)).unwrap_or_default()
+    /// How many terms of `file` are in `field`.
+    fn length(self, file: FileId, field: Field) -> f32 {
+        self.snapshot.postings.lengths[file][field as usize] as f32
     }
 }
 

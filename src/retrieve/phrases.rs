@@ -8,6 +8,8 @@ use super::{
     signals::{Candidate, Evidence, Signal},
 };
 
+use crate::extract::terms::FileTerms;
+
 /// A title with fewer words than this is not taken for a quotation, or only in part.
 const MIN_QUOTED_WORDS: usize = 6;
 
@@ -17,7 +19,7 @@ pub(super) fn measure(evidence: Evidence, candidates: &mut [Candidate]) {
     let total = candidates.len() as f32;
     // For each candidate and each word, whether the file has that word followed by the next.
     let held = |candidate: &Candidate| -> Vec<bool> {
-        let text = evidence.corpus.terms(candidate.file);
+        let text = FileTerms::new(&candidate.terms);
         let holds = |[first, second]: &[Word; 2]| {
             text.has_pair(first.term, second.term)
                 && text.find(first.term).and(text.find(second.term)).is_some()

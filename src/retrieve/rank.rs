@@ -3,7 +3,7 @@
 use super::{
     Corpus, best, highest, links, mentions,
     query::Query,
-    scan::{Place, Scan, module_name},
+    scan::{Place, Scan},
     signals::{self, Candidate, Evidence, Signal},
 };
 use crate::{
@@ -25,7 +25,7 @@ pub(super) struct Ranking {
 }
 
 pub(super) fn rank(corpus: Corpus, query: &Query, limit: usize) -> Ranking {
-    let files = &corpus.atlas.snapshot.files;
+    let files = &corpus.snapshot.files;
     // A project may have no examples, or be all prose.
     let kind = [query.wanted, FileKind::Source]
         .into_iter()
@@ -80,7 +80,7 @@ fn shortlist(evidence: Evidence, count: usize) -> Vec<(FileId, f32)> {
 /// 1 for the kind of file that the query wants, and for any file that its title singles out.
 fn prior(evidence: Evidence, id: FileId) -> f32 {
     let Evidence { query, scan, .. } = evidence;
-    let file = &evidence.corpus.atlas.snapshot.files[id];
+    let file = &evidence.corpus.snapshot.files[id];
     // No answer should send an agent to read one.
     if file.kind == FileKind::Secret {
         return 0.0;
@@ -97,7 +97,7 @@ fn prior(evidence: Evidence, id: FileId) -> f32 {
                 && hit.is_in(Place::Name)
                 && spread.names == 0.0
                 && (!file.path.contains('/') || path::extension(&file.path).is_empty())
-                && terms::whole(module_name(&file.path)) == term.term;
+                && terms::whole(path::module_name(&file.path)) == term.term;
             // "workflow", "css".
             let is_its_place = term.in_title
                 && hit.is_in_path()
@@ -107,7 +107,7 @@ fn prior(evidence: Evidence, id: FileId) -> f32 {
                     FileKind::Config => true,
                     // One word of a page's name, as in `password_reset_done.html`, does not ask for the page.
                     FileKind::Source => {
-                        !hit.is_in(Place::Name) || terms::whole(module_name(&file.path)) == term.term
+                        !hit.is_in(Place::Name) || terms::whole(path::module_name(&file.path)) == term.term
                     }
                     _ => false,
                 };

@@ -1,4 +1,4 @@
-//! The one pass over every file: where the query's terms stand in its text, its path and its map's metadata.
+//! Where the query's terms stand in each file that has any: in its text, its path and its purpose.
 
 use rayon::prelude::*;
 
@@ -8,18 +8,21 @@ use super::{
     query::{Query, Slot},
 };
 use crate::{
-    extract::terms::{Counts, Defined, FIELDS, Field},
-    graph::Folder,
-    model::{DirectoryModel, FileId, FileKind},
-    text::{path, terms},
+    extract::{
+        keys::Space,
+        terms::{Counts, Defined, FIELDS, Field},
+    },
+    model::{FileId, FileKind},
+    snapshot::Snapshot,
+    store::Posting,
+    text::path,
 };
 
 /// BM25's `k1`.
 const SATURATION: f32 = 5.0;
 /// The weight and the length normalisation (BM25's `b`) of the body, comments, strings and defined names.
 const TEXT_FIELDS: [(f32, f32); FIELDS] = [(1.0, 0.5), (2.0, 0.6), (1.0, 0.5), (6.0, 0.2)];
-const PLACES: [(Place, f32); 4] =
-    [(Place::Name, 24.0), (Place::Directory, 12.0), (Place::FileNotes, 3.0), (Place::DirectoryNotes, 0.5)];
+const PLACES: [(Place, f32); 3] = [(Place::Name, 24.0), (Place::Directory, 12.0), (Place::FileNotes, 3.0)];
 /// For the messages of the commits that changed a file.
 const MESSAGE_WEIGHT: f32 = 2.0;
 /// Below 1, since the rarest words of a report are often its author's own.
@@ -29,8 +32,6 @@ const RARITY_POWER: f32 = 0.625;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hit {
     pub slot: Slot,
-    /// Its position among the file's terms, if `counts` is not empty.
-    pub position: u16,
     pub counts: Counts,
     places: u8,
 }
@@ -41,12 +42,10 @@ pub(super) enum Place {
     Name = 1,
     /// The directories above it, and its extension.
     Directory = 2,
-    /// Its purpose and concepts, and the workflow hints and ranked symbols that lead to it.
+    /// What says what it is for: its doc, its main definitions, or a model.
     FileNotes = 4,
-    /// Its directory's role and tags.
-    DirectoryNotes = 8,
     /// What a model wrote about it.
-    Summary = 16,
+    Summary = 8,
 }
 
 /// How common a query term is.
@@ -73,7 +72,7 @@ impl Spread {
 
 /// What the pass found.
 pub(super) struct Scan {
-    /// By [`FileId`]; those in the text come first, by position.
+    /// By [`FileId`], and then by [`Slot`].
     pub hits: Vec<Vec<Hit>>,
     /// By [`Slot`].
     pub spreads: Vec<Spread>,
@@ -92,6 +91,10 @@ impl Hit {
         f32::from(self.counts.by_field()[field as usize])
     }
 
+    fn mark(&mut self, place: Place) {
+        self.places |= place as u8;
+    }
+
     pub fn is_in_path(self) -> bool {
         self.is_in(Place::Name) || self.is_in(Place::Directory)
     }
@@ -104,12 +107,8 @@ impl Hit {
 impl Scan {
     /// `is_wanted` is by [`FileId`].
     pub fn new(corpus: Corpus, query: &Query, past: &Past, is_wanted: &[bool]) -> Self {
-        let files = &corpus.atlas.snapshot.files;
-        let mut hits: Vec<_> =
-            (0..files.len()).into_par_iter().map(|file| file_hits(corpus, query, file)).collect();
-        for (file, slot, place) in folder_hits(corpus, query) {
-            mark(&mut hits[file], slot, place);
-        }
+        let files = &corpus.snapshot.files;
+        let hits = find_hits(corpus, query);
 
         let mut spreads = vec![Spread::default(); query.terms.len()];
         let (mut lengths, mut wanted_files) = ([0.0; FIELDS], 0.0);
@@ -121,7 +120,7 @@ impl Scan {
             wanted_files += 1.0;
             lengths
                 .iter_mut()
-                .zip(corpus.terms(file).lengths)
+                .zip(corpus.snapshot.postings.lengths[file])
                 .for_each(|(sum, length)| *sum += length as f32);
             for hit in hits {
                 let spread = &mut spreads[usize::from(hit.slot)];
@@ -141,7 +140,8 @@ impl Scan {
 
         let mean_lengths = lengths.map(|sum| (sum / f32::max(wanted_files, 1.0)).max(1.0));
         let scan = Self { hits, spreads, scores: Vec::new(), wanted_files, mean_lengths };
-        let score = |file| scan.counts(corpus, file).map(|(slot, count)| scan.saturate(slot, count)).sum();
+        let score =
+            |file: FileId| scan.counts(corpus, file).map(|(slot, count)| scan.saturate(slot, count)).sum();
         Self { scores: (0..files.len()).into_par_iter().map(score).collect(), ..scan }
     }
 
@@ -161,7 +161,7 @@ impl Scan {
 
     /// Each hit's slot, and its weighted count over all fields.
     pub fn counts(&self, corpus: Corpus, file: FileId) -> impl Iterator<Item = (usize, f32)> {
-        let lengths = corpus.terms(file).lengths;
+        let lengths = corpus.snapshot.postings.lengths[file];
         let scales: [f32; FIELDS] = std::array::from_fn(|field| {
             let (weight, share) = TEXT_FIELDS[field];
             weight / (1.0 - share + share * lengths[field] as f32 / self.mean_lengths[field])
@@ -184,20 +184,6 @@ pub(super) fn rarity(holders: f32, total: f32) -> f32 {
     (1.0 + ((total - holders).max(0.0) + 0.5) / (holders + 0.5)).ln()
 }
 
-/// Whether the file stands for its directory, as `index.ts`, `mod.rs` and `__init__.py` do.
-pub(super) fn is_named_for_directory(file: &str) -> bool {
-    matches!(path::stem(file), "index" | "mod" | "__init__" | "lib" | "main") && file.contains('/')
-}
-
-/// The name that a file goes by: its own without the extension, or its directory's.
-pub(super) fn module_name(file: &str) -> &str {
-    if is_named_for_directory(file) {
-        return path::name(path::parent(file));
-    }
-    let name = path::name(file).trim_start_matches('.');
-    name.rsplit_once('.').map_or(name, |(name, _)| name)
-}
-
 /// Below 1 for words such as "fix" and "support", which are in many commit messages and so describe any task.
 fn freshness(messages: u32, commits: usize) -> f32 {
     const PSEUDO_COMMITS: f32 = 50.0;
@@ -205,75 +191,49 @@ fn freshness(messages: u32, commits: usize) -> f32 {
     (rarity(messages as f32 + total / 200.0, total) / 5.0).sqrt()
 }
 
-fn file_hits(corpus: Corpus, query: &Query, id: FileId) -> Vec<Hit> {
-    /// A binary search costs about as much as passing over this many terms.
-    const SEARCH_COST: usize = 24;
-    let (text, file) = (corpus.terms(id), &corpus.atlas.snapshot.files[id]);
-    let hit =
-        |slot, position| Hit { slot, position: position as u16, counts: text.counts(position), places: 0 };
-    let mut hits = Vec::new();
-    if query.terms.len() * SEARCH_COST < text.terms().len() {
-        hits.extend(
-            query.terms.iter().zip(0..).filter_map(|(term, slot)| Some(hit(slot, text.find(term.term)?))),
-        );
-        hits.sort_unstable_by_key(|hit| hit.position);
-    } else {
-        hits.extend(text.terms().enumerate().filter_map(|(at, term)| Some(hit(query.slot(term)?, at))));
+/// By [`FileId`], where the query's terms stand.
+fn find_hits(corpus: Corpus, query: &Query) -> Vec<Vec<Hit>> {
+    let Snapshot { files, folders, postings, .. } = corpus.snapshot;
+    let mut hits = vec![Vec::new(); files.len()];
+    let terms: Vec<_> = query.terms.iter().map(|term| term.term).collect();
+    for (postings, slot) in postings.find(&terms).into_iter().zip(0..) {
+        for Posting { file, space, counts } in postings {
+            match space {
+                Space::Text => hit(&mut hits[file], slot).counts = counts,
+                Space::FileName => hit(&mut hits[file], slot).mark(Place::Name),
+                Space::Extension => hit(&mut hits[file], slot).mark(Place::Directory),
+                Space::Purpose => hit(&mut hits[file], slot).mark(Place::FileNotes),
+                Space::Definition | Space::Reference | Space::Link => {}
+            }
+        }
     }
-
-    let name = module_name(&file.path);
-    query.shared(name, |slot| mark(&mut hits, slot, Place::Name));
-    if name.contains(['-', '.', ' ']) {
-        query.slot(terms::whole(name)).into_iter().for_each(|slot| mark(&mut hits, slot, Place::Name));
+    for folder in folders {
+        query.shared(path::name(&folder.path), |slot| {
+            hits[folder.subtree_files.clone()]
+                .iter_mut()
+                .for_each(|hits| hit(hits, slot).mark(Place::Directory));
+        });
     }
-    query.shared(path::extension(&file.path), |slot| mark(&mut hits, slot, Place::Directory));
-    if is_named_for_directory(&file.path) {
-        query.shared(path::stem(&file.path), |slot| mark(&mut hits, slot, Place::FileNotes));
-    }
-    let summary = corpus.atlas.summaries.file(file);
-    for note in summary.iter().flat_map(|text| &text.concepts).chain([&corpus.atlas.prose.purposes[id]]) {
-        query.shared(note, |slot| {
-            mark(&mut hits, slot, Place::FileNotes);
-            summary.iter().for_each(|_| mark(&mut hits, slot, Place::Summary));
+    if corpus.summaries.is_in_use {
+        hits.par_iter_mut().zip(files).for_each(|(hits, file)| {
+            let Some(summary) = corpus.summaries.file(file) else { return };
+            for note in summary.concepts.iter().chain([&summary.purpose]) {
+                query.shared(note, |slot| {
+                    [Place::FileNotes, Place::Summary]
+                        .into_iter()
+                        .for_each(|place| hit(hits, slot).mark(place))
+                });
+            }
         });
     }
     hits
 }
 
-/// What each directory's name and model say about files.
-fn folder_hits(corpus: Corpus, query: &Query) -> Vec<(FileId, Slot, Place)> {
-    let survey = corpus.atlas.snapshot.survey();
-    let hits_of = |(folder, model): (&Folder, &Option<std::sync::Arc<DirectoryModel>>)| {
-        let mut hits = Vec::new();
-        let mut add = |text: &str, files: &mut dyn Iterator<Item = FileId>, place| {
-            let mut slots = Vec::new();
-            query.shared(text, |slot| slots.push(slot));
-            if !slots.is_empty() {
-                files.for_each(|file| hits.extend(slots.iter().map(|&slot| (file, slot, place))));
-            }
-        };
-        add(path::name(&folder.path), &mut folder.subtree_files.clone(), Place::Directory);
-        let Some(model) = model else { return hits };
-        for note in model.tags.iter().chain([&model.role]) {
-            add(note, &mut folder.files.iter().copied(), Place::DirectoryNotes);
-        }
-        for symbol in &model.symbols {
-            let mut files = folder.files.iter().copied().filter(|&file| survey.name(file) == symbol.file);
-            add(&symbol.name, &mut files, Place::FileNotes);
-        }
-        for workflow in &model.workflows {
-            // Every derived hint opens with this verb, as many tasks do.
-            let task = workflow.task.trim_start_matches("change ");
-            add(task, &mut workflow.route.iter().filter_map(|file| survey.find(file)), Place::FileNotes);
-        }
-        hits
-    };
-    survey.folders.par_iter().zip(&corpus.atlas.models).flat_map_iter(hits_of).collect()
-}
-
-fn mark(hits: &mut Vec<Hit>, slot: Slot, place: Place) {
-    match hits.iter_mut().find(|hit| hit.slot == slot) {
-        Some(hit) => hit.places |= place as u8,
-        None => hits.push(Hit { slot, places: place as u8, ..Hit::default() }),
-    }
+/// The hit of `slot` among one file's `hits`, which are sorted by slot. It is added if it is not there.
+fn hit(hits: &mut Vec<Hit>, slot: Slot) -> &mut Hit {
+    let at = hits.binary_search_by_key(&slot, |hit| hit.slot).unwrap_or_else(|at| {
+        hits.insert(at, Hit { slot, ..Hit::default() });
+        at
+    });
+    &mut hits[at]
 }

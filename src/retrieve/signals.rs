@@ -10,13 +10,13 @@ use super::{
     mentions::Named,
     phrases,
     query::{Query, Slot, is_stop_word},
-    scan::{Hit, Place, Scan, module_name, rarity},
+    scan::{Hit, Place, Scan, rarity},
     weights::{Values, signals},
 };
 use crate::{
-    extract::terms::{Defined, Field},
-    model::FileId,
-    text::terms,
+    extract::terms::{Defined, Field, FileTerms},
+    model::{FileId, Part},
+    text::{path, terms},
 };
 
 signals! {
@@ -86,7 +86,7 @@ Signal = "index" {
     NameShare,
     /// Terms in the messages of its commits.
     Messages,
-    /// It is of the kind that the query asks for.
+    /// It is of the kind that the query asks for, or the title singles it out.
     IsWanted,
     /// How many files import it, which offsets what shared code gains from its links.
     Users,
@@ -104,6 +104,8 @@ pub(super) struct Candidate {
     pub file: FileId,
     pub prior: f32,
     pub signals: Signals,
+    /// Its encoded terms.
+    pub terms: Vec<u8>,
 }
 
 /// What is known before any candidate is looked at. Lists are by [`FileId`].
@@ -140,11 +142,12 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
     // With no words of its author's around it, a trace is all there is to go by.
     let frame_weight = if query.is_mostly_trace() { 5.0 } else { 1.0 };
     let measure = |(&(file, prior), message_words): (&(FileId, f32), Vec<f32>)| {
-        let mut signals = term_signals(evidence, file);
+        let terms = evidence.corpus.snapshot.files[file].facts.record.read(Part::Terms);
+        let mut signals = term_signals(evidence, file, FileTerms::new(&terms));
         matches::measure(evidence, file, &message_words, &mut signals);
-        signals[Signal::NameShare] = prior * query.share_of(module_name(evidence.corpus.path(file)));
-        signals[Signal::Users] = (evidence.corpus.atlas.snapshot.graph.dependents[file].len() as f32).ln_1p();
-        signals[Signal::IsWanted] = f32::from(evidence.is_wanted[file]);
+        signals[Signal::NameShare] = prior * query.share_of(path::module_name(evidence.corpus.path(file)));
+        signals[Signal::Users] = (evidence.corpus.snapshot.graph.dependents[file].len() as f32).ln_1p();
+        signals[Signal::IsWanted] = prior.floor();
         signals[Signal::Title] = evidence.scan.title_score(evidence.corpus, query, file, message_words);
         signals[Signal::NameStart] = name_start(evidence, file, &title_words);
         let named = evidence.named.get(&file).copied().unwrap_or_default();
@@ -155,8 +158,8 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
         signals[Signal::Votes] = past.votes[file];
         signals[Signal::Recency] = prior * past.recency[file].ln_1p();
         signals[Signal::Churn] = past.changes[file].ln_1p();
-        signals[Signal::Size] = (evidence.corpus.terms(file).lengths[Field::Body as usize] as f32).ln_1p();
-        Candidate { file, prior, signals }
+        signals[Signal::Size] = evidence.corpus.length(file, Field::Body).ln_1p();
+        Candidate { file, prior, signals, terms }
     };
     let mut candidates: Vec<_> = shortlist.par_iter().zip(message_words).map(measure).collect();
     phrases::measure(evidence, &mut candidates);
@@ -189,29 +192,31 @@ pub(super) fn pointed_at(
 }
 
 /// The BM25 score of each chunk of `file`.
-fn chunk_scores(corpus: Corpus, scan: &Scan, file: FileId) -> Vec<f32> {
+fn chunk_scores(Evidence { query, scan, .. }: Evidence, file: FileId, text: FileTerms) -> Vec<f32> {
     const USUAL_TERMS: f32 = 80.0;
-    let text = corpus.terms(file);
+
     let saturations: Vec<_> =
         text.chunks().map(|chunk| 0.72 + 0.48 * chunk.terms as f32 / USUAL_TERMS).collect();
     let mut scores = vec![0.0; saturations.len()];
-    let hits = &scan.hits[file];
-    let positions = hits.iter().take_while(|hit| hit.is_in_text()).map(|hit| usize::from(hit.position));
-    text.postings(positions, |hit, chunk, count| {
-        let weight = scan.spreads[usize::from(hits[hit].slot)].weight;
+    let slots = scan.hits[file].iter().map(|hit| usize::from(hit.slot));
+    let mut found: Vec<_> =
+        slots.filter_map(|slot| Some((text.find(query.terms[slot].term)?, slot))).collect();
+    found.sort_unstable();
+    text.postings(found.iter().map(|&(position, _)| position), |at, chunk, count| {
+        let weight = scan.spreads[found[at].1].weight;
         scores[chunk] += weight * count as f32 / (count as f32 + saturations[chunk]);
     });
     scores
 }
 
 /// The signals that are sums over the file's hits.
-fn term_signals(evidence: Evidence, file: FileId) -> Signals {
+fn term_signals(evidence: Evidence, file: FileId, text: FileTerms) -> Signals {
     /// How much of the path counts as part of each function.
     const PATH_IN_FUNCTION: f32 = 0.3;
     const RARE_FILES: f32 = 5.0;
     let Evidence { query, scan, .. } = evidence;
     let mut signals = Signals::default();
-    signals[Signal::Function] = chunk_scores(evidence.corpus, scan, file).into_iter().fold(0.0, f32::max);
+    signals[Signal::Function] = chunk_scores(evidence, file, text).into_iter().fold(0.0, f32::max);
     for hit in &scan.hits[file] {
         let (term, spread) = (query.terms[usize::from(hit.slot)], scan.spreads[usize::from(hit.slot)]);
         if hit.is_in_path() {
@@ -258,7 +263,7 @@ fn name_start(evidence: Evidence, file: FileId, title_words: &[(Slot, String)]) 
     fn start(word: &str) -> &str {
         &word[..word.floor_char_boundary(6)]
     }
-    let name = module_name(&evidence.corpus.atlas.snapshot.files[file].path).to_lowercase();
+    let name = path::module_name(&evidence.corpus.snapshot.files[file].path).to_lowercase();
     let is_counted =
         |slot| evidence.scan.hits[file].iter().any(|hit: &Hit| hit.slot == slot && hit.is_in(Place::Name));
     let is_alike = |word: &str| {

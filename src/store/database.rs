@@ -1,232 +1,205 @@
-//! The SQLite file behind the store. Nothing here fails: a cache that cannot be read is empty.
+//! The SQLite file behind the store: one row for each file, and checksummed values by number.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
     time::Duration,
 };
 
-use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{config, disk};
-
-/// The oldest projects' caches go when all together pass either bound.
-const MAX_TOTAL_BYTES: u64 = 2 << 30;
-const MAX_PROJECTS: usize = 200;
+use super::eviction;
+use crate::{
+    config, disk,
+    error::CacheFault,
+    model::{Part, RecordId, Records},
+};
 
 // Every value carries a checksum, so nothing need be synced: a power cut costs a rebuild at worst.
 const SETUP: &str = "
     PRAGMA synchronous = OFF;
     PRAGMA page_size = 8192;
     PRAGMA journal_mode = WAL;
-    CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, version INTEGER, content INTEGER, checksum INTEGER, value BLOB);
-    CREATE TABLE IF NOT EXISTS terms (key TEXT PRIMARY KEY, version INTEGER, content INTEGER, checksum INTEGER, value BLOB);
-    CREATE TABLE IF NOT EXISTS blobs (key TEXT PRIMARY KEY, version INTEGER, content INTEGER, checksum INTEGER, value BLOB);
+    CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, number INTEGER, value BLOB) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS retired (number INTEGER PRIMARY KEY, time INTEGER);
+    CREATE TABLE IF NOT EXISTS blobs (key INTEGER PRIMARY KEY, value BLOB);
 ";
+const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The three tables, which share one shape.
+/// What a value is stored under. Values of one sort lie together, in the order of their numbers.
 #[derive(Clone, Copy)]
-pub(super) enum Table {
-    Facts,
-    Terms,
-    Blobs,
-}
-
-/// A stored value, and the state of the file that it was made from.
-pub(super) struct Row {
-    pub key: String,
-    /// The version of the file's stamp.
-    pub version: Option<u64>,
-    /// The hash of the file's bytes.
-    pub content: u64,
-    pub value: Vec<u8>,
-}
-
-/// One change to the cache.
-pub(super) enum Change {
-    Put(Table, Row),
-    /// The file was touched, and still has this content.
-    Restamp {
-        key: String,
-        version: Option<u64>,
-        content: u64,
+pub(super) enum Key<'a> {
+    Record(RecordId, Part),
+    /// A bucket of postings, by the first record of its segment and the segment's salt.
+    Bucket {
+        first: u32,
+        salt: u64,
+        bucket: u32,
     },
-    Forget(String),
+    State,
+    /// Something that is made from the records, and holds only for the code that made it.
+    Named(&'a str),
 }
 
-/// One project's cache. A connection lasts for one read or write, so an idle process holds no handle or lock.
+/// One project's cache. It connects on first use, and holds no handle or lock after [`Self::close`].
 pub(super) struct Database {
+    /// `None` for a temporary one, which lasts as long as this value.
     file: Option<PathBuf>,
+    connection: Mutex<Option<Connection>>,
 }
 
 impl Database {
     pub fn for_root(root: &Path) -> Self {
-        let name =
-            format!("{:016x}-{}.sqlite", xxh3_64(root.as_os_str().as_encoded_bytes()), env!("CACHE_FORMAT"));
-        Self { file: config::cache_directory().map(|cache| cache.join("projects").join(name)) }
+        let name = eviction::file_name(root);
+        Self {
+            file: config::cache_directory().map(|cache| cache.join("projects").join(name)),
+            ..Self::temporary()
+        }
     }
 
-    /// Hands `take` every undamaged row of `table`, a batch at a time, so that they are never all in memory.
-    pub fn each_batch(&self, table: Table, mut take: impl FnMut(Vec<Row>)) {
-        const BATCH_ROWS: usize = 256;
-        let query = format!("SELECT key, version, content, checksum, value FROM {}", table.name());
-        self.read(|connection| {
-            let mut statement = connection.prepare(&query)?;
-            let mut rows = statement.query_map([], Row::verified)?.peekable();
-            while rows.peek().is_some() {
-                take(rows.by_ref().take(BATCH_ROWS).filter_map(Result::transpose).collect::<Result<_, _>>()?);
+    pub fn temporary() -> Self {
+        Self { file: None, connection: Mutex::default() }
+    }
+
+    /// Runs `work` on the cache as it was at the first read since the last write.
+    pub fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, CacheFault> {
+        self.connected(|connection| {
+            if connection.is_autocommit() {
+                connection.execute_batch("BEGIN")?;
             }
-            Ok(())
-        });
+            work(connection)
+        })
     }
 
-    /// The row at `key`, if it is undamaged.
-    pub fn row(&self, table: Table, key: &str) -> Option<Row> {
-        let query =
-            format!("SELECT key, version, content, checksum, value FROM {} WHERE key = ?", table.name());
-        self.read(|connection| connection.query_row(&query, [key], Row::verified).optional())??
+    /// Runs `work` as one transaction.
+    pub fn write<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, CacheFault> {
+        self.connected(|connection| {
+            end_reading(connection)?;
+            connection.execute_batch("BEGIN IMMEDIATE")?;
+            let result = work(connection)?;
+            connection.execute_batch("COMMIT").map(|()| result)
+        })
     }
 
-    /// Applies `changes` in one transaction, and says whether they were saved.
-    pub fn apply(&self, changes: &[Change]) -> bool {
-        let save = || {
-            self.connect(|connection| {
-                let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-                changes.iter().try_for_each(|change| change.apply(&transaction))?;
-                transaction.commit()
-            })
-        };
-        // A damaged file is removed by the first attempt, so the second starts afresh.
-        changes.is_empty() || save().is_some() || !self.exists() && save().is_some()
+    /// The value under `key`, which must be there. Raises a [`CacheFault`] otherwise.
+    pub fn require(&self, key: Key) -> Vec<u8> {
+        self.read(|connection| key.get(connection))
+            .and_then(|value| value.ok_or(CacheFault::Lost))
+            .unwrap_or_else(CacheFault::raise)
+    }
+
+    /// Lets go of the file, so that the next read sees what others have written.
+    pub fn close(&self) {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| self.file.is_some());
+    }
+
+    /// Whether eviction, which goes by the time of the last write, may soon take it for unused.
+    pub fn looks_unused(&self) -> bool {
+        self.file.as_deref().is_some_and(eviction::is_ageing)
     }
 
     pub fn remove(&self) {
-        self.file.iter().for_each(|file| remove_with_journal(file));
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.file.iter().for_each(|file| eviction::remove(file));
     }
 
-    fn exists(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| file.exists())
+    fn connected<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, CacheFault> {
+        let mut slot = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        // Held outside its slot, so that a failure closes it and rolls its transaction back.
+        let connection = slot.take().map_or_else(|| self.connect(), Ok)?;
+        let result = work(&connection).map_err(fault)?;
+        *slot = Some(connection);
+        Ok(result)
     }
 
-    fn read<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
-        self.exists().then(|| self.connect(work))?
-    }
-
-    fn connect<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
-        let file = self.file.as_ref()?;
-        let folder = file.parent()?;
-        disk::create_private_directory(folder).ok()?;
-        if disk::create_private_file(file).ok()? {
-            evict(folder);
-        }
-        let result = Connection::open(file).and_then(|mut connection| {
-            connection.busy_timeout(Duration::from_secs(2))?;
-            connection.execute_batch(SETUP)?;
-            work(&mut connection)
-        });
-        let is_passing = |error: &rusqlite::Error| {
-            use ErrorCode::{
-                CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, FileLockingProtocolFailed, ReadOnly,
-            };
-            let code = error.sqlite_error_code();
-            matches!(
-                code,
-                Some(
-                    CannotOpen
-                        | DatabaseBusy
-                        | DatabaseLocked
-                        | DiskFull
-                        | FileLockingProtocolFailed
-                        | ReadOnly
-                )
-            )
-        };
-        if result.as_ref().is_err_and(|error| !is_passing(error)) {
-            self.remove();
-        }
-        result.ok()
-    }
-}
-
-impl Table {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Facts => "facts",
-            Self::Terms => "terms",
-            Self::Blobs => "blobs",
-        }
-    }
-}
-
-impl Row {
-    fn checksum(&self) -> i64 {
-        xxh3_64_with_seed(&self.value, xxh3_64_with_seed(self.key.as_bytes(), self.content)) as i64
-    }
-
-    fn verified(columns: &rusqlite::Row) -> rusqlite::Result<Option<Self>> {
-        let version = columns.get::<_, Option<i64>>(1)?.map(i64::cast_unsigned);
-        let content = columns.get::<_, i64>(2)?.cast_unsigned();
-        let row = Self { key: columns.get(0)?, version, content, value: columns.get(4)? };
-        Ok((row.checksum() == columns.get::<_, i64>(3)?).then_some(row))
-    }
-}
-
-impl Change {
-    fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
-        let run = |statement: &str, values: &[&dyn rusqlite::ToSql]| {
-            connection.prepare_cached(statement)?.execute(values).map(drop)
-        };
-        match self {
-            Self::Put(table, row) => run(
-                &format!("INSERT OR REPLACE INTO {} VALUES (?, ?, ?, ?, ?)", table.name()),
-                params![
-                    row.key,
-                    row.version.map(u64::cast_signed),
-                    row.content.cast_signed(),
-                    row.checksum(),
-                    row.value
-                ],
-            ),
-            Self::Restamp { key, version, content } => run(
-                "UPDATE facts SET version = ? WHERE key = ? AND content = ?",
-                params![version.map(u64::cast_signed), key, content.cast_signed()],
-            ),
-            Self::Forget(key) => {
-                run("DELETE FROM facts WHERE key = ?", params![key])?;
-                run("DELETE FROM terms WHERE key = ?", params![key])
+    fn connect(&self) -> Result<Connection, CacheFault> {
+        if let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?))) {
+            let created =
+                disk::create_private_directory(folder).and_then(|()| disk::create_private_file(file));
+            if created.map_err(|_| CacheFault::Unavailable)? {
+                eviction::evict(folder);
             }
         }
+        // To SQLite, an empty name is a private file that goes when it is closed.
+        let connection = Connection::open(self.file.as_deref().unwrap_or(Path::new(""))).map_err(fault)?;
+        connection.busy_timeout(PATIENCE).and_then(|()| connection.execute_batch(SETUP)).map_err(fault)?;
+        Ok(connection)
     }
 }
 
-fn evict(folder: &Path) {
-    let describe = |entry: fs::DirEntry| {
-        let metadata =
-            entry.metadata().ok().filter(|_| entry.file_name().to_str().is_some_and(is_cache_name))?;
-        Some((metadata.modified().ok()?, metadata.len(), entry.path()))
-    };
-    let mut caches: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
-    caches.sort_by(|a, b| b.cmp(a));
-    let mut total = 0;
-    for (newer, (_, bytes, file)) in caches.iter().enumerate() {
-        total += bytes;
-        if total > MAX_TOTAL_BYTES || newer >= MAX_PROJECTS {
-            remove_with_journal(file);
+impl Records for Database {
+    fn read(&self, id: RecordId, part: Part) -> Vec<u8> {
+        self.require(Key::Record(id, part))
+    }
+}
+
+impl Key<'_> {
+    /// The value, if it is there and undamaged.
+    pub fn get(self, connection: &Connection) -> rusqlite::Result<Option<Vec<u8>>> {
+        let mut statement = connection.prepare_cached("SELECT value FROM blobs WHERE key = ?")?;
+        let value = statement.query_row([self.number()], |row| row.get::<_, Vec<u8>>(0)).optional()?;
+        Ok(value.and_then(|mut value| {
+            value.truncate(unseal(&value, self.seed())?.len());
+            Some(value)
+        }))
+    }
+
+    pub fn put(self, connection: &Connection, value: &[u8]) -> rusqlite::Result<()> {
+        let mut statement = connection.prepare_cached("INSERT OR REPLACE INTO blobs VALUES (?, ?)")?;
+        statement.execute(params![self.number(), seal(value, self.seed())]).map(drop)
+    }
+
+    /// Deletes the values from this key up to and including `last`.
+    pub fn delete_through(self, connection: &Connection, last: Self) -> rusqlite::Result<()> {
+        let mut statement = connection.prepare_cached("DELETE FROM blobs WHERE key BETWEEN ? AND ?")?;
+        statement.execute([self.number(), last.number()]).map(drop)
+    }
+
+    fn number(self) -> i64 {
+        let (sort, number) = match self {
+            Self::Record(id, part) => (part as u64, u64::from(id.number)),
+            Self::Bucket { first, bucket, .. } => (8, u64::from(first) << 16 | u64::from(bucket)),
+            Self::State => (9, 0),
+            Self::Named(name) => (10, xxh3_64(name.as_bytes()) >> 16),
+        };
+        (sort << 48 | number).cast_signed()
+    }
+
+    /// A cache that was replaced in mid-operation has other values under the same numbers. This tells them apart.
+    fn seed(self) -> u64 {
+        match self {
+            Self::Record(id, _) => id.hash,
+            Self::Bucket { salt, .. } => salt,
+            Self::State => 0,
+            Self::Named(_) => xxh3_64(env!("SOURCE_HASH").as_bytes()),
         }
     }
 }
 
-/// Two hashes, of the root and of the format. The folder may be one that the user keeps other files in.
-fn is_cache_name(name: &str) -> bool {
-    let is_hash = |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let hashes = name.strip_suffix(".sqlite").and_then(|stem| stem.split_once('-'));
-    hashes.is_some_and(|(root, format)| is_hash(root) && is_hash(format))
+/// `value`, followed by its checksum.
+pub(super) fn seal(value: &[u8], seed: u64) -> Vec<u8> {
+    [value, &xxh3_64_with_seed(value, seed).to_le_bytes()].concat()
 }
 
-fn remove_with_journal(file: &Path) {
-    for extension in ["sqlite-wal", "sqlite-shm", "sqlite"] {
-        let _ = fs::remove_file(file.with_extension(extension));
+/// The reverse of [`seal`], if the checksum holds.
+pub(super) fn unseal(sealed: &[u8], seed: u64) -> Option<&[u8]> {
+    let (value, checksum) = sealed.split_last_chunk()?;
+    (xxh3_64_with_seed(value, seed) == u64::from_le_bytes(*checksum)).then_some(value)
+}
+
+fn end_reading(connection: &Connection) -> rusqlite::Result<()> {
+    if connection.is_autocommit() { Ok(()) } else { connection.execute_batch("COMMIT") }
+}
+
+fn fault(error: rusqlite::Error) -> CacheFault {
+    use ErrorCode::{
+        CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, FileLockingProtocolFailed, ReadOnly,
+    };
+    match error.sqlite_error_code() {
+        Some(
+            CannotOpen | DatabaseBusy | DatabaseLocked | DiskFull | FileLockingProtocolFailed | ReadOnly,
+        ) => CacheFault::Unavailable,
+        _ => CacheFault::Lost,
     }
 }

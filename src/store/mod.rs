@@ -1,205 +1,192 @@
-//! The cache of facts and terms, kept in step with the tree by a stat sweep.
+//! The index on disk, kept in step with the tree by a stat sweep.
+//!
+//! Each content of each file is a record. The `catalog` lists the current ones, and is all that a process holds of
+//! every file. `postings` say which files have a term or a name, and a record's other parts are read on demand.
 
+mod catalog;
 mod database;
+mod eviction;
+mod postings;
 mod refresh;
 
 use std::{
+    hash::BuildHasher,
     path::{Path, PathBuf},
-    sync::{Arc, LazyLock},
+    sync::Arc,
 };
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::Xxh3DefaultBuilder;
+
+pub use postings::{Posting, Postings};
 
 use crate::{
     discover::Found,
-    error::Result,
-    model::{Control, File, FileFacts, FileKind, Flaw, Skip},
-    parser::Pool,
-    text::path,
+    error::{CacheFault, Result},
+    extract::Extraction,
+    model::{Brief, Control, Facts, FileFacts, Part, Record, RecordId, Skip, decode},
 };
-use database::{Change, Database, Row, Table};
+use catalog::{Change, Entry, NewRecord, State};
+use database::{Database, Key};
 
-/// Shared by all unread files, since facts at the same address count as unchanged.
-static NO_FACTS: LazyLock<Arc<FileFacts>> = LazyLock::new(Arc::default);
-
-/// How much a sweep must have in memory when it ends.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
-    /// Each file's facts.
-    Facts,
-    /// Its search terms too.
-    Terms,
-}
-
-/// The current facts of a project.
-pub struct Sweep {
-    /// Sorted by path, and not yet classified.
-    pub files: Vec<File>,
-    /// With [`Need::Terms`], each file's encoded terms; empty for a file that is not read.
-    pub terms: Vec<Arc<[u8]>>,
-    /// The files that were not read in full.
-    pub skipped: Vec<Skip>,
-    /// Differs whenever `files` does.
-    pub fingerprint: u64,
-}
-
-/// One project's facts, in memory and on disk.
+/// One project's index.
 pub struct Store {
     root: PathBuf,
-    database: Database,
-    parsers: &'static Pool,
-    entries: FxHashMap<Arc<str>, Entry>,
-    loaded: Option<Need>,
+    database: Arc<Database>,
+    /// The cache's state when `entries` were in step with it.
+    state: State,
+    /// Sorted by path.
+    entries: Vec<Entry>,
+    /// The paths at and below which the next sweep reads everything, and those where it parses everything.
+    suspects: Vec<String>,
+    forgotten: Vec<String>,
 }
 
-#[derive(Clone)]
-struct Entry {
-    /// The version of the file's stamp when it was read.
-    version: Option<u64>,
-    /// The hash of its bytes.
-    content: u64,
-    facts: Arc<FileFacts>,
-    terms: Option<Arc<[u8]>>,
-}
+/// The values in a project's cache that are made from its records, or belong to no file.
+pub struct Blobs(Arc<Database>);
 
 impl Store {
-    /// The store of the project at `root`. Nothing is read before the first sweep.
+    /// The store of the project at `root`. Nothing is read before [`Self::load`].
     pub fn new(root: &Path) -> Self {
-        Self {
-            root: root.to_owned(),
-            database: Database::for_root(root),
-            parsers: Pool::shared(),
-            entries: FxHashMap::default(),
-            loaded: None,
-        }
+        Self::with(root, Database::for_root(root))
     }
 
-    /// Reads what `need` calls for from the cache on disk, unless that was done before.
-    pub fn load(&mut self, need: Need) {
-        let lacks_terms = need == Need::Terms && self.loaded != Some(Need::Terms);
-        let decode = |row: Row| {
-            let facts = Arc::new(postcard::from_bytes(&row.value).ok()?);
-            Some((row.key.into(), Entry { version: row.version, content: row.content, facts, terms: None }))
-        };
-        if self.loaded.is_none() {
-            self.database.each_batch(Table::Facts, |rows| {
-                self.entries.par_extend(rows.into_par_iter().filter_map(decode))
-            });
-            self.loaded = Some(Need::Facts);
-        }
-        if lacks_terms {
-            self.database.each_batch(Table::Terms, |rows| {
-                for row in rows {
-                    if let Some(entry) =
-                        self.entries.get_mut(&*row.key).filter(|entry| entry.content == row.content)
-                    {
-                        entry.terms = Some(row.value.into());
-                    }
-                }
-            });
-            self.loaded = Some(Need::Terms);
-        }
+    /// One that is kept in a temporary file.
+    pub fn temporary(root: &Path) -> Self {
+        Self::with(root, Database::temporary())
     }
 
-    /// Brings the facts of `found` up to date, reading only the files whose stamps have changed.
-    pub fn sweep(&mut self, found: &[Found], need: Need, control: &Control) -> Result<Sweep> {
-        self.load(need);
-        let mut skipped = self.refresh(found, need, control)?;
-        let unread = Entry { version: None, content: 0, facts: NO_FACTS.clone(), terms: None };
-        let no_terms = Arc::<[u8]>::default();
-        let mut sweep = Sweep {
-            files: Vec::with_capacity(found.len()),
-            terms: Vec::new(),
-            skipped: Vec::new(),
-            fingerprint: 0,
+    /// Reads the list of files, unless no other process has changed it since.
+    pub fn load(&mut self) {
+        let read = |connection: &rusqlite::Connection| {
+            let state = State::read(connection)?;
+            if state.as_ref().is_some_and(|state| state.generation == self.state.generation) {
+                return Ok(None);
+            }
+            Ok(Some((state, Entry::read_all(connection, &self.database)?)))
         };
-        let mut fingerprint = Xxh3::new();
-        let mut in_use = 0;
-        for file in found {
-            let entry = file
-                .stamp
-                .and_then(|_| self.entries.get(&file.path))
-                .inspect(|_| in_use += 1)
-                .unwrap_or(&unread);
-            let kind = file.kind;
-            fingerprint.update(file.path.as_bytes());
-            fingerprint.update(&[0, kind as u8]);
-            fingerprint.update(&entry.content.to_le_bytes());
-            let reason = entry
-                .facts
-                .flaw
-                .map(Flaw::reason)
-                .or((kind == FileKind::Secret).then_some("secret: not read"));
-            skipped
-                .extend(reason.map(|reason| Skip { path: file.path.to_string(), reason: reason.to_owned() }));
-            let bytes = file.stamp.unwrap_or_default().bytes;
-            sweep.files.push(File { path: file.path.clone(), kind, bytes, facts: entry.facts.clone() });
-            if need == Need::Terms {
-                sweep.terms.push(entry.terms.as_ref().unwrap_or(&no_terms).clone());
+        let loaded = self.database.read(read).unwrap_or_else(CacheFault::raise);
+        if self.database.looks_unused() {
+            self.blobs().put("last use", &catalog::random().to_le_bytes());
+        }
+        let Some((state, entries)) = loaded else { return };
+        if state.is_none() && !entries.is_empty() {
+            CacheFault::Lost.raise()
+        }
+        (self.state, self.entries) = (state.unwrap_or_default(), entries);
+    }
+
+    /// Brings the records of `found` up to date, reading only the files whose stamps have changed. Lists those that
+    /// cannot be read.
+    pub fn sweep(&mut self, found: &[Found], control: &Control) -> Result<Vec<Skip>> {
+        let unreadable = self.refresh(found, control)?;
+        postings::maintain(&self.database, &mut self.state, &self.entries);
+        Ok(unreadable)
+    }
+
+    /// As a sweep that finds just these files, which are sorted by path, each with its bytes and what they hold.
+    pub fn replace_all<'a>(&mut self, files: impl Iterator<Item = (&'a str, &'a [u8], Extraction)>) {
+        let mut known: Vec<_> = std::mem::take(&mut self.entries);
+        let mut changes = Vec::new();
+        for (path, bytes, extraction) in files {
+            let hash = catalog::record_hash(path, Some(bytes));
+            match known.iter().position(|entry| &*entry.path == path).map(|at| known.remove(at)) {
+                Some(entry) if entry.id().hash == hash => changes.push(Change::Restamp(entry)),
+                _ => changes
+                    .push(Change::Put(path.into(), Box::new(NewRecord::new(path, hash, None, extraction)))),
             }
         }
-        if in_use < self.entries.len() {
-            let kept: FxHashSet<_> =
-                found.iter().filter(|file| file.stamp.is_some()).map(|file| &file.path).collect();
-            let gone = self.entries.extract_if(|path, _| !kept.contains(path));
-            self.database.apply(&gone.map(|(path, _)| Change::Forget(path.to_string())).collect::<Vec<_>>());
-        }
-        Ok(Sweep { skipped, fingerprint: fingerprint.digest(), ..sweep })
+        changes.extend(known.into_iter().map(|entry| Change::Remove(entry.path)));
+        self.entries = self.state.apply(&self.database, changes);
+        postings::maintain(&self.database, &mut self.state, &self.entries);
+    }
+
+    /// The paths and facts of the last sweep, sorted by path.
+    pub fn facts(&self) -> impl ExactSizeIterator<Item = (&Arc<str>, &Arc<Facts>)> {
+        self.entries.iter().map(|entry| (&entry.path, &entry.facts))
+    }
+
+    /// Differs whenever the records of the last sweep, or their postings, do.
+    pub fn fingerprint(&self) -> u64 {
+        let numbers: Vec<_> = self.entries.iter().map(|entry| entry.id().number).collect();
+        Xxh3DefaultBuilder.hash_one((self.state.generation, numbers))
+    }
+
+    /// The inverted index of the last sweep.
+    pub fn postings(&self) -> Postings {
+        Postings::new(self.database.clone(), &self.state, &self.entries)
+    }
+
+    /// The path and the facts of a record that may have been replaced, if it is still there.
+    pub fn earlier(&self, id: RecordId) -> Option<(Arc<str>, Arc<Facts>)> {
+        let bytes = self.database.read(|connection| Key::Record(id, Part::Facts).get(connection)).ok()??;
+        let (facts, path): (FileFacts, &str) = decode(&bytes);
+        let record = Record { id, records: self.database.clone() };
+        Some((path.into(), Arc::new(Facts::new(record, Brief::of(&facts)))))
+    }
+
+    /// Its other values.
+    pub fn blobs(&self) -> Blobs {
+        Blobs(self.database.clone())
     }
 
     /// Makes the next sweep read every file at or below `scopes`, whatever its stamp says.
     pub fn distrust(&mut self, scopes: &[String]) {
-        self.load(Need::Facts);
-        let mut directories = FxHashSet::default();
-        for scope in scopes {
-            match self.entries.get_mut(scope.as_str()) {
-                Some(entry) => entry.version = None,
-                None => directories.extend([scope.as_str()]),
-            }
-        }
-        if !directories.is_empty() {
-            let inside = self
-                .entries
-                .iter_mut()
-                .filter(|(file, _)| path::ancestors(file).any(|above| directories.contains(above)));
-            inside.for_each(|(_, entry)| entry.version = None);
-        }
+        self.suspects.extend_from_slice(scopes);
     }
 
     /// Makes the next sweep parse every file at or below `scope` again.
     pub fn forget(&mut self, scope: &str) {
-        self.load(Need::Facts);
-        self.entries.retain(|file, _| path::strip(file, scope).is_none());
+        self.forgotten.push(scope.to_owned());
+    }
+
+    /// Lets go of the cache's file until it is next needed.
+    pub fn close(&self) {
+        self.database.close();
+    }
+
+    /// Makes ready to start again after `fault`: with what another process has written, with an empty cache if this one
+    /// is damaged, or with a temporary one if that `is_repeated`.
+    pub fn recover(&mut self, fault: CacheFault, is_repeated: bool) {
+        self.close();
+        let state = CacheFault::catch(|| self.database.read(State::read).ok().flatten()).ok().flatten();
+        let is_overtaken = state.is_some_and(|state| state.generation != self.state.generation);
+        // A list that could not be loaded has no generation to compare.
+        if fault == CacheFault::Lost && (!is_overtaken || self.entries.is_empty()) {
+            self.database.remove();
+        }
+        self.close();
+        if fault == CacheFault::Unavailable || is_repeated {
+            self.database = Arc::new(Database::temporary());
+        }
+        (self.state, self.entries) = Default::default();
     }
 
     /// Removes the cache, in memory and on disk.
     pub fn erase(&mut self) {
         self.database.remove();
+        Database::for_root(&self.root).remove();
         *self = Self::new(&self.root);
+    }
+
+    fn with(root: &Path, database: Database) -> Self {
+        let (state, entries, suspects, forgotten) = Default::default();
+        Self { root: root.to_owned(), database: Arc::new(database), state, entries, suspects, forgotten }
     }
 }
 
-/// The values in a project's cache that belong to no file.
-pub struct Blobs(Database);
-
 impl Blobs {
-    /// Those of the project at `root`.
+    /// Those of the project at `root`, through a connection of their own.
     pub fn new(root: &Path) -> Self {
-        Self(Database::for_root(root))
+        Self(Arc::new(Database::for_root(root)))
     }
 
-    /// What was saved under `key`.
-    pub fn get(&self, key: &str) -> Option<Vec<u8>> {
-        Some(self.0.row(Table::Blobs, key)?.value)
+    /// What was saved under `name`.
+    pub fn get(&self, name: &str) -> Option<Vec<u8>> {
+        self.0.read(|connection| Key::Named(name).get(connection)).ok()?
     }
 
-    /// Saves `value` under `key`, if the cache can be written.
-    pub fn put(&self, key: &str, value: Vec<u8>) {
-        self.0.apply(&[Change::Put(
-            Table::Blobs,
-            Row { key: key.to_owned(), version: None, content: 0, value },
-        )]);
+    /// Saves `value` under `name`, if the cache can be written.
+    pub fn put(&self, name: &str, value: &[u8]) {
+        let _ = self.0.write(|connection| Key::Named(name).put(connection, value));
     }
 }

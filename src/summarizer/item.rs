@@ -130,9 +130,7 @@ impl Listing<'_> {
             .filter(|&&id| files[id].kind == FileKind::Source && outline::is_sendable(&files[id]));
         let mut symbols: Vec<_> = sources
             .flat_map(|&id| {
-                let users = move |name| {
-                    graph.name_users[id].get(name).map_or(0, |&users| graph::step(users as usize))
-                };
+                let users = move |name| graph::step(graph.name_users(id).of(name));
                 let exports = files[id].facts.definitions.iter().filter(|definition| definition.exported);
                 exports.map(move |definition| (Reverse(users(&definition.name)), &definition.name))
             })

@@ -25,6 +25,8 @@ pub struct Summaries {
     files: Vec<OnceLock<Option<FileText>>>,
     /// Whether a model has ever been asked about the project.
     pub is_in_use: bool,
+    /// The hash of the file that they were read from.
+    pub hash: u64,
 }
 
 /// What a model wrote about a file.
@@ -61,7 +63,12 @@ impl Summaries {
     /// Reads the bytes of a [`SUMMARIES_FILE`].
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let lines = lines::parse(bytes)?;
-        Ok(Self { files: vec![OnceLock::new(); lines.len()], lines, is_in_use: !bytes.is_empty() })
+        Ok(Self {
+            files: vec![OnceLock::new(); lines.len()],
+            lines,
+            is_in_use: !bytes.is_empty(),
+            hash: xxhash_rust::xxh3::xxh3_64(bytes),
+        })
     }
 
     /// The text for `file`. A file that is no longer sent to models has none.

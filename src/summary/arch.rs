@@ -178,7 +178,7 @@ fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Ve
         let leans = survey.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on);
         let leans = leans.filter(|(target, _)| !own.contains(target));
         let leans = leans.filter_map(|&(target, count)| Some((area_holding(target)?, count)));
-        let mut role = text::shorten(&prose.roles[area.folder], AREA_ROLE_CHARS).into_owned();
+        let mut role = text::shorten(prose.role(area.folder), AREA_ROLE_CHARS).into_owned();
         if !role.is_empty() && !role.ends_with(['.', '…', '!', '?', '。']) {
             role.push('.');
         }

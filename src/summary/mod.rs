@@ -4,25 +4,26 @@ mod arch;
 mod areas;
 mod build;
 mod entry;
+mod inputs;
 mod purpose;
 mod rank;
 mod role;
-mod settled;
 mod wording;
 
-use rayon::prelude::*;
+use std::sync::{Arc, OnceLock};
 
 pub use arch::{arch, homes};
 pub use areas::{Area, areas, is_collection};
 pub use build::build_files;
 pub use entry::entry_points;
+pub use inputs::folder_inputs;
 pub use rank::{code_lines, file_rank, is_likely, main_definitions, own_code, top_files};
 pub use role::stated as stated_role;
-pub use settled::Settled;
 
 use crate::{
     graph::{Folder, FolderId, Graph},
     model::{File, FileId},
+    snapshot::Snapshot,
     summarizer::Summaries,
     text::path,
 };
@@ -39,33 +40,49 @@ pub struct Survey<'a> {
     pub folders: &'a [Folder],
 }
 
-/// Every file's purpose and every folder's role, with a model's text in place of derived text where there is some.
+/// Every file's purpose and every folder's role, each made when it is first asked for. A model's text takes the place
+/// of derived text where there is some.
 pub struct Prose {
-    /// By [`FileId`]. Empty where there is nothing worth saying.
-    pub purposes: Vec<String>,
-    /// By [`FolderId`].
-    pub roles: Vec<String>,
+    snapshot: Arc<Snapshot>,
+    summaries: Arc<Summaries>,
+    purposes: Vec<OnceLock<String>>,
+    roles: Vec<OnceLock<String>>,
 }
 
 impl Prose {
-    /// Writes the prose of `survey`, keeping what `earlier` has for the files and folders that it calls settled.
-    pub fn new(survey: Survey, summaries: &Summaries, earlier: Option<(&Self, &Settled)>) -> Self {
-        let purpose = |id: FileId| match earlier {
-            Some((prose, settled)) if settled.files[id] => prose.purposes[id].clone(),
-            _ => summaries
-                .file(&survey.files[id])
-                .map_or_else(|| purpose::derive(survey, id), |text| text.purpose),
-        };
-        let role = |id: FolderId| match earlier {
-            Some((prose, settled)) if settled.folders[id] => prose.roles[id].clone(),
-            _ => summaries
-                .directory(&survey.folders[id].path, survey.files)
-                .map_or_else(|| role::derive(survey, id), |text| text.role),
-        };
-        Self {
-            purposes: (0..survey.files.len()).into_par_iter().map(purpose).collect(),
-            roles: (0..survey.folders.len()).into_par_iter().map(role).collect(),
-        }
+    /// The prose of `snapshot`, given by [`FolderId`] the `roles` that are known already.
+    pub fn new(
+        snapshot: Arc<Snapshot>,
+        summaries: Arc<Summaries>,
+        roles: impl Iterator<Item = Option<String>>,
+    ) -> Self {
+        let roles = roles.map(|role| role.map_or_else(OnceLock::new, OnceLock::from)).collect();
+        Self { purposes: vec![OnceLock::new(); snapshot.files.len()], roles, snapshot, summaries }
+    }
+
+    /// Empty where there is nothing worth saying.
+    pub fn purpose(&self, file: FileId) -> &str {
+        self.purposes[file].get_or_init(|| purpose(self.snapshot.survey(), &self.summaries, file))
+    }
+
+    /// What `folder` is for.
+    pub fn role(&self, folder: FolderId) -> &str {
+        let survey = self.snapshot.survey();
+        let summaries = || self.summaries.directory(&survey.folders[folder].path, survey.files);
+        self.roles[folder]
+            .get_or_init(|| summaries().map_or_else(|| role::derive(survey, folder), |text| text.role))
+    }
+}
+
+/// What `file` is for, as its map says.
+pub fn purpose(survey: Survey, summaries: &Summaries, file: FileId) -> String {
+    summaries.file(&survey.files[file]).map_or_else(|| purpose::derive(survey, file), |text| text.purpose)
+}
+
+impl Snapshot {
+    /// A borrowed view of it.
+    pub fn survey(&self) -> Survey<'_> {
+        Survey { files: &self.files, graph: &self.graph, folders: &self.folders }
     }
 }
 

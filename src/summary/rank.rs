@@ -47,11 +47,11 @@ pub fn main_definitions<'a>(
 ) -> Vec<(FileId, &'a Definition)> {
     let mut ranked = Vec::new();
     for file in files {
-        let (facts, users) = (&survey.files[file].facts, &survey.graph.name_users[file]);
+        let (facts, users) = (&survey.files[file].facts, survey.graph.name_users(file));
         for (position, definition) in
             facts.definitions.iter().enumerate().filter(|(_, definition)| definition.exported)
         {
-            let uses = users.get(&definition.name).map_or(0, |&count| step(count as usize));
+            let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
             let stature = match definition.kind {
                 _ if definition.name.contains('.') => 0,

@@ -200,9 +200,7 @@ fn from_holdings(survey: Survey, id: FolderId) -> String {
     let mut symbols: Vec<_> = main_definitions(survey, own_source, SYMBOLS_NAMED)
         .iter()
         // A script's variables are no one else's business.
-        .filter(|(file, found)| {
-            !found.kind.is_value() || survey.graph.name_users[*file].contains_key(&found.name)
-        })
+        .filter(|(file, found)| !found.kind.is_value() || survey.graph.name_users(*file).of(&found.name) > 0)
         .map(|(_, found)| found.name.as_str())
         .collect();
     symbols.retain(|name| {

@@ -1,19 +1,26 @@
 //! What should be on disk: every directory's model, as a pure function of the tree, the config and the model text.
 
-use std::sync::Arc;
+use std::{
+    hash::BuildHasher,
+    sync::{Arc, OnceLock},
+};
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
 
 use crate::{
     artifact::{self, Side},
     config::Config,
-    graph::{self, Folder, FolderId, Graph},
-    model::{Child, DirectoryModel, File, FileEntry, Statement},
+    graph::{Folder, FolderId},
+    model::{Child, DirectoryModel, FileEntry, Statement, decode, encode},
     publish::{Placement, Site},
     routing,
+    snapshot::Snapshot,
+    store::Blobs,
     summarizer::Summaries,
-    summary::{self, Prose, Settled, Survey},
+    summary::{self, Prose},
     text::path,
 };
 
@@ -21,104 +28,122 @@ const MAX_LIKELY: usize = 5;
 const MAX_DIRTY_NAMED: usize = 10;
 const MAX_CONCEPT_FILES: usize = 8;
 
-/// A project's files at one moment, with their graph and folders.
-pub struct Snapshot {
-    /// Sorted by path.
-    pub files: Vec<File>,
-    /// Their imports.
-    pub graph: Graph,
-    /// Parents before their children.
-    pub folders: Vec<Folder>,
-}
+const SAVED: &str = "maps";
 
-/// The pairs of a [`Snapshot`].
+/// The pairs of a [`Snapshot`]. A directory's model is made when its inputs have changed, or when it is asked for.
 pub struct Atlas {
     /// What it was made from.
     pub snapshot: Arc<Snapshot>,
     /// The model text that went into it.
-    pub summaries: Summaries,
+    pub summaries: Arc<Summaries>,
     /// Every purpose and role, those that a map has no room for included.
     pub prose: Prose,
     /// Where each pair lives.
     pub placement: Placement,
-    /// By [`FolderId`]; `None` for a folder that gets no pair.
-    pub models: Vec<Option<Arc<DirectoryModel>>>,
-    /// The hashes of each model's index and map.
-    pub(super) hashes: Vec<[u64; 2]>,
+    /// By [`FolderId`], as is the next.
+    pub(super) pages: Vec<Page>,
+    models: Vec<OnceLock<Box<DirectoryModel>>>,
+    tag_cap: usize,
+    workflow_cap: usize,
 }
 
-impl Snapshot {
-    /// Resolves the imports of `files`, which are sorted by path. An `earlier` snapshot only saves time.
-    pub fn new(files: Vec<File>, earlier: Option<&Self>) -> Self {
-        let earlier = earlier.filter(|earlier| earlier.has_shape_of(&files));
-        let relinked = earlier.and_then(|earlier| earlier.graph.relinked(&earlier.files, &files));
-        let graph = relinked.unwrap_or_else(|| Graph::build(&files));
-        Self { folders: graph::folders(&files, &graph), graph, files }
-    }
-
-    /// A borrowed view of it.
-    pub fn survey(&self) -> Survey<'_> {
-        Survey { files: &self.files, graph: &self.graph, folders: &self.folders }
-    }
-
-    /// Whether `files` have the same paths and kinds, and so the same ids and folders.
-    fn has_shape_of(&self, files: &[File]) -> bool {
-        self.files.len() == files.len()
-            && self.files.iter().zip(files).all(|(a, b)| a.kind == b.kind && a.path == b.path)
-    }
+/// What the cache keeps of one folder's pair, which is enough to tell whether the one on disk is right.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Page {
+    /// The hash of all that it is made from.
+    inputs: u64,
+    role: String,
+    /// Those of the index and the map.
+    pub hashes: [u64; 2],
+    /// How many of its files have a summary that is out of date.
+    pub dirty: usize,
 }
 
 impl Atlas {
-    /// Builds every model. An `earlier` atlas, made with the same config and model text, only saves time.
+    /// The atlas of `snapshot`. What `cache` holds of an earlier one only saves time.
     pub fn new(
         snapshot: Arc<Snapshot>,
         config: &Config,
-        summaries: Summaries,
+        summaries: Arc<Summaries>,
         site: &Site,
-        earlier: Option<&Self>,
+        cache: &Blobs,
     ) -> Self {
         let survey = snapshot.survey();
-        let earlier = earlier.filter(|earlier| earlier.snapshot.has_shape_of(survey.files));
-        let earlier = earlier.map(|earlier| (earlier, Settled::between(earlier.snapshot.survey(), survey)));
-        let (prose, placement) = rayon::join(
-            || {
-                Prose::new(
-                    survey,
-                    &summaries,
-                    earlier.as_ref().map(|(earlier, settled)| (&earlier.prose, settled)),
-                )
-            },
-            || Placement::new(survey, config.placement, site),
-        );
-        let earlier = earlier.filter(|(earlier, _)| earlier.placement.is_mirrored == placement.is_mirrored);
-        let mut atlas =
-            Self { snapshot, summaries, prose, placement, models: Vec::new(), hashes: Vec::new() };
-        let page = |id: FolderId| match &earlier {
-            Some((earlier, settled)) if settled.folders[id] => {
-                (earlier.models[id].clone(), earlier.hashes[id])
-            }
-            _ if !atlas.snapshot.folders[id].is_mapped() => (None, [0; 2]),
-            _ => {
-                let model = atlas.model(id, config);
-                let hashes = Side::BOTH.map(|side| xxh3_64(artifact::render(&model, side).as_bytes()));
-                (Some(Arc::new(model)), hashes)
-            }
+        let (mut inputs, placement) =
+            rayon::join(|| summary::folder_inputs(survey), || Placement::new(survey, config.placement, site));
+        // A model's hints may name any file.
+        let paths: Vec<_> =
+            survey.files.iter().filter(|_| summaries.is_in_use).map(|file| &file.path).collect();
+        let settings =
+            Xxh3DefaultBuilder.hash_one((config.tag_cap, config.workflow_hint_cap, summaries.hash, paths));
+        for (folder, inputs) in survey.folders.iter().zip(&mut inputs) {
+            let places = (
+                folder.parent.map(|parent| placement.is_mirrored[parent]),
+                &placement.is_mirrored[folder.subtree.clone()],
+            );
+            *inputs = Xxh3DefaultBuilder.hash_one((*inputs, settings, places));
+        }
+
+        let saved: Vec<Page> = cache.get(SAVED).map(|bytes| decode(&bytes)).unwrap_or_default();
+        let mut saved: FxHashMap<_, _> = saved.into_iter().map(|page| (page.inputs, page)).collect();
+        let known: Vec<_> = inputs.iter().map(|inputs| saved.remove(inputs)).collect();
+        let has_news = known.iter().any(Option::is_none);
+        let roles = known.iter().map(|page| Some(page.as_ref()?.role.clone()));
+        let mut atlas = Self {
+            prose: Prose::new(snapshot.clone(), summaries.clone(), roles),
+            pages: Vec::new(),
+            models: vec![OnceLock::new(); inputs.len()],
+            tag_cap: config.tag_cap,
+            workflow_cap: config.workflow_hint_cap,
+            snapshot,
+            summaries,
+            placement,
         };
-        (atlas.models, atlas.hashes) = (0..atlas.snapshot.folders.len()).into_par_iter().map(page).unzip();
+        let pages = known.into_par_iter().zip(inputs).enumerate().with_max_len(1);
+        atlas.pages =
+            pages.map(|(id, (page, inputs))| page.unwrap_or_else(|| atlas.page(id, inputs))).collect();
+        if has_news {
+            cache.put(SAVED, &encode(&atlas.pages));
+        }
         atlas
     }
 
-    /// Each folder that gets a pair, with its model, parents first.
-    pub fn mapped(&self) -> impl DoubleEndedIterator<Item = (FolderId, &DirectoryModel)> {
-        self.models.iter().enumerate().filter_map(|(id, model)| Some((id, model.as_deref()?)))
+    /// Each folder that gets a pair, parents first.
+    pub fn mapped(&self) -> impl DoubleEndedIterator<Item = (FolderId, &Folder)> {
+        self.snapshot.folders.iter().enumerate().filter(|(_, folder)| folder.is_mapped())
     }
 
     /// How many files lie in the folders that get a pair.
     pub fn file_count(&self) -> usize {
-        self.mapped().map(|(id, _)| self.snapshot.folders[id].files.len()).sum()
+        self.mapped().map(|(_, folder)| folder.files.len()).sum()
     }
 
-    fn model(&self, id: FolderId, config: &Config) -> DirectoryModel {
+    /// How many files have a summary that is out of date.
+    pub fn dirty_count(&self) -> usize {
+        self.pages.iter().map(|page| page.dirty).sum()
+    }
+
+    /// What the pair of a mapped folder says.
+    pub fn model(&self, id: FolderId) -> &DirectoryModel {
+        self.models[id].get_or_init(|| Box::new(self.build(id)))
+    }
+
+    /// The models of all mapped folders, parents first.
+    pub fn all_models(&self) -> Vec<&DirectoryModel> {
+        self.mapped().collect::<Vec<_>>().into_par_iter().map(|(id, _)| self.model(id)).collect()
+    }
+
+    fn page(&self, id: FolderId, inputs: u64) -> Page {
+        let page = Page { inputs, role: self.prose.role(id).to_owned(), ..Page::default() };
+        if !self.snapshot.folders[id].is_mapped() {
+            return page;
+        }
+        let model = self.model(id);
+        let hashes = Side::BOTH.map(|side| xxh3_64(artifact::render(model, side).as_bytes()));
+        Page { hashes, dirty: model.dirty.len() + model.dirty_unnamed, ..page }
+    }
+
+    fn build(&self, id: FolderId) -> DirectoryModel {
         let survey = self.snapshot.survey();
         let folder = &survey.folders[id];
         let locate = |id| self.placement.locate(survey, id);
@@ -132,7 +157,7 @@ impl Atlas {
 
         let child = |&child: &FolderId| Child {
             name: path::name(&survey.folders[child].path).to_owned(),
-            role: self.prose.roles[child].clone(),
+            role: self.prose.role(child).to_owned(),
             pair: survey.folders[child].is_mapped().then(|| locate(child)),
         };
         let likely = ranked.iter().copied().filter(|&file| summary::is_likely(survey, id, file));
@@ -140,7 +165,7 @@ impl Atlas {
         likely.sort_unstable();
         let brief = |&file: &usize| FileEntry {
             name: survey.name(file).to_owned(),
-            purpose: self.prose.purposes[file].clone(),
+            purpose: self.prose.purpose(file).to_owned(),
             ..FileEntry::default()
         };
         let mut dirty: Vec<_> =
@@ -158,19 +183,19 @@ impl Atlas {
         let mut model = DirectoryModel {
             dir: folder.path.clone(),
             pair: locate(id),
-            role: self.prose.roles[id].clone(),
+            role: self.prose.role(id).to_owned(),
             parent: folder.parent.map(locate),
             children: folder.children.iter().map(child).collect(),
             likely: likely.iter().map(brief).collect(),
             arch: arch.collect(),
-            tags: routing::tags(survey, id, (&areas, &ranked, &symbols), concepts, config.tag_cap),
+            tags: routing::tags(survey, id, (&areas, &ranked, &symbols), concepts, self.tag_cap),
             workflows: routing::workflows(
                 survey,
                 id,
                 (&areas, &ranked),
                 written_workflows,
                 |id| locate(id).index,
-                config.workflow_hint_cap,
+                self.workflow_cap,
             ),
             symbols,
             dirty,

@@ -100,7 +100,9 @@ pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Di
         diagnosis.shift = Some(Shift::Shape);
     }
     let stale: FxHashSet<_> = plan.writes.iter().map(Write::file).collect();
-    for (_, model) in atlas.mapped() {
+    let dirty = atlas.mapped().filter(|&(id, _)| atlas.pages[id].dirty > 0).map(|(id, _)| atlas.model(id));
+    let is_any_missing = stale.iter().any(|file| !on_disk.has(file));
+    for model in if is_any_missing { atlas.all_models() } else { dirty.collect() } {
         // A file that is itself up to date still has a broken link when the other end is missing.
         for side in
             Side::BOTH.into_iter().filter(|side| !stale.is_empty() && !stale.contains(side.of(&model.pair)))

@@ -8,7 +8,7 @@ mod on_disk;
 mod partial;
 mod plan;
 
-pub use atlas::{Atlas, Snapshot};
+pub use atlas::Atlas;
 pub use diagnose::{Diagnosis, Discrepancy, DiscrepancyKind, Shift, diagnose};
 pub use on_disk::{OnDisk, readable_root_pair};
 pub use plan::{Applied, Plan};

@@ -4,14 +4,16 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     artifact::{self, MAX_ARTIFACT_BYTES, Side},
     discover::OwnFile,
     disk::{self, Readers},
-    model::{INDEX_FILE, MAP_FILE, MIRROR, Pair},
+    model::{INDEX_FILE, MAP_FILE, MIRROR, Pair, decode, encode},
     publish,
+    store::Blobs,
     text::{self, path},
 };
 
@@ -21,7 +23,7 @@ pub struct OnDisk {
     seen: FxHashMap<String, Seen>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Seen {
     version: Option<u64>,
     /// Of the text, so that a CRLF checkout equals what we would write.
@@ -31,7 +33,7 @@ struct Seen {
     claim: Claim,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Claim {
     /// A pair's file that names this very directory.
     Here,
@@ -51,8 +53,15 @@ enum Claim {
 }
 
 impl OnDisk {
-    /// Brings the record in step with `own`, reading only the files whose stamps have changed.
-    pub fn refresh(&mut self, root: &Path, own: &[OwnFile]) {
+    /// Brings the record in step with `own`, reading only the files whose stamps have changed since this process, or
+    /// the one that last wrote to `cache`, saw them.
+    pub fn refresh(&mut self, root: &Path, own: &[OwnFile], cache: &Blobs) {
+        const SAVED: &str = "pairs on disk";
+        /// Fewer than this are read again sooner than the record is saved.
+        const WORTH_SAVING: usize = 32;
+        if self.seen.is_empty() && own.len() >= WORTH_SAVING {
+            self.seen = cache.get(SAVED).map(|bytes| decode(&bytes)).unwrap_or_default();
+        }
         let is_current = |file: &OwnFile| {
             let seen = self.seen.get(&file.path).filter(|seen| seen.is_off_limits == file.is_off_limits);
             seen.zip(file.stamp).is_some_and(|(seen, stamp)| stamp.vouches_for(seen.version))
@@ -64,6 +73,7 @@ impl OnDisk {
             .filter(|(_, seen)| seen.claim == Claim::Foreign)
             .map(|(file, _)| file.clone())
             .collect();
+        let is_worth_saving = fresh.iter().filter(|(_, seen)| seen.version.is_some()).count() >= WORTH_SAVING;
         self.seen.extend(fresh);
         if self.seen.len() > own.len() {
             self.seen.retain(|path, _| own.binary_search_by(|file| file.path.cmp(path)).is_ok());
@@ -72,6 +82,9 @@ impl OnDisk {
             if self.is_linked_to(root, &file) {
                 self.seen.entry(file).and_modify(|seen| seen.claim = Claim::Ours);
             }
+        }
+        if is_worth_saving {
+            cache.put(SAVED, &encode(&self.seen));
         }
     }
 

@@ -79,17 +79,22 @@ impl<'a> Plan<'a> {
     pub fn new(atlas: &'a Atlas, listing: &Listing, on_disk: &OnDisk, is_hidden: bool) -> Self {
         let mut plan = Self::default();
         let mut wanted = FxHashSet::default();
-        for (id, model) in atlas.mapped() {
-            let readers = listing.readers_of(&model.dir);
-            for (side, hash) in Side::BOTH.into_iter().zip(atlas.hashes[id]) {
-                let write = Write { model, side, readers };
-                wanted.insert(write.file());
-                plan.writes.extend((!on_disk.holds(write.file(), hash, readers)).then_some(write));
+        let mut stale = Vec::new();
+        for (id, folder) in atlas.mapped() {
+            let (pair, readers) =
+                (atlas.placement.locate(atlas.snapshot.survey(), id), listing.readers_of(&folder.path));
+            for (side, hash) in Side::BOTH.into_iter().zip(atlas.pages[id].hashes) {
+                stale.extend((!on_disk.holds(side.of(&pair), hash, readers)).then_some((id, side, readers)));
             }
+            wanted.extend([pair.index, pair.map]);
         }
+        plan.writes = stale
+            .into_par_iter()
+            .map(|(id, side, readers)| Write { model: atlas.model(id), side, readers })
+            .collect();
         plan.writes.sort_by_cached_key(|write| Reverse(path::depth(&write.model.dir)));
         plan.removals =
-            on_disk.pair_files().filter(|file| !wanted.contains(file)).map(String::from).collect();
+            on_disk.pair_files().filter(|file| !wanted.contains(*file)).map(String::from).collect();
         plan.removals.sort_unstable();
 
         let has_mirror = !atlas.placement.mirrored.is_empty()

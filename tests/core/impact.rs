@@ -2,7 +2,6 @@
 
 use pi_project_map::{
     error::Result,
-    graph::Graph,
     impact::{ImpactResult, analyze},
     model::FileKind,
     text::estimate_tokens,
@@ -25,9 +24,11 @@ const LAYERS: &[(&str, &str)] = &[
 ];
 
 fn impact(sources: &[(&str, &str)], target: &str, depth: u32) -> Result<ImpactResult> {
-    let mut files = support::files(sources);
-    files.iter_mut().filter(|file| file.path.contains("test")).for_each(|file| file.kind = FileKind::Test);
-    analyze(&files, &Graph::build(&files), target, depth)
+    analyze(
+        &support::snapshot(sources, &[("*test*", FileKind::Test), ("*test*/**", FileKind::Test)]),
+        target,
+        depth,
+    )
 }
 
 /// Compares the callers as `path:line name`, with `?` after those that match by name only.

@@ -1,7 +1,6 @@
 //! What is sent for an item, and what a failure means. Whole runs are tested in `__test__/llm*.test.mjs`.
 
 use pi_project_map::{
-    graph::Graph,
     llm::{Failure, FailureKind, connect},
     model::FileKind,
     summarizer::{Item, items},
@@ -10,15 +9,9 @@ use pi_project_map::{
 use crate::support;
 
 fn items_of(sources: &[(&str, &str)]) -> Vec<Item> {
-    let mut files = support::files(sources);
-    for file in &mut files {
-        file.kind = match file.path.rsplit('.').next() {
-            Some("md" | "txt") => FileKind::Docs,
-            Some("json") => FileKind::Config,
-            _ => FileKind::Source,
-        };
-    }
-    items(&files, &Graph::build(&files))
+    let kinds = [("*.md", FileKind::Docs), ("*.txt", FileKind::Docs), ("*.json", FileKind::Config)];
+    let snapshot = support::snapshot(sources, &kinds);
+    items(&snapshot.files, &snapshot.graph)
 }
 
 #[track_caller]

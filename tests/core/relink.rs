@@ -1,72 +1,149 @@
-//! A relinked graph equals one built afresh, in every family of languages.
+//! After any edits, additions and removals, the relinked graph and the postings equal those of a fresh build.
 
-use pi_project_map::graph::Graph;
+use std::{collections::BTreeMap, path::Path};
+
+use pi_project_map::{
+    extract::keys::Space,
+    graph::{Earlier, Edges},
+    snapshot::Snapshot,
+    store::Store,
+};
 use proptest::{
     collection::vec,
+    option,
     strategy::{Strategy, ValueTree},
     test_runner::TestRunner,
 };
 
-use crate::support::files;
+use crate::support::{snapshot, snapshot_in};
 
-/// A file's path, its fixed opening, and how it defines `NAME` and uses `USED`.
-const TEMPLATES: [(&str, &str, &str); 16] = [
-    ("ts/a.ts", "import * as b from './b';", "export function NAME() { b.USED(); }"),
-    (
-        "ts/b.ts",
-        "export * from './c'; export { Two as One } from './c';",
-        "export const NAME = () => USED();",
-    ),
-    ("ts/c.ts", "import { One } from './a';", "export class NAME extends USED {}"),
-    ("py/__init__.py", "from .b import *", "NAME = USED"),
-    ("py/a.py", "import py\nfrom . import b", "def NAME(): py.USED(); b.USED()"),
-    ("py/b.py", "from .a import One", "class NAME(USED): pass"),
-    ("go/a.go", "package a", "func NAME() { USED() }"),
-    ("go/b.go", "package a", "type NAME struct { USED }"),
-    ("main.go", "package main\nimport a \"m/go\"", "func NAME() { a.USED() }"),
-    ("src/lib.rs", "mod a; pub use a::*;", "pub fn NAME() { a::USED(); }"),
-    ("src/a.rs", "use crate::One;", "pub fn NAME() { USED(); }"),
-    ("p/A.java", "package p;", "class NAME { USED x; }"),
-    ("p/B.java", "package p;", "public class NAME { USED x; }"),
-    ("q/C.java", "package q; import p.*;", "class NAME { USED x; }"),
-    ("c/a.h", "", "int NAME(void);"),
-    ("c/a.c", "#include \"a.h\"", "int NAME(void) { return USED(); }"),
+/// The files of one folder: their extension, the lines that each may open with, and how they define `NAME` and use
+/// `USED`. `STEM` is that of some file of the folder.
+struct Folder(&'static str, &'static [&'static str], &'static str);
+
+#[rustfmt::skip]
+const PROJECTS: &[&[Folder]] = &[
+    &[Folder("ts/*.ts", &["import * as m from './STEM';", "export * from './STEM';", "export { USED as NAME } from './STEM';", "import { USED } from './STEM';", "import NAME from './STEM';", "export default class Own {}", "export * as m from './STEM';"], "export function NAME() { USED(); m.USED(); }")],
+    &[Folder("py/*.py", &["from .STEM import *", "from . import STEM", "import py.STEM as m", "from py.STEM import USED as NAME", "from .STEM import USED, m"], "def NAME(): USED(); m.USED(); a.USED(); m.m.USED()")],
+    &[Folder("go/*.go", &["package p"], "func NAME() { USED() }"), Folder("cmd/*.go", &["package main\nimport p \"m/go\"", "package main\nimport . \"m/go\""], "func NAME() { p.USED(); USED() }")],
+    &[Folder("src/*.rs", &["use crate::STEM::*;", "pub use crate::STEM::USED as NAME;", "use crate::STEM as m;", "use super::USED;"], "pub fn NAME() { USED(); m::USED(); }")],
+    &[Folder("p/*.java", &["package p;", "package q;", "package p; import q.*;", "package q; import p.USED;"], "class NAME { USED x; }"), Folder("k/*.kt", &["package p", "package k\nimport p.*"], "class NAME(val x: USED)")],
+    &[Folder("cs/*.cs", &["namespace P;", "using P; namespace Q;", "global using P; namespace R;", "namespace P.Q;"], "public partial class NAME { USED x; }")],
+    &[Folder("lib/*.rb", &["require 'STEM'", "require_relative 'STEM'"], "class NAME < USED\nend")],
+    &[Folder("php/*.php", &["<?php namespace P;", "<?php namespace Q; use P\\USED;", "<?php require 'STEM.php';"], "class NAME extends USED {}")],
+    &[Folder("Sources/P/*.swift", &[""], "public class NAME { let x: USED }"), Folder("Sources/Q/*.swift", &["import P", ""], "class NAME { let x: USED }")],
+    &[Folder("c/*.h", &["#include \"STEM.h\"", ""], "int NAME(void);"), Folder("c/*.c", &["#include \"STEM.h\""], "int NAME(void) { return USED(); }")],
 ];
-const NAMES: [&str; 12] =
-    ["One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Eleven", "Twelve"];
+const FIXED: [(&str, &str); 4] = [
+    ("go.mod", "module m\n"),
+    ("Cargo.toml", "[package]\nname = \"m\"\n"),
+    ("src/lib.rs", "mod a; mod b; mod c; pub use a::*;"),
+    ("py/__init__.py", "from .a import *"),
+];
+const STEMS: [&str; 5] = ["a", "b", "c", "d", "one"];
+const NAMES: [&str; 5] = ["One", "Two", "Three", "Four", "Five"];
 
-fn source(template: usize, symbols: &[(usize, usize)]) -> String {
-    let (_, opening, symbol) = TEMPLATES[template];
-    let symbols =
-        symbols.iter().map(|&(name, used)| symbol.replace("NAME", NAMES[name]).replace("USED", NAMES[used]));
-    symbols.fold(format!("{opening}\n"), |text, symbol| format!("{text}{symbol}\n"))
+/// Which template a line has, and which name, use and stem.
+type Line = (usize, usize, usize, usize);
+/// A file's opening lines and its symbols, if it exists.
+type Content = Option<(Vec<Line>, Vec<Line>)>;
+
+fn sources(project: &[Folder], contents: &[Content]) -> Vec<(String, String)> {
+    let fill = |text: &str, &(_, name, used, stem): &Line| {
+        text.replace("NAME", NAMES[name]).replace("USED", NAMES[used]).replace("STEM", STEMS[stem]) + "\n"
+    };
+    let files = project.iter().flat_map(|folder| STEMS.map(|stem| (folder, stem)));
+    let source = |((Folder(path, openings, symbol), stem), content): ((&Folder, &str), &Content)| {
+        let (opening, symbols) = content.as_ref()?;
+        // Only one line may declare a package.
+        let most = if ["package", "namespace"].iter().any(|word| openings[0].contains(word)) {
+            1
+        } else {
+            opening.len()
+        };
+        let opening = opening[..most].iter().map(|line| fill(openings[line.0 % openings.len()], line));
+        Some((
+            path.replace('*', stem),
+            opening.chain(symbols.iter().map(|line| fill(symbol, line))).collect(),
+        ))
+    };
+    files
+        .zip(contents)
+        .filter_map(source)
+        .chain(FIXED.map(|(path, text)| (path.into(), text.into())))
+        .collect()
+}
+
+fn borrowed(sources: &[(String, String)]) -> Vec<(&str, &str)> {
+    sources.iter().map(|(path, text)| (&**path, &**text)).collect()
+}
+
+fn takes_shortcut(old: &Snapshot, new: &Snapshot) -> bool {
+    let positions: Vec<_> = old.files.iter().map(|file| new.survey().find(&file.path)).collect();
+    let is_replaced = |&id: &usize| {
+        positions[id].is_none_or(|now| new.files[now].facts.record != old.files[id].facts.record)
+    };
+    let replaced: BTreeMap<_, _> =
+        (0..old.files.len()).filter(is_replaced).map(|id| (id, old.files[id].clone())).collect();
+    let earlier = Earlier { edges: &old.graph.edges, positions: &positions, replaced: &replaced };
+    Edges::relink(&new.files, &new.postings, earlier).is_some()
 }
 
 #[test]
 fn relinking_equals_building() {
+    const STEPS: usize = 300;
     let mut runner = TestRunner::deterministic();
-    // Few names are used, so that many definitions come and go unmentioned.
-    let symbols = || vec((0..NAMES.len(), 0..3usize), 0..3);
-    let mut relinked = 0;
-    for _ in 0..400 {
-        let case = (vec(symbols(), TEMPLATES.len()), vec((0..TEMPLATES.len(), symbols()), 1..3));
-        let (contents, edits) = case.new_tree(&mut runner).unwrap().current();
-        let texts: Vec<_> =
-            contents.iter().enumerate().map(|(template, symbols)| source(template, symbols)).collect();
-        let mut sources: Vec<_> =
-            TEMPLATES.iter().zip(&texts).map(|(template, text)| (template.0, &**text)).collect();
-        sources.extend([("go.mod", "module m\n"), ("Cargo.toml", "[package]\nname = \"m\"\n")]);
-        let old = files(&sources);
-        let mut new = old.clone();
-        for (template, symbols) in &edits {
-            let edited = files(&[(TEMPLATES[*template].0, &source(*template, symbols))]).remove(0);
-            let at = new.iter().position(|file| file.path == edited.path).unwrap();
-            new[at] = edited;
+    let line = || (0..8usize, 0..NAMES.len(), 0..NAMES.len(), 0..STEMS.len());
+    let content = || option::weighted(0.8, (vec(line(), 1..4), vec(line(), 0..3)));
+    for project in PROJECTS {
+        let files = project.len() * STEMS.len();
+        let mut contents = vec(content(), files).new_tree(&mut runner).unwrap().current();
+        let mut store = Store::temporary(Path::new(""));
+        let mut old = snapshot_in(&mut store, &borrowed(&sources(project, &contents)), &[]);
+        let mut shortcuts = 0;
+        for _ in 0..STEPS {
+            let before = sources(project, &contents);
+            let edits = vec((0..files, content(), 0..3u8), 1..3).new_tree(&mut runner).unwrap().current();
+            for (file, content, part) in edits {
+                match (&mut contents[file], content, part) {
+                    (Some(old), Some(new), 0) => old.0 = new.0,
+                    (Some(old), Some(new), 1) => old.1 = new.1,
+                    (old, new, _) => *old = new,
+                }
+            }
+            let after = sources(project, &contents);
+            let new = snapshot_in(&mut store, &borrowed(&after), &[]);
+            assert_eq!(new.graph.edges, Edges::resolve(&new.files), "from {before:#?} to {after:#?}");
+            shortcuts += usize::from(takes_shortcut(&old, &new));
+            old = new;
         }
-        if let Some(graph) = Graph::build(&old).relinked(&old, &new) {
-            assert_eq!(graph, Graph::build(&new), "{sources:?} with {edits:?}");
-            relinked += 1;
+        assert!(shortcuts > STEPS / 4, "only {shortcuts} steps in {} took the shortcut", project[0].0);
+    }
+}
+
+#[test]
+fn postings_stay_true_while_segments_are_made_merged_and_remade() {
+    let mut runner = TestRunner::deterministic();
+    let mut store = Store::temporary(Path::new(""));
+    let mut defined = vec![0; 400];
+    for edits in [400, 1, 60, 60, 60, 5, 60, 300, 300, 60, 1] {
+        for (file, name) in
+            vec((0..defined.len(), 0..NAMES.len()), edits).new_tree(&mut runner).unwrap().current()
+        {
+            defined[file] = name;
+        }
+        let source = |(file, &name): (usize, &usize)| {
+            (format!("f{file:03}.py"), format!("def {}(): pass\n", NAMES[name]))
+        };
+        let sources: Vec<_> = defined.iter().enumerate().map(source).collect();
+        for postings in [
+            snapshot_in(&mut store, &borrowed(&sources), &[]).postings,
+            snapshot(&borrowed(&sources), &[]).postings,
+        ] {
+            for (name, text) in NAMES.into_iter().enumerate() {
+                let expected: Vec<_> = (0..defined.len()).filter(|&file| defined[file] == name).collect();
+                assert_eq!(postings.files_with([text], &[Space::Definition]), expected);
+            }
         }
     }
-    assert!(relinked > 80, "only {relinked} cases took the shortcut");
 }

@@ -1,18 +1,13 @@
 //! The tokeniser, the term index and the ranking. History and the bundle are tested from JavaScript.
 
-use std::{fs, sync::Arc};
-
 use pi_project_map::{
-    config::{Config, Settings},
     extract::{
         extract,
         terms::{Defined, FileTerms},
     },
     model::FileKind,
-    publish::Site,
     retrieve::{Corpus, History, RetrieveResult, Search, Weights, retrieve},
     summarizer::Summaries,
-    sync::{Atlas, OnDisk, Snapshot},
     text::terms::{self, Term},
 };
 use proptest::prelude::*;
@@ -41,33 +36,11 @@ const SHOP: &[(&str, &str)] = &[
 ];
 
 fn ask(sources: &[(&str, &str)], query: &str) -> RetrieveResult {
-    let mut files = support::files(sources);
-    let mut terms = Vec::<Arc<[u8]>>::new();
-    for file in &mut files {
-        let (_, source) = sources.iter().find(|(path, _)| **path == *file.path).unwrap();
-        terms.push(extract(&file.path, source.as_bytes()).terms.into());
-        file.kind = match () {
-            () if file.path.starts_with("tests/") => FileKind::Test,
-            () if file.path.ends_with(".md") => FileKind::Docs,
-            () => FileKind::Source,
-        };
-    }
-    let root = fs::canonicalize(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let config = Config::load(&root, &Settings::new()).unwrap();
-    let atlas = Atlas::new(
-        Arc::new(Snapshot::new(files, None)),
-        &config,
-        Summaries::default(),
-        &Site::default(),
-        None,
-    );
+    let snapshot = &support::snapshot(sources, &[("tests/*", FileKind::Test), ("*.md", FileKind::Docs)]);
     let read = &|file: &str| Some(sources.iter().find(|(path, _)| *path == file)?.1.as_bytes().to_vec());
     let (history, weights) = (&History::default(), Weights::fitted());
-    retrieve(
-        Corpus { atlas: &atlas, terms: &terms, history, read, weights },
-        &OnDisk::default(),
-        Search::new(query),
-    )
+    let (summaries, pair_of) = (&Summaries::default(), &|_: &str| None);
+    retrieve(Corpus { snapshot, summaries, history, read, pair_of, weights }, Search::new(query))
 }
 
 #[track_caller]

@@ -2,11 +2,12 @@
 
 use pi_project_map::{
     extract::extract,
-    graph::{Graph, Names},
+    graph::Names,
     model::{FileFacts, Flaw},
+    snapshot::Snapshot,
 };
 
-use crate::support::{dependencies, files, outline};
+use crate::support::{dependencies, outline, snapshot};
 
 fn facts(path: &str, source: &str) -> FileFacts {
     extract(path, source.as_bytes()).facts
@@ -234,14 +235,16 @@ async function f() { const { lazy } = await import('./lazy'); ns.run(); import(`
 
 #[test]
 fn follows_a_name_through_barrels_and_aliases() {
-    let files = files(&[
-        ("a.ts", "import { Retry } from './index.js'"),
-        ("core.ts", "const go = () => 1\nexport { go as backoff }"),
-        ("index.ts", "export * as Retry from './retry.js'"),
-        ("retry.ts", "import * as core from './core.js'\nexport const backoff = core.backoff"),
-    ]);
-    let graph = Graph::build(&files);
-    let names = Names::new(&files, &graph.links);
+    let Snapshot { files, graph, .. } = snapshot(
+        &[
+            ("a.ts", "import { Retry } from './index.js'"),
+            ("core.ts", "const go = () => 1\nexport { go as backoff }"),
+            ("index.ts", "export * as Retry from './retry.js'"),
+            ("retry.ts", "import * as core from './core.js'\nexport const backoff = core.backoff"),
+        ],
+        &[],
+    );
+    let names = Names::new(&files, &graph.edges.links);
     let chain = names.aliases(names.resolve(0, "Retry.backoff").unwrap().0);
     let chain: Vec<_> = chain.map(|target| (&*files[target.file].path, target.name)).collect();
     assert_eq!(chain, [("retry.ts", "backoff"), ("core.ts", "backoff"), ("core.ts", "go")]);

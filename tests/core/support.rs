@@ -1,24 +1,35 @@
 //! Fixtures shared by the tests.
 
-use std::{fmt::Write, sync::Arc};
+use std::{fmt::Write, path::Path};
 
 use pi_project_map::{
     extract::extract,
-    graph::Graph,
     model::{File, FileKind, Symbol},
+    snapshot::Snapshot,
+    store::Store,
 };
 
-/// Source files in memory, extracted and sorted as a sweep would leave them.
-pub fn files(sources: &[(&str, &str)]) -> Vec<File> {
-    let file = |&(path, source): &(&str, &str)| File {
-        path: path.into(),
-        kind: FileKind::Source,
-        bytes: source.len() as u64,
-        facts: Arc::new(extract(path, source.as_bytes()).facts),
-    };
-    let mut files: Vec<_> = sources.iter().map(file).collect();
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    files
+/// A project of `sources`. Each is source, but for those that `kinds` has a pattern for.
+pub fn snapshot(sources: &[(&str, &str)], kinds: &[(&str, FileKind)]) -> Snapshot {
+    snapshot_in(&mut Store::temporary(Path::new("")), sources, kinds)
+}
+
+/// The same, in a `store` that may have seen an earlier state of it.
+pub fn snapshot_in(store: &mut Store, sources: &[(&str, &str)], kinds: &[(&str, FileKind)]) -> Snapshot {
+    let mut sources = sources.to_vec();
+    sources.sort_unstable();
+    store.replace_all(
+        sources.iter().map(|(path, text)| (*path, text.as_bytes(), extract(path, text.as_bytes()))),
+    );
+    let files = store.facts().zip(&sources).map(|((path, facts), (_, text))| File {
+        path: path.clone(),
+        kind: FileKind::Config,
+        bytes: text.len() as u64,
+        facts: facts.clone(),
+    });
+    let kinds =
+        [("*", FileKind::Source)].iter().chain(kinds).map(|&(pattern, kind)| (pattern.to_owned(), kind));
+    Snapshot::new(store, files.collect(), &kinds.collect::<Vec<_>>())
 }
 
 /// A file's symbols, one a line: `+` or `-` for exported or not, then kind, name, signature, calls, raises and doc.
@@ -43,7 +54,7 @@ pub fn outline(path: &str, source: &str) -> String {
 
 /// The files that `path` depends on, in a project of `sources`.
 pub fn dependencies(sources: &[(&str, &str)], path: &str) -> Vec<String> {
-    let files = files(sources);
+    let Snapshot { files, graph, .. } = snapshot(sources, &[]);
     let id = files.iter().position(|file| &*file.path == path).unwrap();
-    Graph::build(&files).dependencies[id].iter().map(|&id| files[id].path.to_string()).collect()
+    graph.dependencies[id].iter().map(|&id| files[id].path.to_string()).collect()
 }

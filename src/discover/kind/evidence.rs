@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{is_code, is_test_name, names};
 use crate::{
-    model::{File, FileFacts, FileId, FileKind, Flaw},
+    model::{Facts, File, FileId, FileKind, Flaw},
     text::path,
 };
 
@@ -71,7 +71,7 @@ impl<'a> Entry<'a> {
 impl Evidence {
     /// The answer for `entry`, among `files`, which are sorted by path.
     pub fn holds(&self, entry: Entry, files: &[File]) -> bool {
-        let shows = |sign: fn(&FileFacts) -> bool| entry.file.is_some_and(|file| sign(&file.facts));
+        let shows = |sign: fn(&Facts) -> bool| entry.file.is_some_and(|file| sign(&file.facts));
         let below = || files[files_below(files, entry.path)].iter().map(Entry::file);
         let parent = || path::parent(entry.path);
         match *self {

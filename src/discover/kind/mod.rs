@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::{evidence::Entry, names::Pattern, table::Rule};
 use super::{pattern, secret::is_secret};
 use crate::{
-    model::{File, FileKind},
+    model::{File, FileKind, Flaw},
     text::path,
 };
 
@@ -41,6 +41,12 @@ pub fn classify(files: &mut [File], chosen: &[(String, FileKind)]) {
     };
     let kinds: Vec<_> = files.par_iter().map(final_kind).collect();
     files.iter_mut().zip(kinds).for_each(|(file, kind)| file.kind = kind);
+}
+
+/// All that [`classify`] asks of a file besides its path.
+pub fn signs(file: &File) -> [bool; 4] {
+    let facts = &file.facts;
+    [facts.flaw == Some(Flaw::Binary), facts.is_generated, facts.has_test_code, facts.is_entry_point]
 }
 
 /// `Asset` or `Secret` for a file that must not be read. Any other is `Config` until [`classify`] has seen it.

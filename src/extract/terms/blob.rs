@@ -54,7 +54,7 @@ pub struct Chunk {
 
 /// How often one term stands in each field, rounded down to a step, and whether it is [`Defined`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts(u16);
+pub struct Counts(pub u16);
 
 /// A view of one file's encoded terms.
 #[derive(Clone, Copy, Debug, Default)]

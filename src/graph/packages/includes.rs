@@ -48,30 +48,17 @@ const SYSTEM_HEADERS: [&str; 28] = [
 /// The project's files by the paths that could be used to ask for them.
 pub(super) struct Includes<'a> {
     tree: &'a Tree<'a>,
-    /// Only the suffixes of file names that something asks for.
-    by_suffix: FxHashMap<&'a str, Vec<FileId>>,
+    /// By their names, without the extension that Ruby lets one leave out.
+    by_name: FxHashMap<&'a str, Vec<FileId>>,
 }
 
 impl<'a> Includes<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let mut by_suffix = FxHashMap::<_, Vec<_>>::default();
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for (id, file) in tree.files.iter().enumerate() {
-            if Family::of(tree, id).is_some_and(Family::has_includes) {
-                let paths = file.facts.imports.iter().filter(|import| import.is_glob);
-                paths.for_each(|import| _ = by_suffix.entry(suffix_of(&import.source)).or_default());
-            }
+            by_name.entry(suffix_of(path::name(&file.path))).or_default().push(id);
         }
-        let files = if by_suffix.is_empty() { &[] } else { tree.files };
-        for (id, file) in files.iter().enumerate() {
-            let full = file.path.strip_suffix(".rb").unwrap_or(&file.path);
-            let starts = std::iter::once(0).chain(full.match_indices('/').map(|(at, _)| at + 1));
-            for start in starts {
-                if let Some(files) = by_suffix.get_mut(&full[start..]) {
-                    files.push(id);
-                }
-            }
-        }
-        Self { tree, by_suffix }
+        Self { tree, by_name }
     }
 
     pub fn add_links(&self, family: Family, file: FileId, links: &mut Vec<Link>) {
@@ -85,6 +72,15 @@ impl<'a> Includes<'a> {
             };
             links.extend(found.map(|file| Link { via: Via::Import(at), file }));
         }
+    }
+
+    /// The files whose paths end in the components of `suffix`, sorted.
+    fn ending_in(&self, suffix: &str) -> Vec<FileId> {
+        let has_suffix = |&id: &FileId| {
+            let before = suffix_of(&self.tree.files[id].path).strip_suffix(suffix);
+            before.is_some_and(|before| before.is_empty() || before.ends_with('/'))
+        };
+        self.by_name.get(path::name(suffix)).into_iter().flatten().copied().filter(has_suffix).collect()
     }
 
     fn beside(&self, file: FileId, written: &str) -> Option<FileId> {
@@ -105,7 +101,7 @@ impl<'a> Includes<'a> {
                 LOAD_FOLDERS.contains(&path::name(root)) || path::name(path::parent(root)) == "app"
             })
         };
-        let candidates = self.by_suffix.get(feature)?;
+        let candidates = &self.ending_in(feature);
         let loadable = |files: &[FileId]| only(files.iter().copied().filter(is_on_load_path));
         loadable(nearest(self.tree, candidates, file)).or_else(|| loadable(candidates))
     }
@@ -113,7 +109,7 @@ impl<'a> Includes<'a> {
     /// The file on a likely search path, else the one nearest file whose path ends in `written`.
     fn searched(&self, family: Family, file: FileId, written: &str) -> Option<FileId> {
         let suffix = suffix_of(written);
-        let candidates = self.by_suffix.get(suffix).filter(|candidates| !candidates.is_empty())?;
+        let candidates = &Some(self.ending_in(suffix)).filter(|candidates| !candidates.is_empty())?;
         let is_system = family == Family::C
             && (SYSTEM_HEADERS.contains(&written)
                 || written.starts_with("sys/")

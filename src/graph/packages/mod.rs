@@ -3,6 +3,8 @@
 mod includes;
 mod scopes;
 
+use std::sync::OnceLock;
+
 use includes::Includes;
 use scopes::Scopes;
 
@@ -12,9 +14,8 @@ use crate::{
     text::path,
 };
 
-pub(super) fn resolvers<'a>(tree: &'a Tree<'a>) -> Vec<Box<dyn Resolver + 'a>> {
-    let (includes, scopes) = rayon::join(|| Includes::new(tree), || Scopes::new(tree));
-    vec![Box::new(Packages { tree, includes, scopes })]
+pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
+    Box::new(Packages { tree, includes: OnceLock::new(), scopes: Default::default() })
 }
 
 /// Languages whose files can use each other's names.
@@ -55,8 +56,9 @@ impl Family {
 
 struct Packages<'a> {
     tree: &'a Tree<'a>,
-    includes: Includes<'a>,
-    scopes: Scopes<'a>,
+    includes: OnceLock<Includes<'a>>,
+    /// By [`Family`].
+    scopes: [OnceLock<Scopes<'a>>; Family::Bash as usize + 1],
 }
 
 impl Resolver for Packages<'_> {
@@ -64,10 +66,12 @@ impl Resolver for Packages<'_> {
         let family = Family::of(self.tree, file)?;
         let mut links = Vec::new();
         if family.has_includes() {
-            self.includes.add_links(family, file, &mut links);
+            self.includes.get_or_init(|| Includes::new(self.tree)).add_links(family, file, &mut links);
         }
         if family.has_scopes() {
-            self.scopes.add_links(family, file, &mut links);
+            self.scopes[family as usize]
+                .get_or_init(|| Scopes::new(self.tree, family))
+                .add_links(family, file, &mut links);
         }
         links.retain(|link| link.file != file);
         Some(links)

@@ -52,14 +52,14 @@ pub(super) struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn new(tree: &'a Tree<'a>) -> Self {
+    pub fn new(tree: &'a Tree<'a>, family: Family) -> Self {
         let mut scopes = Self {
             tree,
             definitions: FxHashMap::default(),
             swift_modules: FxHashSet::default(),
             global_usings: FxHashMap::default(),
         };
-        let with_family = |file| Some((file, Family::of(tree, file).filter(|family| family.has_scopes())?));
+        let with_family = |file| Some((file, Family::of(tree, file).filter(|&own| own == family)?));
         let files: Vec<_> = (0..tree.files.len()).filter_map(with_family).collect();
         for &(file, family) in &files {
             for import in &tree.files[file].facts.imports {

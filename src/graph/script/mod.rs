@@ -22,10 +22,10 @@ struct Scripts<'a> {
     configs: Configs<'a>,
 }
 
-pub(super) fn resolvers<'a>(tree: &'a Tree<'a>) -> Vec<Box<dyn Resolver + 'a>> {
+pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
     let packages = Packages::new(tree);
     let configs = Configs::new(tree, &packages);
-    vec![Box::new(Scripts { tree, packages, configs })]
+    Box::new(Scripts { tree, packages, configs })
 }
 
 impl Resolver for Scripts<'_> {

@@ -23,7 +23,7 @@ impl Step<'_> {
     pub(super) fn prepare_bundles(&self, project: &Project) {
         if is_wanted(project) {
             let project = Project { control: self.session.refresher.control(), ..project.clone() };
-            in_background(move || project.read_history().and_then(|()| project.load_terms()));
+            in_background(move || project.read_history().and_then(|()| project.warm_up()));
         }
     }
 

@@ -100,7 +100,7 @@ fn file<'a>(scene: &Scene<'a>, id: FileId) -> Node<'a> {
     Node {
         name: text::printable(survey.name(id)).into_owned(),
         kind: Some(file.kind),
-        about: &scene.atlas.prose.purposes[id],
+        about: scene.atlas.prose.purpose(id),
         lines: Some(file.facts.lines),
         language: file.facts.language.map(|language| language.label()),
         symbols: symbols(survey, [id]),
@@ -116,10 +116,10 @@ fn folder<'a>(scene: &Scene<'a>, id: FolderId, weights: &[u64]) -> Option<Node<'
     let node = Node {
         name: text::printable(path::name(&folder.path)).into_owned(),
         kind: Some(folder.kind()),
-        about: &scene.atlas.prose.roles[id],
+        about: scene.atlas.prose.role(id),
         ..Node::default()
     };
-    let Some(model) = &scene.atlas.models[id] else {
+    let Some(model) = scene.atlas.snapshot.folders[id].is_mapped().then(|| scene.atlas.model(id)) else {
         let is_outermost = survey.folders[folder.parent?].is_mapped();
         return is_outermost.then(|| Node { assets: Some(folder.subtree_files.len()), ..node });
     };

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use crate::{
+    extract::keys::Space,
     impact,
-    model::{FileId, FileKind, Symbol},
+    model::{FileId, Symbol},
     retrieve::{
         Corpus,
         source::{Part, Shape, Source},
@@ -28,19 +29,17 @@ pub(super) struct Neighbour {
 
 /// The project's functions that `part` calls, where the name leaves no doubt. `chances` are by line.
 pub(super) fn helpers(corpus: Corpus, source: &Source, part: &Part, chances: &[f32]) -> Vec<Neighbour> {
-    let snapshot = &corpus.atlas.snapshot;
+    let snapshot = &corpus.snapshot;
     let mut lines: Vec<_> = part.own.iter().copied().filter(|&line| line != part.header).collect();
     lines.sort_by_key(|&line| Reverse(chances[line].to_bits()));
     let mut asked = FxHashSet::from_iter([part.own_name()]);
     let calls = lines.into_iter().flat_map(|line| source.calls(line)).filter(|call| asked.insert(call.name));
     let calls: Vec<_> = calls.take(MAX_NAMES).collect();
 
-    let finders: Vec<_> = calls.iter().map(|call| memchr::memmem::Finder::new(call.name)).collect();
-    let used = snapshot.graph.dependencies[source.file]
-        .iter()
-        .map(|&file| (file, &snapshot.files[file].facts.outline));
-    let used = used.filter(|(_, outline)| finders.iter().any(|name| outline.may_contain(name)));
-    let outlines: Vec<_> = used.map(|(file, outline)| (file, outline.unpack().symbols)).collect();
+    let mut used = snapshot.postings.files_with(calls.iter().map(|call| call.name), &[Space::Definition]);
+    used.retain(|file| snapshot.graph.dependencies[source.file].binary_search(file).is_ok());
+    let outlines: Vec<_> =
+        used.into_iter().map(|file| (file, snapshot.files[file].facts.outline.unpack().symbols)).collect();
 
     let resolve = |call: &crate::retrieve::source::Call| {
         let is_own = matches!(call.receiver, None | Some("self" | "this" | "Self"));
@@ -84,9 +83,7 @@ pub(super) fn helpers(corpus: Corpus, source: &Source, part: &Part, chances: &[f
 
 /// The functions of the project's source that call `part`.
 pub(super) fn callers(corpus: Corpus, source: &Source, part: &Part) -> Vec<Neighbour> {
-    let snapshot = &corpus.atlas.snapshot;
-    let target = format!("./{}:{}", snapshot.files[source.file].path, part.name);
-    let Ok(found) = impact::analyze(&snapshot.files, &snapshot.graph, &target, 1) else {
+    let Some(found) = impact::nearest_callers(corpus.snapshot, source.file, &part.name) else {
         // The outline lacks it, so it is nested or in a language that we do not parse, and only its file can tell.
         let is_call = |&line: &usize| {
             !part.span.contains(&line) && source.calls(line).any(|call| call.name == part.own_name())
@@ -96,15 +93,10 @@ pub(super) fn callers(corpus: Corpus, source: &Source, part: &Part) -> Vec<Neigh
         let caller = |line| Neighbour { name: source.part_at(line).name.clone(), file: source.file, line };
         return calls.take(MAX_CALLERS).map(caller).collect();
     };
-    let callers = found.callers.into_iter().filter_map(|caller| {
-        let file = snapshot.survey().find(&caller.path)?;
-        let is_likely = !caller.by_name_only || snapshot.graph.dependencies[file].contains(&source.file);
-        let line = caller.line.saturating_sub(1) as usize;
-        (is_likely && snapshot.files[file].kind == FileKind::Source).then_some(Neighbour {
-            name: caller.name,
-            file,
-            line,
-        })
-    });
-    callers.take(MAX_CALLERS).collect()
+    let caller = |(file, name, line): (FileId, String, u32)| Neighbour {
+        name,
+        file,
+        line: line.saturating_sub(1) as usize,
+    };
+    found.into_iter().take(MAX_CALLERS).map(caller).collect()
 }

@@ -12,7 +12,7 @@ use ts_rs::TS;
 use super::{Corpus, Known, Search, best, focus::Focused, query::Query, rank::Ranking, source::Shape};
 use crate::{
     model::{FileId, Pair},
-    sync::OnDisk,
+    summary,
     text::{self, path},
 };
 use frame::{Frame, SYMBOLS_HEADING, or_dash};
@@ -96,7 +96,6 @@ impl RetrieveResult {
 
 pub(super) fn assemble(
     corpus: Corpus,
-    on_disk: &OnDisk,
     search: Search,
     query: &Query,
     ranking: &Ranking,
@@ -107,14 +106,11 @@ pub(super) fn assemble(
     let listed = focused.iter().map(|file| file.reading.source.file).chain(unread).take(search.limit);
     let likely = |file: FileId| LikelyFile {
         path: corpus.path(file).to_owned(),
-        purpose: corpus.atlas.prose.purposes[file].clone(),
+        purpose: summary::purpose(corpus.snapshot.survey(), corpus.summaries, file),
     };
     let focused = &focused[..focused.len().min(search.limit)];
-    let pairs = pairs(corpus, on_disk, focused);
-    let maps = pairs
-        .iter()
-        .enumerate()
-        .filter(|&(at, &(pair, chance))| (at == 0 || chance >= WORTH_A_MAP) && on_disk.has(&pair.map));
+    let pairs = pairs(corpus, focused);
+    let maps = pairs.iter().enumerate().filter(|&(at, &(_, chance))| at == 0 || chance >= WORTH_A_MAP);
     let mut result = RetrieveResult {
         indexes: pairs.iter().map(|(pair, _)| pair.index.clone()).collect(),
         maps: maps.map(|(_, (pair, _))| pair.map.clone()).collect(),
@@ -123,7 +119,7 @@ pub(super) fn assemble(
         ..RetrieveResult::default()
     };
 
-    let frame = Frame::new(&result, query, on_disk.is_initialized());
+    let frame = Frame::new(&result, query, (corpus.pair_of)("").is_some());
     let mut room = (search.budget * 4).saturating_sub(frame.cost() + 2 * "-\n".len());
     let share = (LIST_SHARE_A_FILE * result.files.len() as f32).clamp(LIST_SHARE, 0.8);
     let reserved = room - (room as f32 * share) as usize;
@@ -186,24 +182,16 @@ fn symbols(corpus: Corpus, focused: &[Focused]) -> Vec<RelevantSymbol> {
 }
 
 /// The pairs on disk that are nearest to the best files, then their parents', each with its files' chances.
-fn pairs<'a>(corpus: Corpus<'a>, on_disk: &OnDisk, focused: &[Focused]) -> Vec<(&'a Pair, f32)> {
-    let snapshot = &corpus.atlas.snapshot;
-    let pair_above = |file: &'a str| {
-        path::ancestors(file).filter_map(|directory| {
-            let folder = snapshot.folders.iter().position(|folder| folder.path == directory)?;
-            Some(&corpus.atlas.models[folder].as_ref()?.pair).filter(|pair| on_disk.has(&pair.index))
-        })
-    };
-    let path_of = |file: &Focused| corpus.path(file.reading.source.file);
-    let own = focused.iter().filter_map(|file| Some((pair_above(path_of(file)).next()?, file.chance)));
-    let above_first = focused.first().into_iter().flat_map(|file| pair_above(path_of(file)));
-    let mut pairs = Vec::<(&Pair, f32)>::new();
-    if on_disk.is_initialized() {
-        for (pair, chance) in own.chain(above_first.map(|pair| (pair, 0.0))) {
-            match pairs.iter_mut().find(|(known, _)| *known == pair) {
-                Some((_, sum)) => *sum += chance,
-                None => pairs.push((pair, chance)),
-            }
+fn pairs(corpus: Corpus, focused: &[Focused]) -> Vec<(Pair, f32)> {
+    let pairs_above =
+        |file: &Focused| path::ancestors(corpus.path(file.reading.source.file)).filter_map(corpus.pair_of);
+    let own = focused.iter().filter_map(|file| Some((pairs_above(file).next()?, file.chance)));
+    let above_first = focused.first().into_iter().flat_map(pairs_above);
+    let mut pairs = Vec::<(Pair, f32)>::new();
+    for (pair, chance) in own.chain(above_first.map(|pair| (pair, 0.0))) {
+        match pairs.iter_mut().find(|(known, _)| *known == pair) {
+            Some((_, sum)) => *sum += chance,
+            None => pairs.push((pair, chance)),
         }
     }
     pairs.truncate(DIRECTORIES);

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     discover,
-    model::{FileId, FileKind},
+    model::{FileId, FileKind, Flaw},
     text::{
         self, path,
         terms::{self, Piece},
@@ -47,8 +47,10 @@ pub(super) struct Call<'a> {
 impl Source {
     /// Reads `file`. One that is unreadable or was never parsed has no lines.
     pub fn read(corpus: Corpus, file: FileId) -> Self {
-        let found = &corpus.atlas.snapshot.files[file];
-        let is_text = found.kind <= FileKind::Example && corpus.terms(file).terms().len() > 0;
+        let found = &corpus.snapshot.files[file];
+        let is_text = found.kind <= FileKind::Example
+            && found.facts.lines > 0
+            && found.facts.flaw != Some(Flaw::Minified);
         let bytes = is_text.then(|| (corpus.read)(&found.path)).flatten().unwrap_or_default();
         let text = text::redact(&text::decode(&bytes)).into_owned();
         // A notebook is a data file with code in it.

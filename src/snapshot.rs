@@ -1,0 +1,108 @@
+//! A project's files at one moment, with their kinds, their graph and their inverted index.
+
+use std::{collections::BTreeMap, hash::BuildHasher};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
+
+use crate::{
+    discover,
+    graph::{self, Earlier, Edges, Folder, Graph},
+    model::{File, FileId, FileKind, RecordId, decode, encode},
+    store::{Postings, Store},
+};
+
+const SAVED: &str = "graph";
+/// When more than this many files have changed, and more than this share, resolving all is quicker.
+const FEW_CHANGES: usize = 64;
+const FEW_CHANGES_SHARE: usize = 8;
+
+/// All that maps and answers are made from.
+pub struct Snapshot {
+    /// Sorted by path.
+    pub files: Vec<File>,
+    /// Their imports.
+    pub graph: Graph,
+    /// Parents before their children.
+    pub folders: Vec<Folder>,
+    /// Which files have a term or a name.
+    pub postings: Postings,
+}
+
+/// What the cache keeps of the last snapshot. The lists are by the [`FileId`] of that time.
+#[derive(Default, Serialize, Deserialize)]
+struct Saved {
+    /// The hash of all that kinds depend on.
+    shape: u64,
+    files: Vec<SavedFile>,
+    edges: Edges,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SavedFile {
+    record: RecordId,
+    #[serde(with = "postcard::fixint::le")]
+    path: u64,
+    kind: FileKind,
+}
+
+impl Snapshot {
+    /// That of `files`, which are those of the last sweep of `store`, not yet classified. `kinds` is the config's.
+    pub fn new(store: &Store, mut files: Vec<File>, kinds: &[(String, FileKind)]) -> Self {
+        let (postings, blobs) = (store.postings(), store.blobs());
+        let saved: Saved = blobs.get(SAVED).map(|bytes| decode(&bytes)).unwrap_or_default();
+        let paths: Vec<_> = files.iter().map(|file| xxh3_64(file.path.as_bytes())).collect();
+        let signs: Vec<_> = files.iter().map(discover::signs).collect();
+        let shape = Xxh3DefaultBuilder.hash_one((&paths, signs, kinds));
+        if shape == saved.shape {
+            files.iter_mut().zip(&saved.files).for_each(|(file, saved)| file.kind = saved.kind);
+        } else {
+            discover::classify(&mut files, kinds);
+        }
+
+        let describe =
+            |(file, path): (&File, u64)| SavedFile { record: file.facts.record.id, path, kind: file.kind };
+        let described: Vec<_> = files.iter().zip(paths).map(describe).collect();
+        let edges = if described == saved.files && shape == saved.shape {
+            saved.edges
+        } else {
+            let edges =
+                saved.relink(store, &postings, &files, &described).unwrap_or_else(|| Edges::resolve(&files));
+            let saved = Saved { shape, files: described, edges };
+            blobs.put(SAVED, &encode(&saved));
+            saved.edges
+        };
+        let graph = Graph::new(&files, edges);
+        Self { folders: graph::folders(&files, &graph), graph, files, postings }
+    }
+}
+
+impl Saved {
+    /// The edges of `files`, which are `described`, if they follow from these and a few changes.
+    fn relink(
+        &self,
+        store: &Store,
+        postings: &Postings,
+        files: &[File],
+        described: &[SavedFile],
+    ) -> Option<Edges> {
+        let ids: rustc_hash::FxHashMap<_, FileId> =
+            described.iter().zip(0..).map(|(file, id)| ((file.path, file.kind), id)).collect();
+        let positions: Vec<_> =
+            self.files.iter().map(|file| ids.get(&(file.path, file.kind)).copied()).collect();
+        let is_kept = |&old: &FileId| {
+            positions[old].is_some_and(|new| described[new].record.hash == self.files[old].record.hash)
+        };
+        let replaced: Vec<_> = (0..self.files.len()).filter(|old| !is_kept(old)).collect();
+        let changes = replaced.len() + files.len() - positions.iter().flatten().count();
+        if self.files.is_empty() || changes > FEW_CHANGES.max(files.len() / FEW_CHANGES_SHARE) {
+            return None;
+        }
+        let before = |old: FileId| {
+            let (path, facts) = store.earlier(self.files[old].record)?;
+            Some((old, File { path, kind: self.files[old].kind, bytes: 0, facts }))
+        };
+        let replaced = &replaced.into_iter().map(before).collect::<Option<BTreeMap<_, _>>>()?;
+        Edges::relink(files, postings, Earlier { edges: &self.edges, positions: &positions, replaced })
+    }
+}
