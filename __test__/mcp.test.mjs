@@ -52,7 +52,7 @@ async function silentModel(t) {
   return Object.assign(model, { env: { PI_MAP_MODEL: "openai/mock", PI_MAP_BASE_URL: url, OPENAI_API_KEY: "none" } });
 }
 
-test("lists the shared tools, with the protocol as its instructions", async (t) => {
+test("lists the shared tools, with instructions that ask for no map before the source", async (t) => {
   const root = repository(shop);
   const client = await connect(t, root);
   const { tools } = await client.listTools();
@@ -65,9 +65,10 @@ test("lists the shared tools, with the protocol as its instructions", async (t) 
   assert.deepEqual(names.sort(), ["context", "impact", "init", "outline", "pair", "patch", "validate"]);
 
   await check(client, "init", {}, /^Mapped 8 files/);
-  const rules = indexOf(root).match(/^(\d\. |Trust boundary).*/gm);
-  assert.equal(rules.length, 10);
-  for (const rule of rules) assert.ok(client.getInstructions().includes(rule), rule);
+  const instructions = client.getInstructions();
+  assert.ok(instructions.includes(indexOf(root).match(/^Trust boundary.*/m)[0]));
+  assert.match(instructions, /^For a task .* call project_map_context/);
+  assert.doesNotMatch(instructions, /\.pi-map/);
 });
 
 test("the tools marked read-only answer without init, and write nothing", async (t) => {

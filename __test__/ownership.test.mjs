@@ -45,14 +45,16 @@ for (const name of [
   });
 }
 
-test("eviction takes only our own caches", () => {
-  const names = ["customers.sqlite", "2024-01.sqlite", `${"a".repeat(16)}-${"b".repeat(16)}.sqlite`];
+test("eviction takes only our own caches, and none that is in use", () => {
+  const ours = (letter) => `${letter.repeat(16)}-${"b".repeat(16)}.sqlite`;
+  const names = [ours("c"), "customers.sqlite", "2024-01.sqlite", ours("a")];
   const cache = folder(Object.fromEntries(names.map((name) => [`projects/${name}`, ""])));
   for (const name of names) fs.truncateSync(join(cache, "projects", name), 3 * 2 ** 30);
+  for (const name of names.slice(1)) fs.utimesSync(join(cache, "projects", name), 1000, 1000);
   assert.equal(cli(["status", "-C", folder(python)], { env: { PI_MAP_CACHE_DIR: cache } }).status, 0);
   assert.deepEqual(
     names.map((name) => exists(cache, `projects/${name}`)),
-    [true, true, false],
+    [true, true, true, false],
   );
 });
 

@@ -21,7 +21,14 @@ for (const promptInjectionMode of ["strong", "strict"]) {
     assert.ok(display);
     assert.match(details.summary, /^src\/auth\/tokens\.ts:6 TokenStore\.check\n/);
 
-    for (const prompt of ["yes", "go on", "commit this", "danke, weiter so", "好的，继续", "now check the token first"]) {
+    for (const prompt of [
+      "yes",
+      "go on",
+      "commit this",
+      "danke, weiter so",
+      "好的，继续",
+      "now check the token first",
+    ]) {
       assert.equal(count((await pi.prompt(prompt))[0], BUNDLE), 1, prompt);
     }
     await pi.quit();

@@ -52,7 +52,10 @@ test("the bundle links the pairs, files and symbols of a task", async () => {
   assert.equal(result.indexes[0], indexPath("src/auth"));
   assert.equal(result.indexes.length, 3);
   assert.deepEqual(result.maps, [mapPath("src/auth")]);
-  assert.equal(section(result.markdown, "likely files")[0], "- src/auth/tokens.ts:6 TokenStore.check — Issues and checks reset tokens.");
+  assert.equal(
+    section(result.markdown, "likely files")[0],
+    "- src/auth/tokens.ts:6 TokenStore.check — Issues and checks reset tokens.",
+  );
   assert.equal(section(result.markdown, "relevant symbols")[0], "- TokenStore.check — src/auth/tokens.ts:6");
   assert.match(section(result.markdown, "instructions")[0], /indexes first.*maps.*source before you edit/);
   assert.equal(cli(["-C", root, "context", "check a reset token"]).stdout, result.markdown);

@@ -16,7 +16,6 @@ Cases are as for bench/localization.mjs. Build the addon before, to measure the 
   --folds FILE      also write, for bench/localization.mjs, weights that were fitted without each repository
   --keep DIR        keep the trees and caches there, which makes the next run quicker`;
 
-
 const FOLDS = 10;
 /** Real issues and commit messages, which have no `lines`, count for more than model-written requests. */
 const REPORT_WEIGHT = 2;
@@ -50,7 +49,8 @@ for (const [one, root] of checkouts(files.flatMap(readLines), clones, { keep: va
       const { examples } = await call(root, { ask: "examples", query, answer });
       Object.assign(signals, examples.signals);
       // A case counts once for each model, however many files and functions its fix changed.
-      const alike = (/** @type {Choice} */ { model }) => examples.choices.filter((/** @type {Choice} */ other) => other.model === model);
+      const alike = (/** @type {Choice} */ { model }) =>
+        examples.choices.filter((/** @type {Choice} */ other) => other.model === model);
       const choices = examples.choices.map((/** @type {Choice} */ choice) => ({
         ...choice,
         wordiness: examples.wordiness,
@@ -70,7 +70,13 @@ if (values.folds) {
   const folds = Array.from({ length: FOLDS }, (_, fold) => {
     const leftOut = repos.filter((_, at) => at % FOLDS === fold);
     console.error(`fitting without ${leftOut.join(", ")}`);
-    return { leftOut, weights: fitAll(asked.filter(({ repo }) => !leftOut.includes(repo)), fitted) };
+    return {
+      leftOut,
+      weights: fitAll(
+        asked.filter(({ repo }) => !leftOut.includes(repo)),
+        fitted,
+      ),
+    };
   });
   writeFileSync(values.folds, JSON.stringify(folds));
 }
@@ -88,7 +94,11 @@ function fitAll(queries, start) {
     const names = signals[model];
     const before = names.map((name) => start[model]?.[name] ?? /** @type {[number, number]} */ ([0, 0]));
     const isFixed = names.map((name) => SET_BY_HAND.includes(`${model}.${name}`));
-    const after = fit(queries.flatMap((query) => of(query, model)), before, isFixed);
+    const after = fit(
+      queries.flatMap((query) => of(query, model)),
+      before,
+      isFixed,
+    );
     weights[model] = Object.fromEntries(names.map((name, at) => [name, after[at]]));
     if (model !== "index") continue;
     // The next model's first signal is this one's score.

@@ -60,7 +60,9 @@ for (const [one, root] of checkouts(cases, clones, { hiddenDays, keep: values.ke
   const ask = async (/** @type {string} */ ranker) => {
     for (const [form, query] of forms(one)) {
       const search = { query, limit: LIMIT, budget };
-      const bundle = weights ? (await call(root, { ask: "bundle", weights, ...search })).bundle : await retrieve({ root, ...search });
+      const bundle = weights
+        ? (await call(root, { ask: "bundle", weights, ...search })).bundle
+        : await retrieve({ root, ...search });
       outcomes.push(judge(one, `${ranker}, ${form}`, bundle));
     }
   };
@@ -70,7 +72,9 @@ for (const [one, root] of checkouts(cases, clones, { hiddenDays, keep: values.ke
   if (baseline?.root !== root) baseline = { root, index: new Bm25(root) };
   baseline.index.update(git(root, "ls-files", "--stage", "-z"));
   for (const [form, query] of forms(one)) {
-    outcomes.push(judge(one, `plain BM25, ${form}`, { files: baseline.index.rank(query, LIMIT).map((path) => ({ path })) }));
+    outcomes.push(
+      judge(one, `plain BM25, ${form}`, { files: baseline.index.rank(query, LIMIT).map((path) => ({ path })) }),
+    );
   }
 }
 if (values.out) writeFileSync(values.out, outcomes.map((outcome) => `${JSON.stringify(outcome)}\n`).join(""));

@@ -40,10 +40,21 @@ let names = [];
 /** @type {Map<string, boolean[]>} */
 const tally = new Map();
 for (const [one, root] of checkouts(prompts, clones, { keep: values.keep })) {
-  const { language, isTask, sort, text: prompt, earlier = "", read = [] } = /** @type {Prompt} */ (/** @type {unknown} */ (one));
+  const {
+    language,
+    isTask,
+    sort,
+    text: prompt,
+    earlier = "",
+    read = [],
+  } = /** @type {Prompt} */ (/** @type {unknown} */ (one));
   // The earlier prompt was a task, so its bundle is in the conversation too.
   const bundle = earlier && (await retrieve({ root, query: earlier })).markdown;
-  const conversation = [earlier, bundle, ...read.flatMap((path) => [path, readFileSync(join(root, path), "utf8")])].join("\n");
+  const conversation = [
+    earlier,
+    bundle,
+    ...read.flatMap((path) => [path, readFileSync(join(root, path), "utf8")]),
+  ].join("\n");
   if (values.fit) {
     const { examples } = await call(root, { ask: "promptExamples", prompt, conversation, isTask });
     names = examples.signals.task;
@@ -55,13 +66,22 @@ for (const [one, root] of checkouts(prompts, clones, { keep: values.keep })) {
   for (const group of [side, `${side}, ${language === "en" ? "in" : "not in"} English`, `${side}: ${sort}`]) {
     tally.set(group, [...(tally.get(group) ?? []), hasBundle]);
   }
-  if (values.list && hasBundle !== isTask) console.log(`${hasBundle ? "needless" : "missed"}: ${JSON.stringify(prompt)}`);
+  if (values.list && hasBundle !== isTask)
+    console.log(`${hasBundle ? "needless" : "missed"}: ${JSON.stringify(prompt)}`);
 }
 
 if (values.fit) {
-  const fitted = fit(choices, names.map(() => [0, 0]), []);
-  writeWeights({ ...readWeights(), task: Object.fromEntries(names.map((name, at) => [name, [fitted[at][0], fitted[at][0]]])) });
+  const fitted = fit(
+    choices,
+    names.map(() => [0, 0]),
+    [],
+  );
+  writeWeights({
+    ...readWeights(),
+    task: Object.fromEntries(names.map((name, at) => [name, [fitted[at][0], fitted[at][0]]])),
+  });
 } else {
   console.log("| prompts | number | got a bundle |\n| --- | --- | --- |");
-  for (const [group, got] of [...tally].sort()) console.log(`| ${group} | ${got.length} | ${got.filter(Boolean).length} |`);
+  for (const [group, got] of [...tally].sort())
+    console.log(`| ${group} | ${got.length} | ${got.filter(Boolean).length} |`);
 }

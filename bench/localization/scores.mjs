@@ -18,7 +18,9 @@
 export function judge({ id, repo, sets = [], gold, lines, functions }, asked, { files, excerpts, symbols, markdown }) {
   const ranks = gold.map((path) => files.findIndex((file) => file.path === path) + 1 || Infinity);
   const showsChange = (/** @type {string} */ path) =>
-    excerpts?.some((run) => run.path === path && lines?.[path]?.some(([first, last]) => first <= run.endLine && last >= run.line));
+    excerpts?.some(
+      (run) => run.path === path && lines?.[path]?.some(([first, last]) => first <= run.endLine && last >= run.line),
+    );
   const first = symbols?.[0];
   const measures = {
     "first file right": ranks.includes(1),
@@ -28,7 +30,11 @@ export function judge({ id, repo, sets = [], gold, lines, functions }, asked, { 
     "a changed line shown": lines && excerpts && gold.some(showsChange),
     "one in every file": lines && excerpts && gold.every(showsChange),
     "right function first":
-      functions && symbols && !!first && gold.includes(first.path) && functions.includes(first.name.split(".").at(-1) ?? ""),
+      functions &&
+      symbols &&
+      !!first &&
+      gold.includes(first.path) &&
+      functions.includes(first.name.split(".").at(-1) ?? ""),
     tokens: markdown === undefined ? undefined : markdown.length / 4,
   };
   return { id, groups: [...sets, repo], asked, measures };
@@ -41,8 +47,12 @@ export function judge({ id, repo, sets = [], gold, lines, functions }, asked, { 
 export function scoreTables(outcomes) {
   const table = (/** @type {string} */ asked) => {
     const own = outcomes.filter((outcome) => outcome.asked === asked);
-    const names = Object.keys(own[0].measures).filter((name) => own.some(({ measures }) => measures[name] !== undefined));
-    const groups = [...new Set(own.flatMap(({ groups }) => groups))].sort((a, b) => +a.includes("/") - +b.includes("/"));
+    const names = Object.keys(own[0].measures).filter((name) =>
+      own.some(({ measures }) => measures[name] !== undefined),
+    );
+    const groups = [...new Set(own.flatMap(({ groups }) => groups))].sort(
+      (a, b) => +a.includes("/") - +b.includes("/"),
+    );
     const rows = ["all", ...groups].map((group) => {
       const members = own.filter(({ groups }) => group === "all" || groups.includes(group));
       return [group, members.length, ...names.map((name) => mean(members.map(({ measures }) => measures[name])))];
