@@ -42,7 +42,7 @@ impl Page {
         style: Style,
         earlier: Option<&Self>,
     ) -> Option<(Self, String)> {
-        let mut model = DirectoryModel::clone(atlas.models[folder].as_ref()?);
+        let mut model = atlas.snapshot.folders[folder].is_mapped().then(|| atlas.model(folder))?.clone();
         let children = model.children.len();
         let is_new = |child: &Child| earlier.is_some_and(|page| !page.shows(child));
         let kind = |position: usize| {
@@ -74,7 +74,7 @@ impl Page {
     /// This page as `atlas` has it.
     pub fn renewed(&self, atlas: &Atlas, style: Style) -> Self {
         let renewed = find_folder(atlas, artifact::directory_of(&self.file)).and_then(|folder| {
-            let pair = &atlas.models[folder].as_ref()?.pair;
+            let pair = &atlas.placement.locate(atlas.snapshot.survey(), folder);
             let side = Side::BOTH.into_iter().find(|side| side.of(pair) == self.file)?;
             Self::new(atlas, folder, side, style, Some(self))
         });
