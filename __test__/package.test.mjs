@@ -86,6 +86,12 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
     await checkCli(consumer);
   });
 
+  test("keep the grammars out of the addon", () => {
+    const hasGrammar = (file) =>
+      fs.readFileSync(join(consumer, "node_modules", hostPackage, file)).includes("_automatic_semicolon");
+    assert.deepEqual([BINARY, EXECUTABLE].map(hasGrammar), [false, true]);
+  });
+
   test("install from a registry with this platform's binary alone", async () => {
     const project = folder({ "package.json": { private: true } });
     await run(project, ["npm", "install", "--no-audit", "pi-project-map"]);

@@ -173,49 +173,6 @@ test("an unreadable file or directory is listed, and an unwritable one is mirror
   });
 });
 
-test("extreme nesting in any language neither kills nor stops the run", async () => {
-  const shapes = {
-    brackets: `x = ${"(\n".repeat(100_000)}1${")\n".repeat(100_000)}`,
-    generics: `x = ${"f<\n".repeat(5000)}`,
-    sum: `x = ${"1 + \\\n".repeat(100_000)}1\n`,
-    chain: `a\n${`${".b()".repeat(100)}\\\n`.repeat(500)}`,
-    plainSum: `x = (${"1 +\n".repeat(100_000)}1)\n`,
-  };
-  const extensions = [
-    "ts",
-    "tsx",
-    "js",
-    "py",
-    "go",
-    "rs",
-    "java",
-    "kt",
-    "c",
-    "cpp",
-    "cs",
-    "rb",
-    "php",
-    "swift",
-    "sh",
-    "json",
-    "md",
-  ];
-  const files = extensions.flatMap((extension) =>
-    Object.entries(shapes).map(([name, text]) => [
-      `${name}.${extension}`,
-      extension === "php" ? `<?php ${text}` : text,
-    ]),
-  );
-  const root = folder({ ...Object.fromEntries(files), "lib/good.py": "def good(): pass\n" });
-  const result = await init({ root });
-  assert.equal(result.files, files.length + 1);
-  assert.deepEqual(
-    result.skipped.filter(({ reason }) => reason.includes("fault")),
-    [],
-  );
-  assert.match(mapOf(root, "lib"), /function:good/);
-});
-
 test("a BOM, CRLF, UTF-16 or a Latin-1 comment costs no symbol", async () => {
   const source =
     '"""Reads tokens."""\n\nclass Reader:\n    def read(self, size: int) -> str:\n        return fetch(size)  # caf\u00e9\n';

@@ -1,4 +1,4 @@
-//! Scripts: the guards around oxc, error recovery and the readers.
+//! Scripts: error recovery and the readers.
 
 #![no_main]
 

@@ -56,12 +56,13 @@ pub fn assert_field(line: &str, max_chars: usize) {
 }
 
 /// Extracts `data` as the file among `paths` that its first line names, or else that its first byte picks.
+/// It does so in this process, where a panic shows, so nothing limits what a third-party parser takes.
 pub fn check_extraction(paths: &[&str], data: &[u8]) {
     let Some(&first) = data.first() else { return };
     let named =
         paths.iter().find_map(|path| Some((path, data.strip_prefix(path.as_bytes())?.strip_prefix(b"\n")?)));
     let (path, body) = named.unwrap_or((&paths[usize::from(first) % paths.len()], &data[1..]));
-    let facts = extract(path, &pump(body)).facts;
+    let facts = extract(path, body).facts;
     assert_field(&facts.doc, 300);
     assert_field(&facts.title, 120);
     facts.headings.iter().chain([&facts.package]).for_each(|name| assert_field(name, 120));
@@ -69,18 +70,6 @@ pub fn check_extraction(paths: &[&str], data: &[u8]) {
     let symbols = facts.outline.unpack().symbols;
     assert!(symbols.iter().map(|it| &it.name).eq(facts.definitions.iter().map(|it| &it.name)));
     symbols.iter().for_each(|symbol| check_symbol(symbol, facts.lines.max(1)));
-}
-
-/// `data` with each part that stands between two `0xFF` bytes repeated, since a fuzzer seldom nests by itself.
-/// Enough for exponential time to show as a time-out; with `0xFE` first in the part, for quadratic time.
-fn pump(data: &[u8]) -> Vec<u8> {
-    const LARGE_BYTES: usize = 100_000;
-    let parts = data.splitn(5, |&byte| byte == 0xFF).enumerate().map(|(at, part)| match (at % 2, part) {
-        (0, _) => part.to_vec(),
-        (_, [0xFE, rest @ ..]) => rest.repeat(LARGE_BYTES / part.len()),
-        _ => part.repeat(if part.len() < 80 { 40 } else { 1 }),
-    });
-    parts.collect::<Vec<_>>().concat()
 }
 
 fn check_symbol(symbol: &Symbol, lines: u32) {

@@ -86,13 +86,27 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     if is_manifest && parsed.facts.manifest.is_none() {
         parsed.facts.flaw = Some(Flaw::SyntaxError);
     }
+    complete(parsed, path, &source)
+}
+
+/// What can be had of a file that its parser died of, for the reason `flaw`: its lines and its search terms.
+pub fn extract_unparsed(path: &str, bytes: &[u8], flaw: Flaw) -> Extraction {
+    let source = text::decode(bytes);
+    let mut parsed = Parsed::default();
+    parsed.facts.language = language::detect(path, &source).map(|row| row.language);
+    parsed.facts.flaw = Some(flaw);
+    complete(parsed, path, &source)
+}
+
+/// Adds what needs no parser.
+fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
     parsed.facts.is_entry_point |= source.starts_with("#!/");
-    parsed.facts.is_generated |= signs::has_banner(path, &source, &parsed);
-    parsed.facts.has_test_code = discover::is_code(path) && signs::has_test_code(&source);
-    finish::tidy(&mut parsed, path, &source);
-    parsed.facts.head = head::head(path, &source, &parsed.facts);
-    parsed.facts.fingerprint = Some(fingerprint::fingerprint(path, &source));
-    let (terms, is_whole) = terms::index(path, &source, &parsed);
+    parsed.facts.is_generated |= signs::has_banner(path, source, &parsed);
+    parsed.facts.has_test_code = discover::is_code(path) && signs::has_test_code(source);
+    finish::tidy(&mut parsed, path, source);
+    parsed.facts.head = head::head(path, source, &parsed.facts);
+    parsed.facts.fingerprint = Some(fingerprint::fingerprint(path, source));
+    let (terms, is_whole) = terms::index(path, source, &parsed);
     parsed.facts.flaw = parsed.facts.flaw.or((!is_whole).then_some(Flaw::PartlySearched));
     let outline = std::mem::take(&mut parsed.outline);
     let facts = finish::pack(parsed.facts, &outline);

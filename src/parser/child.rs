@@ -44,12 +44,16 @@ fn answer_requests(output: &Output) -> io::Result<()> {
     output.send(GREETING.as_bytes())?;
     loop {
         let frame = protocol::read_frame(&mut input)?;
-        let Request { path, bytes, memory_bytes } = postcard::from_bytes(&frame).map_err(io::Error::other)?;
+        let Request { path, bytes, memory_bytes, flaw } =
+            postcard::from_bytes(&frame).map_err(io::Error::other)?;
         watchdog::set_time_left(Some(limits::processor_time(bytes.len())));
+        let read = || match flaw {
+            None => Ok(extract::extract(path, bytes)),
+            Some(flaw) => Ok(extract::extract_unparsed(path, bytes, flaw)),
+        };
         // A reader's bug costs one file its symbols, not the project its map.
-        let extraction =
-            allocator::with_cap(memory_bytes, || catch_panic(|| Ok(extract::extract(path, bytes))))
-                .unwrap_or_else(|_| Extraction::flawed(Flaw::ReaderFailed));
+        let extraction = allocator::with_cap(memory_bytes, || catch_panic(read))
+            .unwrap_or_else(|_| Extraction::flawed(Flaw::ReaderFailed));
         let answer = protocol::frame(&extraction);
         watchdog::set_time_left(None);
         output.send(&answer)?;

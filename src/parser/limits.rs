@@ -13,6 +13,8 @@ pub const SHARED_MEMORY_BYTES: usize = 48 << 20;
 
 /// With the next, this bounds the memory of all children together, however many cores there are.
 pub const MAX_CHILDREN: usize = 8;
+/// Huge pages make a child a tenth faster and three times as large, so only the first few get them.
+pub const MAX_CHILDREN_WITH_HUGE_PAGES: usize = 2;
 /// The most source that is being parsed at once.
 pub const MAX_BYTES_IN_FLIGHT: usize = 8 << 20;
 

@@ -65,14 +65,29 @@ impl Pool {
     /// As [`crate::extract::extract`], but a file that passes a limit or crashes its parser gets a flaw.
     /// Fails on an abort, or when no child can be had. Many threads may call it at once.
     pub fn extract(&'static self, path: &str, bytes: &[u8], control: &Control) -> Result<Extraction> {
+        let flaw = match self.settle(path, bytes, None, control)? {
+            Ok(extraction) => return Ok(extraction),
+            Err(flaw) => flaw,
+        };
+        Ok(self.settle(path, bytes, Some(flaw), control)?.unwrap_or_else(|_| Extraction::flawed(flaw)))
+    }
+
+    /// Tries children until one answers, or dies in a way that is surely the file's doing.
+    fn settle(
+        &'static self,
+        path: &str,
+        bytes: &[u8],
+        flaw: Option<Flaw>,
+        control: &Control,
+    ) -> Result<Result<Extraction, Flaw>> {
         let (mut tenancy, mut lost) = (Tenancy::Shared, 0);
         loop {
             let memory_bytes = if tenancy == Tenancy::Sole { MEMORY_BYTES } else { SHARED_MEMORY_BYTES };
-            match self.attempt(&Request { path, bytes, memory_bytes }, tenancy, control)? {
-                Outcome::Extracted(extraction) => return Ok(*extraction),
+            match self.attempt(&Request { path, bytes, memory_bytes, flaw }, tenancy, control)? {
+                Outcome::Extracted(extraction) => return Ok(Ok(*extraction)),
                 // Time is too dear to spend twice, and earlier files have no bearing on it.
                 Outcome::Blamed(flaw) if tenancy == Tenancy::Sole || flaw == Flaw::TimeLimit => {
-                    return Ok(Extraction::flawed(flaw));
+                    return Ok(Err(flaw));
                 }
                 Outcome::Blamed(_) => tenancy = Tenancy::Sole,
                 Outcome::Lost(ending) => {
@@ -117,7 +132,7 @@ impl Pool {
             collect_children_at_exit();
         }
         let known = if tenancy == Tenancy::Shared { state.idle.pop() } else { None };
-        let process = known.map_or_else(Process::start, |(process, _)| Ok(process))?;
+        let process = known.map_or_else(|| Process::start(state.jobs.len()), |(process, _)| Ok(process))?;
         state.jobs.push(Job { child: process.handle.clone(), tenancy, bytes, control: control.clone() });
         Ok(process)
     }

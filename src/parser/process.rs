@@ -13,7 +13,7 @@ use std::{
 };
 
 use super::{
-    limits::MAX_SILENCE,
+    limits::{MAX_CHILDREN_WITH_HUGE_PAGES, MAX_SILENCE},
     protocol::{self, CHILD_ARGUMENT, GREETING, Request},
 };
 use crate::{
@@ -55,12 +55,16 @@ pub struct Handle {
 }
 
 impl Process {
-    pub fn start() -> Result<Self> {
+    /// Starts one more child, beside so many `others`.
+    pub fn start(others: usize) -> Result<Self> {
         let executable = EXECUTABLE.get().ok_or_else(|| failure("has no known path"))?;
         let mut command = Command::new(executable);
         let stderr =
             if std::env::var_os("PI_MAP_DEBUG").is_some() { Stdio::inherit() } else { Stdio::null() };
         command.arg(CHILD_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
+        if others >= MAX_CHILDREN_WITH_HUGE_PAGES {
+            command.env("MIMALLOC_ALLOW_THP", "0");
+        }
         #[cfg(windows)]
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;

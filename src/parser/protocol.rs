@@ -26,6 +26,8 @@ pub struct Request<'a> {
     pub bytes: &'a [u8],
     /// The cap on what the child allocates for it.
     pub memory_bytes: usize,
+    /// Why an earlier child died of it. Such a file is only indexed for search.
+    pub flaw: Option<Flaw>,
 }
 
 /// Why a child ends itself. The values are exit codes.

@@ -311,26 +311,22 @@ fn broken_code_keeps_what_can_be_read() {
 }
 
 #[test]
-fn deep_nesting_is_refused_and_long_sums_are_read() {
-    let brackets = "(\n".repeat(100_000) + &")\n".repeat(100_000);
-    for extension in ["java", "kt", "cs", "rb", "php", "swift", "sh"] {
-        for source in [&brackets, &"f<\n".repeat(5000), &"a?".repeat(5000)] {
-            assert_eq!(facts(&format!("a.{extension}"), source).flaw, Some(Flaw::TooComplex));
-        }
-    }
-    check("a.cpp", &format!("int x = {brackets};"), "+var:x: int");
+fn a_long_sum_is_read() {
     let sum = format!("class A {{ int x = {}1; }}", "1 +\n".repeat(100_000));
     assert_eq!(outline("A.java", &sum).trim(), "-class:A\n  -field:x: int");
     assert_eq!(facts("A.java", &sum).flaw, Some(Flaw::TooDeep));
 }
 
 #[test]
-fn long_runs_of_punctuation_are_refused_and_banners_are_read() {
-    for (path, line) in [("a.py", "<!--\n"), ("a.go", "<!--\n"), ("A.java", "- -\n"), ("a.sh", "```\n")] {
-        assert_eq!(facts(path, &line.repeat(15_000)).flaw, Some(Flaw::TooComplex), "{path}");
+fn punctuation_in_comments_and_strings_costs_nothing() {
+    let banners = format!("//{}\n", "*".repeat(100)).repeat(2000);
+    let appends = "  out << \"<(line\"\n".repeat(2000);
+    for (path, source) in
+        [("A.java", banners + "class A {}"), ("a.rb", format!("def a(out)\n{appends}end\n"))]
+    {
+        let facts = facts(path, &source);
+        assert_eq!((facts.flaw, facts.definitions.len()), (None, 1), "{path}");
     }
-    let banner = format!("//{}\n", "*".repeat(100)).repeat(2) + "// Part\n";
-    assert_eq!(facts("A.java", &(banner.repeat(150) + "class A {}")).flaw, None);
 }
 
 #[test]
@@ -339,19 +335,6 @@ fn the_limit_on_reading_may_fall_inside_a_character() {
         let unclosed_comments = format!("/* {}\n", "日".repeat(width)).repeat(400);
         assert_eq!(facts("a.cs", &unclosed_comments).flaw, Some(Flaw::TooComplex));
     }
-}
-
-#[test]
-fn typescript_that_the_main_parser_refuses_keeps_its_names() {
-    let deep = "(\n".repeat(50_000) + "1" + &")".repeat(50_000);
-    let source = &format!(
-        "import a, {{ b as c }} from './x';\nexport const f = () => {{ const local = 1; }};\nexport class G {{}}\nfunction h() {{ {deep} }}"
-    );
-    assert_eq!(outline("a.ts", source), "+function:f\n+class:G\n-function:h\n");
-    let facts = facts("a.ts", source);
-    let names: Vec<_> =
-        facts.imports[0].names.iter().map(|name| (name.name.as_str(), name.local())).collect();
-    assert_eq!(names, [("default", "a"), ("b", "c")]);
 }
 
 #[test]

@@ -193,8 +193,6 @@ fn survives_extreme_expressions() {
 #[test]
 fn gives_up_on_a_flood_of_junk() {
     assert_eq!(facts("a.py", &")\n".repeat(100_000)).flaw, Some(Flaw::TooComplex));
-    // The parser recovers from each of these at once, but with ever more on its stack.
-    assert_eq!(facts("a.py", &".. a::\n".repeat(100_000)).flaw, Some(Flaw::TooComplex));
     let long = "def f(a, b): pass\n".repeat(10_000) + "x = = 1; y\n";
     assert_eq!(facts("a.py", &long).flaw, Some(Flaw::SyntaxError));
 }

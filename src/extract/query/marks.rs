@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{Node, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator, Tree};
 
 use super::{c, dialect::Dialect};
-use crate::{extract::syntax, model::SymbolKind};
+use crate::model::SymbolKind;
 
 /// Every open pattern is retried at each node below it, so unbounded depth would be quadratic.
 const MAX_DEPTH: u32 = 160;
@@ -123,9 +123,6 @@ pub(super) fn collect<'t>(
     tree: &'t Tree,
     source: &str,
 ) -> Option<(Vec<Mark<'t>>, Option<Range<usize>>)> {
-    if syntax::is_costly_to_query(tree) {
-        return None;
-    }
     let (query, root) = (dialect.query(), tree.root_node());
     let capture_names = query.capture_names();
     let name_capture = query.capture_index_for_name("name");

@@ -24,8 +24,7 @@ use crate::{model::Flaw, text::path};
 /// The top-level names and the imports of a TypeScript or JavaScript file that the main parser cannot take.
 pub(super) fn read_typescript(path: &str, source: &str) -> Parsed {
     let has_no_markup = matches!(path::extension(path), "ts" | "mts" | "cts");
-    let mut parsed =
-        if has_no_markup { &dialect::TYPESCRIPT } else { &dialect::TSX }.read_at_any_depth(path, source);
+    let mut parsed = if has_no_markup { &dialect::TYPESCRIPT } else { &dialect::TSX }.read(path, source);
     parsed.outline.symbols.iter_mut().for_each(|symbol| symbol.signature.clear());
     parsed.facts.is_entry_point = false;
     if parsed.facts.flaw != Some(Flaw::TooComplex) {
@@ -37,10 +36,6 @@ pub(super) fn read_typescript(path: &str, source: &str) -> Parsed {
 impl Dialect {
     /// Reads a file in this language.
     pub(in crate::extract) fn read(&self, path: &str, source: &str) -> Parsed {
-        if nests_too_deeply(source) { too_complex() } else { self.read_at_any_depth(path, source) }
-    }
-
-    fn read_at_any_depth(&self, path: &str, source: &str) -> Parsed {
         let repaired = (self.repair)(source);
         let Some(tree) = syntax::parse(&(self.grammar)(), &repaired) else { return too_complex() };
         let Some((mut marks, unread)) = marks::collect(self, &tree, &repaired) else {
@@ -55,28 +50,6 @@ impl Dialect {
         parsed.facts.is_entry_point |= path::name(path) == "main.swift";
         parsed
     }
-}
-
-/// Some grammars take quadratic time over deep brackets or chains of `a?`, inside single steps that no limit sees.
-fn nests_too_deeply(source: &str) -> bool {
-    const MAX_NESTING: u32 = 1500;
-    let (mut brackets, mut chain, mut previous) = (0u32, 0u32, 0u8);
-    source.bytes().enumerate().any(|(at, byte)| {
-        match byte {
-            b'(' | b'[' | b'{' => brackets += 1,
-            b')' | b']' | b'}' => (brackets, chain) = (brackets.saturating_sub(1), 0),
-            // A shift or an append opens no type arguments.
-            b'<' if previous == b'<' && source.as_bytes().get(at + 1) == Some(&b' ') => {
-                chain = chain.saturating_sub(1)
-            }
-            b'<' => chain += 1,
-            b'?' if previous.is_ascii_alphanumeric() => chain += 1,
-            b'>' | b';' => chain = 0,
-            _ => {}
-        }
-        previous = byte;
-        brackets.max(chain) > MAX_NESTING
-    })
 }
 
 fn too_complex() -> Parsed {

@@ -5,11 +5,9 @@ mod commonjs;
 mod component;
 mod declarations;
 mod fallback;
-mod guard;
 mod members;
 mod modules;
 mod parse;
-mod scan;
 mod signature;
 mod source;
 

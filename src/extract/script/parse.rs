@@ -1,21 +1,34 @@
-//! Runs oxc within its guards, and saves what it can of a file that oxc gives up on.
+//! Runs oxc, and saves what it can of a file that oxc gives up on.
 
-use std::{cell::RefCell, ops::Range};
+use std::{cell::RefCell, ops::Range, sync::LazyLock};
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
+use regex::bytes::Regex;
 
-use super::{Parsed, guard, scan::Allowance};
+use super::Parsed;
 use crate::{extract::assemble::Lines, model::Flaw};
 
 /// An arena that grew past this is not kept for the next file.
 const MAX_KEPT_ARENA_BYTES: usize = 8 << 20;
 /// Broken statements after this many are left out whole.
 const MAX_MENDED: usize = 50;
-/// A statement is parsed alone, mended in three ways, and parsed with the rest.
-const RECOVERY_PASSES: u64 = 5;
+
+/// A letter at the left margin, or else a token that may hide one. A wrong guess costs only a broken file's mending.
+static MARGIN_OR_LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r"^[A-Za-z]",
+        r"//.*",
+        r"/\*(?s:.*?)\*/",
+        r"`(?s:[^`\\]|\\.)*`",
+        r#""(?:[^"\\\n]|\\.)*""#,
+        r"'(?:[^'\\\n]|\\.)*'",
+        r"[(\[=,:!&|?] */(?:[^/*\\\n]|\\.)(?:[^/\\\n]|\\.)*/",
+    ];
+    Regex::new(&format!("(?m-u){}", patterns.join("|"))).expect("the patterns are valid")
+});
 
 thread_local! {
     static ARENA: RefCell<Allocator> = RefCell::default();
@@ -34,23 +47,16 @@ type Read = for<'a> fn(&'a Program<'a>) -> Parsed;
 
 /// Parses `text` and hands the program to `read`.
 pub(super) fn parse(text: &str, dialect: SourceType, read: Read) -> Outcome {
-    let Some(statement_starts) = Allowance::new(text, 1).admit(text, dialect) else {
-        return Outcome::Refused;
-    };
     let mut arena = ARENA.take();
-    let outcome = guard::with_stack_for(text, || {
-        let first = read_whole(&mut arena, text, dialect, read);
-        // JavaScript that does not parse often has Flow's types, which are close to TypeScript's.
-        let typed = dialect.with_typescript(true);
-        let retried = || dialect.is_javascript().then(|| read_whole(&mut arena, text, typed, read))?;
-        first
-            .or_else(retried)
-            .or_else(|| read_around_errors(&mut arena, text, typed, &statement_starts, read))
-    });
+    // JavaScript that does not parse often has Flow's types, which are close to TypeScript's.
+    let typed = dialect.with_typescript(true);
+    let outcome = read_whole(&mut arena, text, dialect, read)
+        .or_else(|| dialect.is_javascript().then(|| read_whole(&mut arena, text, typed, read))?)
+        .or_else(|| read_around_errors(&mut arena, text, typed, read));
     if arena.capacity() <= MAX_KEPT_ARENA_BYTES {
         ARENA.set(arena);
     }
-    outcome.flatten().unwrap_or(Outcome::Refused)
+    outcome.unwrap_or(Outcome::Refused)
 }
 
 /// Spaces in place of `text`, with its line breaks, so that all positions stay true.
@@ -72,37 +78,31 @@ fn read_whole(arena: &mut Allocator, text: &str, dialect: SourceType, read: Read
 }
 
 /// Tries each top-level statement alone, then reads the file without those that fail.
-fn read_around_errors(
-    arena: &mut Allocator,
-    text: &str,
-    dialect: SourceType,
-    starts: &[usize],
-    read: Read,
-) -> Option<Outcome> {
-    // Cutting or blanking text can turn a string into code, so all that oxc gets is scanned afresh.
-    let mut allowance = Allowance::new(text, RECOVERY_PASSES);
+fn read_around_errors(arena: &mut Allocator, text: &str, dialect: SourceType, read: Read) -> Option<Outcome> {
     let mut repaired = String::with_capacity(text.len());
     let mut gaps = Vec::new();
-    for end in starts.iter().copied().chain([text.len()]) {
+    for end in statement_starts(text).chain([text.len()]) {
         let range = repaired.len()..end;
         let statement = &text[range.clone()];
-        allowance.admit(statement, dialect)?;
         let Some(error_at) = fatal_error(arena, statement, dialect) else {
             repaired.push_str(statement);
             continue;
         };
-        let parses = |text: &String| {
-            allowance.admit(text, dialect).is_some() && fatal_error(arena, text, dialect).is_none()
-        };
+        let parses = |text: &String| fatal_error(arena, text, dialect).is_none();
         let mended = (gaps.len() < MAX_MENDED).then(|| mendings(statement, error_at).find(parses)).flatten();
         // The semicolon keeps the neighbours from running together.
         repaired
             .push_str(&mended.unwrap_or_else(|| blank(statement).collect::<String>().replacen(' ', ";", 1)));
         gaps.push(range);
     }
-    allowance.admit(&repaired, dialect)?;
     let result = run(arena, &repaired, dialect);
     (!result.panicked).then(|| Outcome::Flawed(read(&result.program), gaps))
+}
+
+/// Where the lines that seem to begin a top-level statement start, the first line aside.
+fn statement_starts(text: &str) -> impl Iterator<Item = usize> {
+    let starts = MARGIN_OR_LITERAL.find_iter(text.as_bytes()).map(|token| token.start());
+    starts.filter(|&at| at > 0 && text.as_bytes()[at].is_ascii_alphabetic())
 }
 
 /// `statement` without the line of its error or the line before, and then without its body.

@@ -13,10 +13,6 @@ pub(super) mod usage;
 use std::{
     cell::RefCell,
     ops::{ControlFlow, Range},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
 };
 
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Point, Tree};
@@ -34,20 +30,6 @@ const PIECE_BYTES: usize = 1024;
 const MAX_READS_OF_A_PIECE: usize = 40;
 const MIN_READS: usize = 4000;
 
-/// Some single steps go over a whole run of tokens, so the squares of such runs have an allowance.
-const RUN_WORK_PER_BYTE: usize = 50;
-const MIN_RUN_WORK: usize = 2_000_000;
-
-/// Each recovery from an error may go through all that is on the stack, so their number times the length has a limit.
-const MAX_RECOVERY_WORK: usize = 200_000_000;
-
-/// Whether to count recoveries. Only the log shows those that succeed, and logging slows parsing severalfold.
-#[derive(Clone, Copy, PartialEq)]
-enum Recoveries {
-    Counted,
-    Uncounted,
-}
-
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
@@ -55,7 +37,7 @@ thread_local! {
 /// Parses `source`, or gives up when that takes far more steps than its size explains.
 /// The limit counts steps rather than time, so the result is the same on every machine.
 pub(super) fn parse(language: &Language, source: &str) -> Option<Tree> {
-    parse_part(language, source, 0..source.len(), Recoveries::Uncounted)
+    parse_part(language, source, 0..source.len())
 }
 
 /// Visits `root` and what lies below it in source order. `visit` says whether to enter a node.
@@ -71,20 +53,6 @@ pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) 
             }
         }
     }
-}
-
-/// Whether `tree` has errors with such long runs of bare punctuation that a query would take quadratic time:
-/// from each of those tokens it looks ahead for a named one.
-pub(super) fn is_costly_to_query(tree: &Tree) -> bool {
-    // Looking ahead is far cheaper than parsing.
-    const DISCOUNT: usize = 30;
-    let (mut run, mut work) = (0, 0usize);
-    walk(tree.root_node(), |node| {
-        run = if node.is_named() { 0 } else { run + 1 };
-        work = work.saturating_add(run);
-        node.has_error()
-    });
-    work / DISCOUNT > run_allowance(tree.root_node().end_byte())
 }
 
 /// The bytes that the parser skipped in `tree`, and the places where it missed something.
@@ -109,10 +77,7 @@ pub(super) fn text_of<'s>(node: Node, source: &'s str) -> &'s str {
 }
 
 /// Parses `part` as if it were a whole file. Byte offsets count from the start of `source`; rows do not.
-fn parse_part(language: &Language, source: &str, part: Range<usize>, recoveries: Recoveries) -> Option<Tree> {
-    if piles_up_prefixes(&source.as_bytes()[part.clone()]) {
-        return None;
-    }
+fn parse_part(language: &Language, source: &str, part: Range<usize>) -> Option<Tree> {
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(language).expect("the grammar is linked against this tree-sitter");
         let from_start = tree_sitter::Range {
@@ -122,21 +87,12 @@ fn parse_part(language: &Language, source: &str, part: Range<usize>, recoveries:
             end_point: Point::new(u32::MAX as usize, u32::MAX as usize),
         };
         parser.set_included_ranges(&[from_start]).ok()?;
-        let recovered = Arc::new(AtomicUsize::new(0));
-        let counter = Arc::clone(&recovered);
-        parser.set_logger((recoveries == Recoveries::Counted).then(|| {
-            Box::new(move |_, message: &str| {
-                counter.fetch_add(usize::from(message.starts_with("resume version")), Ordering::Relaxed);
-            }) as _
-        }));
         let mut calls_left = MIN_PROGRESS_CALLS + part.len() / BYTES_PER_PROGRESS_CALL;
         let mut calls_in_error = 0;
         let mut on_progress = |state: &ParseState| {
             calls_in_error += usize::from(state.has_error());
             calls_left = calls_left.saturating_sub(1);
-            let is_spent = calls_left == 0
-                || calls_in_error > MAX_CALLS_IN_ERROR
-                || recovered.load(Ordering::Relaxed).saturating_mul(part.len()) > MAX_RECOVERY_WORK;
+            let is_spent = calls_left == 0 || calls_in_error > MAX_CALLS_IN_ERROR;
             if is_spent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let options = ParseOptions::new().progress_callback(&mut on_progress);
@@ -151,20 +107,4 @@ fn parse_part(language: &Language, source: &str, part: Range<usize>, recoveries:
         let tree = parser.parse_with_options(&mut read, None, Some(options));
         tree.filter(|_| reads_left > 0)
     })
-}
-
-/// Whether prefix operators run on for long with no operand. They stay on the parser's stack, and recovery from each
-/// error among them goes through them all, in one step that does not even count as being in error.
-fn piles_up_prefixes(bytes: &[u8]) -> bool {
-    let (mut run, mut work) = (0, 0usize);
-    for &byte in bytes {
-        let is_prefix = matches!(byte, b'-' | b'+' | b'*' | b'!' | b'~' | b'&' | b'^');
-        run = if byte.is_ascii_alphanumeric() { 0 } else { run + usize::from(is_prefix) };
-        work = work.saturating_add(run * usize::from(is_prefix));
-    }
-    work > run_allowance(bytes.len())
-}
-
-fn run_allowance(bytes: usize) -> usize {
-    MIN_RUN_WORK + RUN_WORK_PER_BYTE * bytes
 }

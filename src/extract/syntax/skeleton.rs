@@ -4,15 +4,13 @@ use std::{cell::RefCell, num::NonZeroU16, ops::Range};
 
 use tree_sitter::{Language, Node, Tree};
 
-use super::{Recoveries, tokens::Tokens};
+use super::tokens::Tokens;
 use crate::model::{Flaw, LineRange, Loss, Symbol, SymbolKind};
 
 /// Cutting up a file this small saves next to nothing, and parsing it whole finds every syntax error.
 const MAX_UNCUT_BYTES: usize = 1024;
 /// A damaged file is parsed again in parts only if none is longer than this.
 const MAX_PART_BYTES: usize = 50_000;
-/// Few skeletons are longer, and in a shorter one even a flood of errors is soon over.
-const MAX_UNCOUNTED_BYTES: usize = 50_000;
 /// Declarations nested deeper than this are not read, which bounds the readers' recursion.
 const MAX_DEPTH: usize = 48;
 
@@ -121,9 +119,7 @@ impl<'t> Cuts<'t> {
             trees: Vec::new(),
         };
         let length = skeleton.text.len();
-        let recoveries =
-            if length > MAX_UNCOUNTED_BYTES { Recoveries::Counted } else { Recoveries::Uncounted };
-        match super::parse_part(&grammar.language, &skeleton.text, 0..length, recoveries) {
+        match super::parse_part(&grammar.language, &skeleton.text, 0..length) {
             None => skeleton.flaw = Some(Flaw::TooComplex),
             Some(tree) if tree.root_node().has_error() => {
                 skeleton.flaw = Some(Flaw::SyntaxError);
@@ -268,9 +264,7 @@ impl<Kind> Skeleton<'_, Kind> {
         }
         let mut start = 0;
         for end in ends {
-            let Some(tree) =
-                super::parse_part(&self.grammar.language, &self.text, start..end, Recoveries::Uncounted)
-            else {
+            let Some(tree) = super::parse_part(&self.grammar.language, &self.text, start..end) else {
                 self.flaw = Some(Flaw::TooComplex);
                 return;
             };

@@ -21,7 +21,7 @@ use super::{
     dialect::{C, CPP},
     gather,
     marks::{self, Declaration, ImportForm, Mark, Role, Shape},
-    nests_too_deeply, syntax, too_complex,
+    syntax, too_complex,
 };
 use crate::{
     model::{Flaw, Language, SymbolKind},
@@ -44,9 +44,6 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     let dropped = if is_table { lexed.defines.split_off(TABLE_MACROS_KEPT) } else { Vec::new() };
 
     let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp);
-    if nests_too_deeply(&masked) {
-        return too_complex();
-    }
     let Some(tree) = syntax::parse(&(dialect.grammar)(), masked.trim_end()) else { return too_complex() };
     let Some((found, unread)) = marks::collect(dialect, &tree, &masked) else { return too_complex() };
     marks.extend(found);
