@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // @ts-check
-// Times every operation through every interface, beside CodeGraph and ripgrep, and prints Markdown tables.
+// Times every operation through every interface, beside CodeGraph and `git status`, and prints Markdown tables.
 
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
@@ -9,7 +9,7 @@ import { parseArgs } from "node:util";
 import { copyCorpus } from "./lib/corpus.mjs";
 import { INTERFACES } from "./lib/interfaces/index.mjs";
 import { timeOperations } from "./lib/operations.mjs";
-import { codeGraphCommand, timeCodeGraph, timeRipgrep } from "./lib/peers.mjs";
+import { codeGraphCommand, timeCodeGraph, timeGitStatus } from "./lib/peers.mjs";
 import { corpusReport, scaleReport } from "./lib/report.mjs";
 
 const USAGE = `usage: node bench/speed.mjs <git repository>... [options]
@@ -20,7 +20,7 @@ const USAGE = `usage: node bench/speed.mjs <git repository>... [options]
   --codegraph FOLDER   where bench/corpora.mjs installed CodeGraph (default: beside the first corpus)
   --no-codegraph       leave CodeGraph out; it is always left out on a corpus called linux
 
-The corpora are cloned to a scratch folder and never changed. Build the addon first.`;
+The corpora are cloned to a scratch folder and never changed. Run "npm run build" first.`;
 
 const { values, positionals: folders } = parseArgs({
   allowPositionals: true,
@@ -67,7 +67,7 @@ for (const folder of folders) {
     }
     console.error(`${name}: peers`);
     const peers = {
-      ...timeRipgrep(corpus, repeats),
+      ...timeGitStatus(corpus, repeats),
       ...(codeGraph && name !== "linux" ? timeCodeGraph(corpus, codeGraph, repeats) : {}),
     };
     const result = { name, corpus, rows, peers };

@@ -9,7 +9,7 @@ import { join } from "node:path";
  * One run, or the summary of several.
  * @typedef {object} Sample
  * @property {number} ms Wall time.
- * @property {number} [peakMb] The process's peak resident memory.
+ * @property {number} [peakMb] Peak resident memory: of the host, or for a cold run of all processes.
  * @property {number} [blockedMs] The longest that Node's event loop was held.
  */
 

@@ -1,6 +1,7 @@
 // @ts-check
 // The operations that are timed, in the order that they run, each with a check of its answer.
 
+import { withAllProcesses } from "./memory.mjs";
 import { folderMb, summarize } from "./measure.mjs";
 
 /** @typedef {import("./corpus.mjs").Corpus} Corpus */
@@ -117,7 +118,8 @@ export async function timeOperations(corpus, via, repeats) {
         session = await via.open(corpus);
       }
       prepare?.(corpus);
-      samples.push(await session.call(name, options?.(corpus) ?? {}));
+      const call = () => session.call(name, options?.(corpus) ?? {});
+      samples.push(await (runs === "cold" ? withAllProcesses(call) : call()));
     }
     const { result } = samples[count - 1];
     const correctness = via.check?.(name, result, corpus) ?? (await check(result, corpus, session));

@@ -1,5 +1,5 @@
 // @ts-check
-// The yardsticks: CodeGraph for the command line, and one ripgrep search for calls in a running process.
+// The yardsticks: CodeGraph for the command line, and `git status`, the floor for an answer that is never stale.
 
 import { join, resolve } from "node:path";
 import { folderMb, summarize, timeCommand } from "./measure.mjs";
@@ -22,11 +22,11 @@ export function codeGraphCommand(folder) {
 }
 
 /** @type {(corpus: Corpus, repeats: Repeats) => Peers} */
-export function timeRipgrep(corpus, repeats) {
+export function timeGitStatus(corpus, repeats) {
   corpus.reset();
-  const search = () => timeCommand(["rg", "-il", corpus.probe.symbol, "."], corpus.root);
-  search();
-  return { "rg -il": summarize(Array.from({ length: repeats.warm }, search)) };
+  const status = () => timeCommand(["git", "status", "--porcelain"], corpus.root);
+  status();
+  return { "git status": summarize(Array.from({ length: repeats.warm }, status)) };
 }
 
 /** @type {(corpus: Corpus, command: string, repeats: Repeats) => Peers} */

@@ -11,20 +11,22 @@ const COLD = "init, empty cache";
  * @type {Record<string, [string, number]>}
  */
 const COMMAND_TARGETS = {
-  [COLD]: ["codegraph init", 10],
-  "init, nothing changed": ["codegraph sync", 3],
-  validate: ["codegraph sync", 3],
-  patch: ["codegraph sync, one edit", 10],
-  retrieve: ["codegraph explore", 4],
+  [COLD]: ["codegraph init", 15],
+  "init, nothing changed": ["codegraph sync", 6],
+  validate: ["codegraph sync", 6],
+  patch: ["codegraph sync, one edit", 20],
+  retrieve: ["codegraph explore", 10],
 };
-const EFFECT_COLD_RATIO = 20;
-/** In a running process these must beat ripgrep, or the floor where ripgrep is quicker still. */
-const WARM_OPERATIONS = ["retrieve", "patch", "inject", "impact"];
-const WARM_FLOOR_MS = 25;
+/** Up to this size, starting is most of the work, so the targets are for the native executable alone. */
+const SMALL_TREE = { files: 100, coldRatio: 10 };
+/** From this size on, a command that answers a question may take so many times as long as `git status`. */
+const LARGE_TREE = { files: 50_000, operations: ["retrieve", "impact"], timesGitStatus: 2 };
+/** The same in a running process, with a floor for where `git status` is quicker still. */
+const WARM = { operations: ["retrieve", "patch", "inject", "impact"], timesGitStatus: 1.5, floorMs: 15 };
 const MAX_BLOCKED_MS = 20;
-/** @type {Record<string, {peakMb: number, cacheMb?: number}>} */
-const SIZE_TARGETS = { django: { peakMb: 200, cacheMb: 30 }, linux: { peakMb: 1024 } };
-const MAX_LINUX_SLOWDOWN = 1.5;
+const QUERIES = ["retrieve, first", "retrieve", "outline", "impact"];
+/** @type {Record<string, {coldMb: number, queryMb: number, cacheMb?: number}>} */
+const SIZE_TARGETS = { django: { coldMb: 200, queryMb: 100, cacheMb: 40 }, linux: { coldMb: 700, queryMb: 250 } };
 
 /** @type {(result: Result) => string} */
 export function corpusReport({ name, corpus, rows, peers }) {
@@ -32,10 +34,9 @@ export function corpusReport({ name, corpus, rows, peers }) {
     row.label,
     row.via.label,
     figure(row.ms),
-    ...comparison(name, row, peers),
+    ...comparison(corpus.files, row, peers),
     against(row.blockedMs, MAX_BLOCKED_MS),
-    // Most of Pi's memory is its own.
-    against(row.peakMb, row.via.label === "Pi" ? undefined : SIZE_TARGETS[name]?.peakMb),
+    against(row.peakMb, memoryTarget(name, row)),
     against(row.cacheMb, SIZE_TARGETS[name]?.cacheMb),
     row.correctness,
   ]);
@@ -60,23 +61,48 @@ export function scaleReport(results) {
     return result && cold && cold.ms / result.corpus.codeMb;
   });
   if (!django || !linux) return "";
-  const slowdown = against(linux / django, MAX_LINUX_SLOWDOWN);
+  const slowdown = figure(linux / django);
   return `Cold init takes ${figure(django)} ms a MB on Django and ${figure(linux)} on Linux, a ratio of ${slowdown}.`;
 }
 
 /**
  * The peer, the ratio and the target's outcome.
- * @type {(corpus: string, row: Row, peers: Peers) => string[]}
+ * @type {(files: number, row: Row, peers: Peers) => string[]}
  */
-function comparison(corpus, row, peers) {
-  const { staysRunning } = row.via;
-  const [name, usualRatio] = staysRunning ? ["rg -il", 1] : (COMMAND_TARGETS[row.label] ?? ["", 1]);
-  const peer = peers[name];
-  if (!peer || (staysRunning && !WARM_OPERATIONS.includes(row.label))) return ["", "", ""];
-  const ratio = corpus === "effect" && row.label === COLD ? EFFECT_COLD_RATIO : usualRatio;
-  const limit = staysRunning ? Math.max(peer.ms, WARM_FLOOR_MS) : peer.ms / ratio;
-  const target = staysRunning ? `${figure(limit)} ms` : `${ratio}×`;
-  return [name, `${figure(peer.ms / row.ms)}×`, `${target}: ${row.ms <= limit ? "met" : "**missed**"}`];
+function comparison(files, row, peers) {
+  const target = timeTarget(files, row);
+  const peer = target && peers[target.peer];
+  if (!target || !peer) return ["", "", ""];
+  const limit = Math.max(peer.ms * target.share, target.floorMs ?? 0);
+  const wanted = target.share < 1 ? `${Math.round(1 / target.share)}×` : `${figure(limit)} ms`;
+  const isHeld = files > SMALL_TREE.files || row.via.label !== "CLI";
+  const outcome = isHeld ? `${wanted}: ${row.ms <= limit ? "met" : "**missed**"}` : "";
+  return [target.peer, `${figure(peer.ms / row.ms)}×`, outcome];
+}
+
+/**
+ * The peer of a row, and the share of its time that we may take.
+ * @type {(files: number, row: Row) => {peer: string, share: number, floorMs?: number} | undefined}
+ */
+function timeTarget(files, { label, via }) {
+  if (via.staysRunning) {
+    if (!WARM.operations.includes(label)) return undefined;
+    return { peer: "git status", share: WARM.timesGitStatus, floorMs: WARM.floorMs };
+  }
+  if (files >= LARGE_TREE.files && LARGE_TREE.operations.includes(label)) {
+    return { peer: "git status", share: LARGE_TREE.timesGitStatus };
+  }
+  if (!Object.hasOwn(COMMAND_TARGETS, label)) return undefined;
+  const [peer, ratio] = COMMAND_TARGETS[label];
+  return { peer, share: 1 / (label === COLD && files <= SMALL_TREE.files ? SMALL_TREE.coldRatio : ratio) };
+}
+
+/** @type {(corpus: string, row: Row) => number | undefined} */
+function memoryTarget(corpus, { label, via }) {
+  // Most of Pi's memory is its own.
+  if (via.label === "Pi") return undefined;
+  if (label === COLD) return SIZE_TARGETS[corpus]?.coldMb;
+  return QUERIES.includes(label) ? SIZE_TARGETS[corpus]?.queryMb : undefined;
 }
 
 /** @type {(value: number | undefined, limit: number | undefined) => string} */

@@ -1,5 +1,5 @@
 // @ts-check
-// The command line: a new process for each call, its start included.
+// The command line as npm installs it: a new process for each call, Node's start included.
 
 import { fileURLToPath } from "node:url";
 import { timeCommand } from "../measure.mjs";
@@ -11,16 +11,20 @@ const COMMANDS = { retrieve: "context", buildInjectionPayload: "inject" };
 export const label = "CLI";
 export const staysRunning = false;
 export const offers = () => true;
+export const open = opener(() => [process.execPath, BIN]);
 
-/** @type {import("./index.mjs").Interface["open"]} */
-export async function open({ root, cache }) {
-  return {
+/**
+ * Sessions that run `program` with the CLI's arguments.
+ * @type {(program: () => string[]) => import("./index.mjs").Interface["open"]}
+ */
+export function opener(program) {
+  return async ({ root, cache }) => ({
     async call(name, options) {
-      const command = [process.execPath, BIN, COMMANDS[name] ?? name, ...Object.values(options).flat()];
+      const command = [...program(), COMMANDS[name] ?? name, ...Object.values(options).flat()];
       const env = { PI_MAP_CACHE_DIR: cache, PI_MAP_MODEL: "" };
       const { ms, peakMb, stdout } = timeCommand([...command, "-C", root, "--json"], root, env);
       return { ms, peakMb, result: JSON.parse(stdout) };
     },
     async close() {},
-  };
+  });
 }

@@ -4,6 +4,7 @@
 import * as cli from "./cli.mjs";
 import * as js from "./js.mjs";
 import * as mcp from "./mcp.mjs";
+import * as native from "./native.mjs";
 import * as pi from "./pi.mjs";
 
 /**
@@ -24,4 +25,4 @@ import * as pi from "./pi.mjs";
 /** @typedef {import("../measure.mjs").Sample & {result: any}} Call */
 
 /** @type {Record<string, Interface>} */
-export const INTERFACES = { cli, js, mcp, pi };
+export const INTERFACES = { native, cli, js, mcp, pi };
