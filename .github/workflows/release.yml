@@ -24,7 +24,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Linux builds in a container, so that the binary asks for glibc 2.28 at most, as Node 20 does, or for musl.
+        # Linux builds in a container, so that the binaries ask for glibc 2.28 at most, as Node 20 does, or for musl.
         include:
           - { platform: linux-x64-gnu, runner: ubuntu-24.04, builder: quay.io/pypa/manylinux_2_28_x86_64, user: "node:20-bullseye" }
           - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, builder: quay.io/pypa/manylinux_2_28_aarch64, user: "node:20-bullseye" }
@@ -75,6 +75,8 @@ jobs:
             npx project-map validate -C "$source"
             npx project-map context "squarified treemap layout" -C "$source" >answer
             grep -q src/hosts/view/layout.rs answer
+            # The CLI is the executable; this is the addon, with the executable as its parser.
+            node -e 'require("pi-project-map").reinit({ root: process.argv[1] })' "$source"
         run: |
           if [ -n "$USER_IMAGE" ]; then
             docker run --rm --volume "$PWD:/src" --workdir /src "$USER_IMAGE" sh -ec "$TRIAL"
