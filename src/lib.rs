@@ -7,6 +7,8 @@ pub mod error;
 
 pub mod text;
 
+pub mod language;
+
 pub mod model;
 
 pub mod disk;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
-pub use kind::{asset_class, classify, is_code, is_lock_file, is_test_name, signs};
+pub use kind::{asset_class, classify, is_lock_file, signs};
 pub use rules::Memo;
 pub use walk::walk;
 

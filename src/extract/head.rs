@@ -5,6 +5,7 @@ use std::{borrow::Cow, sync::LazyLock};
 use regex::{Captures, Regex};
 
 use crate::{
+    language::{Class, Language},
     model::FileFacts,
     text::{self, path},
 };
@@ -12,13 +13,6 @@ use crate::{
 const HEAD_BYTES: usize = 8000;
 const CODE_CHARS: usize = 640;
 const PROSE_CHARS: usize = 280;
-
-/// Code that we have no parser for. Only listed kinds are quoted, since an unknown file may be data.
-const CODE_EXTENSIONS: &str = "ada adb ads asm astro bat cbl cjsx clj cljc cljs cmd cob coffee cr css cu d dart ejs el \
-    elm erb erl ex exs f f90 f95 fish fs fsx gd gleam glsl gql graphql groovy haml hbs heex hlsl hrl hs htm html hx jinja \
-    jl less lisp lua m ml mli mm nim odin pas pl pm proto ps1 psm1 pug purs pyx r razor res rkt s sass scala scm scss sol \
-    styl sv tcl thrift twig v vb vhd vim wgsl zig zsh";
-const PROSE_EXTENSIONS: &str = "adoc asciidoc markdown md mdx org pod rdoc rst tex text txt";
 
 /// A string that is assigned to something: most likely a constant's value.
 static ASSIGNED_STRING: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,11 +40,14 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9]{6,}").ex
 
 /// The start of the file at `file` on one line, if it is unparsed code, or prose without a title. Otherwise empty.
 pub(super) fn head(file: &str, source: &str, facts: &FileFacts) -> String {
-    let has_extension =
-        |list: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(path::extension(file)));
-    let is_code = has_extension(CODE_EXTENSIONS) || facts.is_entry_point && path::extension(file).is_empty();
-    let is_prose =
-        has_extension(PROSE_EXTENSIONS) || !path::name(file).contains(|c: char| c == '.' || c.is_lowercase());
+    // An unknown file may be data.
+    let (is_code, is_prose) = match Language::of(file).map(Language::row) {
+        Some(row) => (row.class <= Class::Markup && !row.holds_values, row.class == Class::Prose),
+        None => (
+            facts.is_entry_point && path::extension(file).is_empty(),
+            !path::name(file).contains(|c: char| c == '.' || c.is_lowercase()),
+        ),
+    };
     let is_wanted = is_code || is_prose && facts.title.is_empty();
     if !is_wanted || facts.language.is_some() || facts.flaw.is_some() {
         return String::new();

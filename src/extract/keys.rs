@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::{
+    language,
     model::{FileFacts, Outline},
     text::{
         path,
@@ -70,7 +71,7 @@ pub fn of_path(file: &str) -> Vec<u8> {
 
 pub(super) fn encode(file: &str, facts: &FileFacts, outline: &Outline) -> Vec<u8> {
     let mut keys = Vec::new();
-    let module = path::module_name(file);
+    let module = language::module_name(file);
     keys.extend(module.contains(['-', '.', ' ']).then(|| (terms::whole(module), Space::FileName)));
     let texts = [(module, Space::FileName), (path::extension(file), Space::Extension)];
     for (text, space) in texts.into_iter().chain(purpose(file, facts).map(|text| (text, Space::Purpose))) {
@@ -100,7 +101,7 @@ fn purpose<'a>(file: &'a str, facts: &'a FileFacts) -> impl Iterator<Item = &'a 
     let main = main.into_iter().take(MAIN_DEFINITIONS).map(|definition| definition.name.as_str());
     let lead = facts.lead.iter().flat_map(|(name, doc)| [name.as_str(), doc]);
     let description = facts.manifest.iter().map(|manifest| manifest.description.as_str());
-    let own_stem = path::is_named_for_directory(file).then(|| path::stem(file));
+    let own_stem = language::is_named_for_directory(file).then(|| path::stem(file));
     [facts.doc.as_str(), &facts.title].into_iter().chain(main).chain(lead).chain(description).chain(own_stem)
 }
 

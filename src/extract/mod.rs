@@ -7,9 +7,9 @@ mod finish;
 mod go;
 mod head;
 pub mod keys;
-mod language;
 mod python;
 mod query;
+mod readers;
 mod rust;
 mod script;
 mod signs;
@@ -21,7 +21,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    discover,
+    language::{self, Language},
     model::{FileFacts, Flaw, Outline},
     text,
 };
@@ -72,15 +72,16 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     if source[..source.floor_char_boundary(8000)].contains('\0') {
         return Extraction::flawed(Flaw::Binary);
     }
-    let row = language::detect(path, &source);
-    if row.is_some() && is_minified(path, &source) {
+    let language = Language::to_parse(path, &source);
+    if language.is_some() && is_minified(path, &source) {
         let mut extraction = Extraction::flawed(Flaw::Minified);
         extraction.facts.is_generated = true;
         return extraction;
     }
-    let mut parsed = row.map_or(document::read as fn(&str, &str) -> Parsed, |row| row.read)(path, &source);
+    let mut parsed =
+        language.map_or_else(|| document::read(path, &source), |it| readers::read(it, path, &source));
     parsed.facts.manifest = document::manifest(path, &source).map(Box::new);
-    parsed.facts.language = parsed.facts.language.or(row.map(|row| row.language));
+    parsed.facts.language = parsed.facts.language.or(language);
     let is_manifest =
         ["package.json", "Cargo.toml", "pyproject.toml", "composer.json"].contains(&text::path::name(path));
     if is_manifest && parsed.facts.manifest.is_none() {
@@ -93,7 +94,7 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
 pub fn extract_unparsed(path: &str, bytes: &[u8], flaw: Flaw) -> Extraction {
     let source = text::decode(bytes);
     let mut parsed = Parsed::default();
-    parsed.facts.language = language::detect(path, &source).map(|row| row.language);
+    parsed.facts.language = Language::to_parse(path, &source);
     parsed.facts.flaw = Some(flaw);
     complete(parsed, path, &source)
 }
@@ -102,7 +103,7 @@ pub fn extract_unparsed(path: &str, bytes: &[u8], flaw: Flaw) -> Extraction {
 fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
     parsed.facts.is_entry_point |= source.starts_with("#!/");
     parsed.facts.is_generated |= signs::has_banner(path, source, &parsed);
-    parsed.facts.has_test_code = discover::is_code(path) && signs::has_test_code(source);
+    parsed.facts.has_test_code = language::is_code(path) && signs::has_test_code(source);
     finish::tidy(&mut parsed, path, source);
     parsed.facts.head = head::head(path, source, &parsed.facts);
     parsed.facts.fingerprint = Some(fingerprint::fingerprint(path, source));

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use regex::Regex;
 
 use super::Parsed;
-use crate::text::path;
+use crate::language;
 
 const BANNER_BYTES: usize = 1000;
 /// Room for a licence, the imports and the helpers that come before a first test.
@@ -62,11 +62,10 @@ pub(super) fn has_banner(file: &str, source: &str, parsed: &Parsed) -> bool {
         return false;
     }
     let [banner, opening_banner, prose] = &*PATTERNS;
-    let markers: &[&str] = match &*path::extension(file).to_ascii_lowercase() {
-        // There `#` opens a heading and `*` an item.
-        "md" | "mdx" | "markdown" => &["<!--"],
-        _ => &["//", "#", "/*", "*", "<!--", "--", ";", "<?"],
-    };
+    let marks = language::comment_marks(file);
+    // A block comment goes on with a star, and PHP's first comment may follow its tag.
+    let continuations = ["*", "<?"].into_iter().filter(|_| marks.openers().any(|opener| opener == "/*"));
+    let markers: Vec<_> = marks.openers().chain(continuations).collect();
     // A generator holds the banner that it writes in a string.
     let knows_comments = parsed.facts.language.is_some() && parsed.facts.flaw.is_none();
     let is_in_comment = |line: Range<usize>| {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Link, Resolver, Tree, Via};
 use crate::{
+    language::pattern,
     model::{Ecosystem, File, FileId, Language, Manifest},
     text::path,
 };
@@ -219,5 +220,5 @@ fn is_go(file: &File) -> bool {
 }
 
 fn is_test(file: &File) -> bool {
-    file.path.ends_with("_test.go")
+    pattern::fits(&file.path, Language::Go.row().tests)
 }

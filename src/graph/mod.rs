@@ -22,7 +22,10 @@ pub use names::{Names, Target};
 pub use relink::Earlier;
 pub use tree::Tree;
 
-use crate::model::{File, FileId, FileKind, Language};
+use crate::{
+    language,
+    model::{File, FileId, FileKind},
+};
 
 /// One resolved import. An import can have several, as when a Go package spans files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -186,15 +189,15 @@ impl<'a> Linker<'a> {
     }
 
     fn links(&self, file: FileId) -> Vec<Link> {
-        use Language::{Go, JavaScript, Python, Rust, Svelte, TypeScript, Vue};
+        use language::Resolver::{Go, Includes, IncludesAndScopes, Python, Rust, Scopes, Script};
         let (slot, make): (_, fn(&'a Tree<'a>) -> Box<dyn Resolver + 'a>) =
-            match self.tree.files[file].facts.language {
-                None => return Vec::new(),
-                Some(TypeScript | JavaScript | Vue | Svelte) => (0, script::resolver),
+            match self.tree.files[file].facts.language.map(|language| language.row().resolver) {
+                None | Some(language::Resolver::None) => return Vec::new(),
+                Some(Script) => (0, script::resolver),
                 Some(Python) => (1, python::resolver),
                 Some(Go) => (2, go::resolver),
                 Some(Rust) => (3, rust::resolver),
-                Some(_) => (4, packages::resolver),
+                Some(Includes | Scopes | IncludesAndScopes) => (4, packages::resolver),
             };
         let mut links = self.resolvers[slot].get_or_init(|| make(self.tree)).links(file).unwrap_or_default();
         links.sort_unstable();

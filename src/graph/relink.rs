@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, uses_of};
 use crate::{
     extract::keys::Space,
+    language,
     model::{Facts, File, FileFacts, FileId, Import, Language},
     store::Postings,
     text::path,
@@ -222,7 +223,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File) -> bool {
         .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
     file.facts.manifest.is_some()
         || !file.path.is_ascii()
-        || path::is_named_for_directory(&["/", name].concat())
+        || language::is_named_for_directory(&["/", name].concat())
         || is_first_code
         || next.is_some_and(|other| other.path.starts_with(&namesake))
         || targets.any(|target| {

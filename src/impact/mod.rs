@@ -265,10 +265,5 @@ fn file_ending_in(files: &[File], ending: &str) -> Result<FileId> {
 
 /// The same value for languages whose code can call each other's by name.
 pub fn family(file: &File) -> Option<Language> {
-    Some(match file.facts.language? {
-        Language::JavaScript | Language::Vue | Language::Svelte => Language::TypeScript,
-        Language::Kotlin => Language::Java,
-        Language::Cpp => Language::C,
-        language => language,
-    })
+    file.facts.language.map(Language::family)
 }

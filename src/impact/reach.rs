@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Dependent, family};
 use crate::{
-    discover,
     graph::Graph,
+    language,
     model::{File, FileId, FileKind},
     text::path,
 };
@@ -15,11 +15,8 @@ use crate::{
 /// Past this many imports, everything reaches everything.
 const MAX_TEST_DISTANCE: u32 = 3;
 const UNREACHED: u32 = u32::MAX;
-const TEST_PREFIXES: [&str; 3] = ["test_", "test-", "Test"];
-const TEST_SUFFIXES: [&str; 10] =
-    ["_test", "_tests", "_unittest", "-test", "_spec", "-spec", "Test", "Tests", "Spec", "IT"];
-/// Names that say nothing without their directory's.
-const GENERIC_STEMS: [&str; 8] = ["__init__", "index", "mod", "lib", "main", "base", "tests", "test"];
+/// Names that say nothing without their directory's, besides those of indexes and entry points.
+const GENERIC_STEMS: [&str; 3] = ["base", "tests", "test"];
 
 /// The dependents within `depth` steps and the nearest tests of `sources`, which `direct` use.
 pub(super) fn from(
@@ -90,9 +87,9 @@ fn tests(files: &[File], sources: &[FileId], distances: &[u32], depth: u32) -> V
 /// Whether a file among the tests is one itself, rather than a helper or a fixture.
 fn is_runnable(file: &str) -> bool {
     let stem = path::stem(file);
-    without_test_affix(stem) != stem
+    language::tested_name(stem).is_some()
         || stem.starts_with("test")
-        || discover::is_test_name(path::name(file)) && stem != "conftest"
+        || language::is_test_name(file) && stem != "conftest"
         || path::extension(file) == "rs"
         || path::name(path::parent(file)) == "__tests__"
 }
@@ -100,12 +97,10 @@ fn is_runnable(file: &str) -> bool {
 /// What a source or a test is named after.
 fn subject(file: &str) -> &str {
     let stem = path::stem(file);
-    without_test_affix(if GENERIC_STEMS.contains(&stem) { path::name(path::parent(file)) } else { stem })
-}
-
-fn without_test_affix(stem: &str) -> &str {
-    let unprefixed = TEST_PREFIXES.iter().find_map(|prefix| stem.strip_prefix(prefix));
-    unprefixed.or_else(|| TEST_SUFFIXES.iter().find_map(|suffix| stem.strip_suffix(suffix))).unwrap_or(stem)
+    let is_generic =
+        language::is_index_name(file) || language::is_entry_name(file) || GENERIC_STEMS.contains(&stem);
+    let name = if is_generic { path::name(path::parent(file)) } else { stem };
+    language::tested_name(name).unwrap_or(name)
 }
 
 fn words(file: &str) -> impl Iterator<Item = &str> {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::{
-    discover,
+    language,
     model::{File, FileKind, Flaw},
     text::{count, quote, shorten},
 };
@@ -28,7 +28,7 @@ pub fn unread_note(files: &[File], is_suspect: impl Fn(&File) -> bool + Sync) ->
 }
 
 fn has_unread_code(file: &File) -> bool {
-    let is_code = || file.facts.language.is_some() || discover::is_code(&file.path);
+    let is_code = || file.facts.language.is_some() || language::is_code(&file.path);
     match file.facts.flaw {
         Some(Flaw::Minified | Flaw::Binary | Flaw::PartlySearched) => false,
         Some(_) => is_code(),

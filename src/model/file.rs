@@ -47,52 +47,6 @@ pub enum FileKind {
     Secret,
 }
 
-/// A language or format that we can read structure from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "the names are those of the languages")]
-pub enum Language {
-    TypeScript,
-    JavaScript,
-    Vue,
-    Svelte,
-    Python,
-    Go,
-    Rust,
-    Java,
-    Kotlin,
-    C,
-    Cpp,
-    CSharp,
-    Ruby,
-    Php,
-    Swift,
-    Bash,
-}
-
-impl Language {
-    /// The name that people use.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::TypeScript => "TypeScript",
-            Self::JavaScript => "JavaScript",
-            Self::Vue => "Vue",
-            Self::Svelte => "Svelte",
-            Self::Python => "Python",
-            Self::Go => "Go",
-            Self::Rust => "Rust",
-            Self::Java => "Java",
-            Self::Kotlin => "Kotlin",
-            Self::C => "C",
-            Self::Cpp => "C++",
-            Self::CSharp => "C#",
-            Self::Ruby => "Ruby",
-            Self::Php => "PHP",
-            Self::Swift => "Swift",
-            Self::Bash => "shell",
-        }
-    }
-}
-
 /// A path that was left out or not read in full.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 pub struct Skip {

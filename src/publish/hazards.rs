@@ -155,11 +155,7 @@ pub(super) fn packages<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<It
 }
 
 fn has_scripts(survey: Survey, _: FolderId) -> bool {
-    use Language::{JavaScript, Svelte, TypeScript, Vue};
-    survey
-        .files
-        .iter()
-        .any(|file| matches!(file.facts.language, Some(TypeScript | JavaScript | Vue | Svelte)))
+    survey.files.iter().any(|file| file.facts.language.map(Language::family) == Some(Language::TypeScript))
 }
 
 fn is_hidden(survey: Survey, id: FolderId) -> bool {

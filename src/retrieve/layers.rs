@@ -1,9 +1,12 @@
 //! Keeps lookalikes from filling a list. A feature runs through the layers, and its words match every dialog as well
 //! as they match its model, its route and its migration.
 
-use crate::text::{
-    path,
-    terms::{self, Piece, Term},
+use crate::{
+    language,
+    text::{
+        path,
+        terms::{self, Piece, Term},
+    },
 };
 
 /// A fix often lies in the first file's neighbour, so this many lookalikes ahead of a file cost it nothing.
@@ -28,7 +31,7 @@ fn is_lookalike(a: &str, b: &str) -> bool {
 /// The last word of a name that has several: `dialog` for `EditUserDialog.vue` and for `user.dialog.ts`.
 fn suffix(file: &str) -> Option<Term> {
     let mut words = Vec::new();
-    terms::each(path::module_name(file), |term, piece| {
+    terms::each(language::module_name(file), |term, piece| {
         words.extend((piece != Piece::Compound).then_some(term))
     });
     let [_, .., suffix] = words[..] else { return None };

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::Query;
 use crate::{
+    language,
     model::{File, FileId},
     text::path,
 };
@@ -148,7 +149,7 @@ fn resolve(mentions: &mut [Mention], files: &[File]) {
     for (id, file) in files.iter().enumerate() {
         let extension = path::extension(&file.path);
         let own = file.path[..file.path.len() - extension.len()].trim_end_matches('.');
-        let as_directory = path::is_named_for_directory(&file.path).then(|| (path::parent(own), ""));
+        let as_directory = language::is_named_for_directory(&file.path).then(|| (path::parent(own), ""));
         for (module, extension) in [(own, extension)].into_iter().chain(as_directory) {
             let last = module.rsplit(['/', '.']).next().unwrap_or_default();
             for &(number, at) in places.get(last).into_iter().flatten() {

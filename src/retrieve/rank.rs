@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     extract::terms::Defined,
+    language::{self, Class},
     model::{File, FileId, FileKind},
     text::{path, terms},
 };
@@ -97,7 +98,7 @@ fn prior(evidence: Evidence, id: FileId) -> f32 {
                 && hit.is_in(Place::Name)
                 && spread.names == 0.0
                 && (!file.path.contains('/') || path::extension(&file.path).is_empty())
-                && terms::whole(path::module_name(&file.path)) == term.term;
+                && terms::whole(language::module_name(&file.path)) == term.term;
             // "workflow", "css".
             let is_its_place = term.in_title
                 && hit.is_in_path()
@@ -107,7 +108,8 @@ fn prior(evidence: Evidence, id: FileId) -> f32 {
                     FileKind::Config => true,
                     // One word of a page's name, as in `password_reset_done.html`, does not ask for the page.
                     FileKind::Source => {
-                        !hit.is_in(Place::Name) || terms::whole(path::module_name(&file.path)) == term.term
+                        !hit.is_in(Place::Name)
+                            || terms::whole(language::module_name(&file.path)) == term.term
                     }
                     _ => false,
                 };
@@ -120,6 +122,6 @@ fn prior(evidence: Evidence, id: FileId) -> f32 {
 
 /// Markup, style sheets and fixtures repeat the names of the code around them, so they do not pass for it.
 fn is_of_kind(file: &File, kind: FileKind) -> bool {
-    const NOT_CODE: [&str; 10] = ["html", "css", "scss", "less", "json", "xml", "txt", "snap", "yml", "yaml"];
-    file.kind == kind && (kind == FileKind::Docs || !NOT_CODE.contains(&path::extension(&file.path)))
+    let is_logic = || language::class_of(&file.path).is_none_or(|class| class < Class::Markup);
+    file.kind == kind && (kind == FileKind::Docs || is_logic())
 }

@@ -15,8 +15,9 @@ use super::{
 };
 use crate::{
     extract::terms::{Defined, Field, FileTerms},
+    language,
     model::{FileId, Part},
-    text::{path, terms},
+    text::terms,
 };
 
 signals! {
@@ -145,7 +146,8 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
         let terms = evidence.corpus.snapshot.files[file].facts.record.read(Part::Terms);
         let mut signals = term_signals(evidence, file, FileTerms::new(&terms));
         matches::measure(evidence, file, &message_words, &mut signals);
-        signals[Signal::NameShare] = prior * query.share_of(path::module_name(evidence.corpus.path(file)));
+        signals[Signal::NameShare] =
+            prior * query.share_of(language::module_name(evidence.corpus.path(file)));
         signals[Signal::Users] = (evidence.corpus.snapshot.graph.dependents[file].len() as f32).ln_1p();
         signals[Signal::IsWanted] = prior.floor();
         signals[Signal::Title] = evidence.scan.title_score(evidence.corpus, query, file, message_words);
@@ -263,7 +265,7 @@ fn name_start(evidence: Evidence, file: FileId, title_words: &[(Slot, String)]) 
     fn start(word: &str) -> &str {
         &word[..word.floor_char_boundary(6)]
     }
-    let name = path::module_name(&evidence.corpus.snapshot.files[file].path).to_lowercase();
+    let name = language::module_name(&evidence.corpus.snapshot.files[file].path).to_lowercase();
     let is_counted =
         |slot| evidence.scan.hits[file].iter().any(|hit: &Hit| hit.slot == slot && hit.is_in(Place::Name));
     let is_alike = |word: &str| {

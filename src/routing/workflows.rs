@@ -1,8 +1,8 @@
 //! Task → route hints. A hint is given only where names or imports back it.
 
 use crate::{
-    discover,
     graph::FolderId,
+    language,
     model::{FileId, FileKind, Workflow},
     summary::{
         Area, Survey, build_files, entry_points, homes, is_collection, is_vague, stated_role, top_files,
@@ -156,7 +156,7 @@ fn change_file(survey: Survey, id: FileId) -> Option<Workflow> {
     let test = survey.graph.dependents[id].iter().filter(is_its_test).min_by_key(|&&test| {
         let directory = |file: FileId| path::name(path::parent(&survey.files[file].path));
         (
-            !discover::is_test_name(survey.name(test)),
+            !language::is_test_name(survey.name(test)),
             directory(test) != directory(id),
             survey.name(test).len(),
         )

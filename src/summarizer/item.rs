@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     graph::{self, Graph},
+    language::{StandardDocument, standard_document},
     model::{File, FileId, FileKind},
     text::{self, path},
 };
@@ -122,7 +123,7 @@ impl Listing<'_> {
         let is_readme = |file: &&File| {
             file.kind == FileKind::Docs
                 && outline::is_sendable(file)
-                && path::stem(&file.path).eq_ignore_ascii_case("readme")
+                && standard_document(&file.path) == Some(StandardDocument::Readme)
         };
         let readme = self.files.iter().map(|&id| &files[id]).find(is_readme).map(|file| &file.facts.doc);
         let sources = ranked

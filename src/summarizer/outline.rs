@@ -5,9 +5,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    discover,
+    language::{self, Class, Language, StandardDocument, standard_document},
     model::{File, FileFacts, FileKind, Name, Symbol},
-    text::{self, path},
+    text,
 };
 
 /// Larger files are never sent.
@@ -17,8 +17,6 @@ const BACKGROUND_CHARS: usize = 280;
 const MEMBERS_CHARS: usize = 160;
 const IMPORTS_CHARS: usize = 160;
 const SYMBOL_DOC_CHARS: usize = 100;
-
-const MARKUP_EXTENSIONS: &str = "adoc asciidoc markdown md mdx rst";
 
 /// How a file is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +66,8 @@ impl Description {
 
 /// The description of `file`, or `None` if it is not sent or there is nothing to tell.
 pub(super) fn describe(file: &File) -> Option<Description> {
-    let stem = path::stem(&file.path).to_ascii_lowercase();
-    let is_legal = file.facts.language.is_none()
-        && ["license", "licence", "copying", "authors", "contributors"]
-            .iter()
-            .any(|name| stem.starts_with(name));
+    let is_legal =
+        matches!(standard_document(&file.path), Some(StandardDocument::Licence | StandardDocument::Credits));
     if !is_sendable(file) || is_legal {
         return None;
     }
@@ -98,22 +93,17 @@ pub(super) fn list(label: &str, names: impl Iterator<Item = impl AsRef<str>>, ma
 }
 
 fn form(file: &File) -> Form {
-    let facts = &file.facts;
-    let is_markup =
-        MARKUP_EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(path::extension(&file.path)));
+    let (facts, language) = (&file.facts, Language::of(&file.path));
     // Plain text outside the docs, and code that configures a tool, are mostly values.
-    let may_quote = is_markup
-        || file.kind == FileKind::Docs
-        || file.kind != FileKind::Config && (discover::is_code(&file.path) || facts.is_entry_point);
+    let is_prose = match language {
+        None | Some(Language::Text) => file.kind == FileKind::Docs,
+        Some(language) => language.row().class == Class::Prose,
+    };
+    let is_code = file.kind != FileKind::Config && (language::is_code(&file.path) || facts.is_entry_point);
     match facts.language {
         Some(_) => Form::Symbols,
-        None if (is_markup || file.kind == FileKind::Docs)
-            && !facts.title.is_empty()
-            && facts.head.is_empty() =>
-        {
-            Form::Document
-        }
-        None if may_quote && !facts.head.is_empty() => Form::Head,
+        None if is_prose && !facts.title.is_empty() => Form::Document,
+        None if (is_prose || is_code) && !facts.head.is_empty() => Form::Head,
         None => Form::Keys,
     }
 }

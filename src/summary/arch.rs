@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     graph::{FolderId, step},
+    language::Language,
     model::{File, FileKind, Statement},
     text::{self, path},
 };
@@ -117,38 +118,11 @@ fn identity(survey: Survey, id: FolderId) -> Option<Statement> {
 
 /// What a source file is written in, whether or not we parse that.
 fn language_name(file: &File) -> Option<&'static str> {
-    const UNPARSED: [(&str, &str); 27] = [
-        ("astro", "Astro"),
-        ("bicep", "Bicep"),
-        ("clj", "Clojure"),
-        ("css", "CSS"),
-        ("cu", "CUDA"),
-        ("dart", "Dart"),
-        ("elm", "Elm"),
-        ("erl", "Erlang"),
-        ("ex", "Elixir"),
-        ("f90", "Fortran"),
-        ("fs", "F#"),
-        ("groovy", "Groovy"),
-        ("hs", "Haskell"),
-        ("html", "HTML"),
-        ("ipynb", "Jupyter notebooks"),
-        ("jl", "Julia"),
-        ("lua", "Lua"),
-        ("ml", "OCaml"),
-        ("nim", "Nim"),
-        ("pm", "Perl"),
-        ("ps1", "PowerShell"),
-        ("r", "R"),
-        ("scala", "Scala"),
-        ("scss", "Sass"),
-        ("sol", "Solidity"),
-        ("tf", "Terraform"),
-        ("zig", "Zig"),
-    ];
-    let by_extension =
-        || UNPARSED.iter().find(|(known, _)| known.eq_ignore_ascii_case(path::extension(&file.path)));
-    file.facts.language.map(|language| language.label()).or_else(|| Some(by_extension()?.1))
+    file.facts
+        .language
+        .or_else(|| Language::of(&file.path))
+        .map(Language::label)
+        .filter(|label| !label.is_empty())
 }
 
 fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     graph::{FolderId, step},
-    model::{Ecosystem, File, FileId, FileKind, Language},
+    model::{Ecosystem, File, FileId, FileKind},
     text::path,
 };
 
@@ -118,10 +118,7 @@ fn discovered(survey: Survey, id: FolderId) -> Vec<FileId> {
 
 /// In these languages any file may be made runnable, so being so says little.
 fn is_script(file: &File) -> bool {
-    use Language::{Bash, JavaScript, Php, Python, Ruby, TypeScript};
-    file.facts
-        .language
-        .is_none_or(|language| matches!(language, Bash | JavaScript | Php | Python | Ruby | TypeScript))
+    file.facts.language.is_none_or(|language| !language.row().interpreters.is_empty())
 }
 
 fn is_named_as_start(file: &str) -> bool {

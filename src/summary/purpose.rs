@@ -3,6 +3,7 @@
 use super::{Survey, join_words, main_definitions, only_repeats, rank::is_readme, without_preamble};
 use crate::{
     discover,
+    language::{self, StandardDocument, standard_document},
     model::{FileFacts, FileId, FileKind},
     text::{self, path},
 };
@@ -19,7 +20,7 @@ pub(super) fn derive(survey: Survey, id: FileId) -> String {
         FileKind::Secret => Some("Secret: not read.".to_owned()),
         FileKind::Asset => None,
         _ if discover::is_lock_file(name) => Some("Pinned dependency versions.".to_owned()),
-        _ if is_self_evident(name) && facts.language.is_none() => None,
+        _ if is_self_evident(name) => None,
         kind => (facts.manifest.as_ref().and_then(|manifest| telling(&manifest.description)))
             // A README's title is the name of what it lies in.
             .or_else(|| telling(&facts.doc).filter(|_| is_readme(file)))
@@ -38,10 +39,7 @@ pub(super) fn derive(survey: Survey, id: FileId) -> String {
 
 /// Legal texts and changelogs, whose names say more than their first lines do.
 fn is_self_evident(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    ["LICENSE", "LICENCE", "UNLICENSE", "COPYING", "COPYRIGHT", "NOTICE", "PATENTS", "CHANGELOG", "NEWS.MD"]
-        .iter()
-        .any(|known| name.starts_with(known))
+    matches!(standard_document(name), Some(StandardDocument::Licence | StandardDocument::Changelog))
 }
 
 /// Whether a comment speaks to its reader rather than about its file.
@@ -82,7 +80,7 @@ fn from_symbols(survey: Survey, id: FileId, kind: FileKind) -> Option<String> {
     let mut names: Vec<_> =
         main_definitions(survey, [id], NAMED + 1).iter().map(|(_, found)| found.name.as_str()).collect();
     names.retain(|name| *name != "default");
-    if kind == FileKind::Test && discover::is_test_name(survey.name(id)) {
+    if kind == FileKind::Test && language::is_test_name(survey.name(id)) {
         return tested(survey, id, &names);
     }
     if names.is_empty() {
@@ -103,12 +101,10 @@ fn from_symbols(survey: Survey, id: FileId, kind: FileKind) -> Option<String> {
 
 /// What a test file tests: the subjects in its tests' names, or else the source files that it imports.
 fn tested(survey: Survey, id: FileId, names: &[&str]) -> Option<String> {
-    let subject = |name: &'_ str| {
-        let prefixless = ["test_", "Test", "test"].iter().find_map(|prefix| name.strip_prefix(prefix));
-        let suffixless = || ["TestCase", "Tests", "Test"].iter().find_map(|suffix| name.strip_suffix(suffix));
-        prefixless.or_else(suffixless).filter(|subject| !subject.is_empty()).map(String::from)
-    };
-    let mut subjects: Vec<_> = names.iter().filter_map(|name| subject(name)).collect();
+    // A helper of the tests may well end in `Spec` or `IT`.
+    let named_as_tests = names.iter().filter(|name| name.contains("Test") || name.starts_with("test"));
+    let mut subjects: Vec<_> =
+        named_as_tests.filter_map(|name| language::tested_name(name)).map(String::from).collect();
     if subjects.is_empty() {
         let imported =
             survey.graph.dependencies[id].iter().filter(|&&file| survey.files[file].kind == FileKind::Source);

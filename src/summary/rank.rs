@@ -5,6 +5,7 @@ use std::{cell::OnceCell, cmp::Reverse};
 use super::Survey;
 use crate::{
     graph::{FolderId, step},
+    language::{self, Class, StandardDocument, standard_document},
     model::{Definition, Ecosystem, File, FileId, FileKind, Language},
     text::path,
 };
@@ -13,8 +14,7 @@ use crate::{
 pub fn file_rank(survey: Survey, folder: FolderId, id: FileId) -> impl Ord + use<> {
     let file = &survey.files[id];
     let size = step(file.facts.lines as usize) / 2;
-    let is_entry =
-        file.facts.is_entry_point || matches!(path::stem(&file.path), "index" | "main" | "lib" | "mod");
+    let is_entry = file.facts.is_entry_point || language::is_entry_name(&file.path);
     let weight =
         survey.graph.importance[id] + size + u8::from(is_entry) + u8::from(file.facts.language.is_some()) * 2;
     (!is_likely(survey, folder, id), !is_front_page(file), file.kind, Reverse(weight), id)
@@ -100,22 +100,7 @@ pub fn own_code(survey: Survey<'_>, folder: FolderId) -> impl Fn(FileId) -> bool
 pub fn code_lines(file: &File) -> usize {
     const MAX_MARKUP_LINES: usize = 400;
     let lines = file.facts.lines as usize;
-    let is_markup = file.facts.language.is_none()
-        && matches!(
-            path::extension(&file.path),
-            "html"
-                | "css"
-                | "scss"
-                | "sass"
-                | "less"
-                | "styl"
-                | "erb"
-                | "haml"
-                | "slim"
-                | "twig"
-                | "cshtml"
-                | "sql"
-        );
+    let is_markup = matches!(language::class_of(&file.path), Some(Class::Template | Class::Markup));
     if is_markup { lines.min(MAX_MARKUP_LINES).div_ceil(3) } else { lines }
 }
 
@@ -128,17 +113,12 @@ fn keep_least<T: Ord>(items: &mut Vec<T>, count: usize) {
     items.sort_unstable();
 }
 
-/// Whether `file` is a README.
+/// Whether `file` is a README, and no translation or template of one.
 pub(super) fn is_readme(file: &File) -> bool {
     let name = path::name(&file.path);
-    if !name.starts_with(['R', 'r']) {
-        return false;
-    }
-    let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let is_prose = ["", "md", "mdx", "markdown", "rst", "txt", "adoc", "org"]
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(extension));
-    stem.eq_ignore_ascii_case("readme") && is_prose
+    let is_plain =
+        || name.split_once('.').is_none_or(|(_, rest)| !rest.contains('.') && Language::of(name).is_some());
+    standard_document(name) == Some(StandardDocument::Readme) && is_plain()
 }
 
 /// A README or a package's manifest: what a newcomer opens first.

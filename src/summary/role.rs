@@ -10,6 +10,7 @@ use super::{
 use crate::{
     discover,
     graph::{Folder, FolderId, step},
+    language,
     model::{File, FileKind, Language},
     text::{self, path},
 };
@@ -125,7 +126,7 @@ fn description(file: &File) -> Option<&String> {
 fn is_package_doc(file: &File, directory: &str) -> bool {
     let stem = path::stem(&file.path);
     match file.facts.language {
-        _ if file.kind != FileKind::Source && discover::is_test_name(path::name(&file.path)) => false,
+        _ if file.kind != FileKind::Source && language::is_test_name(&file.path) => false,
         Some(Language::Go) => {
             let doc = &file.facts.doc;
             doc.starts_with("Package ") && file.facts.package != "main"
@@ -133,10 +134,10 @@ fn is_package_doc(file: &File, directory: &str) -> bool {
                 || file.facts.package == "main"
                     && doc.split(' ').take(2).any(|word| word.eq_ignore_ascii_case(directory))
         }
-        Some(Language::Rust) => matches!(stem, "mod" | "lib" | "main"),
+        Some(Language::Rust) => language::is_entry_name(&file.path),
         // The first comment in an `index` is often a remark on one line of it.
         Some(_) if stem == "index" => !file.facts.doc.starts_with(|c: char| c.is_ascii_lowercase()),
-        Some(_) => matches!(stem, "__init__" | "package-info"),
+        Some(language) => language.row().index_stem == Some(stem),
         None => false,
     }
 }
@@ -146,10 +147,9 @@ fn from_holdings(survey: Survey, id: FolderId) -> String {
     let folder = &survey.folders[id];
     let kind = folder.kind();
     let is_telling = |&file: &usize| {
-        let stem = path::stem(&survey.files[file].path);
         survey.files[file].kind == kind
             && survey.files[file].facts.lines > 0
-            && !matches!(stem, "__init__" | "index" | "mod" | "package-info" | "")
+            && !language::is_index_name(survey.name(file))
             && !survey.name(file).starts_with('.')
     };
     let files = top_files(survey, id, folder.files.iter().copied().filter(is_telling), PARTS_NAMED * 2);
@@ -235,7 +235,7 @@ fn from_holdings(survey: Survey, id: FolderId) -> String {
 /// A source file's name without its extension. `user.service.ts` keeps its middle, but a test or typings do not.
 fn module_name(name: &str) -> &str {
     match name.rsplit_once('.') {
-        Some((module, _)) if !discover::is_test_name(name) && !module.ends_with(".d") => module,
+        Some((module, _)) if !language::is_test_name(name) && !module.ends_with(".d") => module,
         _ => path::stem(name),
     }
 }

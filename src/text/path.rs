@@ -22,20 +22,6 @@ pub fn extension(path: &str) -> &str {
     last(name, b'.').map_or("", |dot| &name[dot + 1..])
 }
 
-/// Whether the file stands for its directory, as `index.ts`, `mod.rs` and `__init__.py` do.
-pub fn is_named_for_directory(file: &str) -> bool {
-    matches!(stem(file), "index" | "mod" | "__init__" | "lib" | "main") && file.contains('/')
-}
-
-/// The name that a file goes by: its own without the extension, or its directory's.
-pub fn module_name(file: &str) -> &str {
-    if is_named_for_directory(file) {
-        return name(parent(file));
-    }
-    let name = name(file).trim_start_matches('.');
-    name.rsplit_once('.').map_or(name, |(name, _)| name)
-}
-
 /// `name` inside `directory`.
 pub fn join(directory: &str, name: &str) -> String {
     if directory.is_empty() || name.is_empty() {

@@ -3,6 +3,7 @@
 mod artifacts;
 mod documents;
 mod facts;
+mod file_names;
 mod fingerprint;
 mod generated;
 mod go;

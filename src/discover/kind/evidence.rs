@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{is_code, is_test_name, names};
 use crate::{
+    language::{self, Class, StandardDocument, is_code, pattern, standard_document},
     model::{Facts, File, FileId, FileKind, Flaw},
     text::path,
 };
@@ -21,6 +21,10 @@ pub(super) enum Evidence {
     MaxDepth(usize),
     /// It is a file with the extension of code.
     Code,
+    /// It is a file with the extension of a document, or the name of a standard one.
+    Document,
+    /// It is named as a licence is.
+    Licence,
     /// It is a file that is not text.
     Binary,
     /// It is a file that says, or shows, that a tool wrote it.
@@ -29,6 +33,8 @@ pub(super) enum Evidence {
     TestCode,
     /// It is a file that starts a program.
     Program,
+    /// A test runner takes it by its name.
+    RunAsTest,
     /// It is named as tests are.
     TestName,
     /// It is named after a file beside it, as `a.test.ts` is after `a.ts`.
@@ -79,14 +85,20 @@ impl Evidence {
             Self::Not(inner) => !inner.holds(entry, files),
             Self::All(parts) => parts.iter().all(|part| part.holds(entry, files)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(entry, files)),
-            Self::Named(patterns) => names::fits(path::name(entry.path), patterns),
+            Self::Named(patterns) => pattern::fits(path::name(entry.path), patterns),
             Self::MaxDepth(depth) => path::depth(entry.path) <= depth,
             Self::Code => entry.file.is_some() && is_code(entry.path),
+            Self::Document => {
+                language::class_of(entry.path) == Some(Class::Prose)
+                    || standard_document(entry.path).is_some()
+            }
+            Self::Licence => standard_document(entry.path) == Some(StandardDocument::Licence),
             Self::Binary => shows(|facts| facts.flaw == Some(Flaw::Binary)),
             Self::Banner => shows(|facts| facts.is_generated),
             Self::TestCode => shows(|facts| facts.has_test_code),
             Self::Program => shows(|facts| facts.is_entry_point),
-            Self::TestName => is_test_name(path::name(entry.path)),
+            Self::RunAsTest => language::is_run_as_test(entry.path),
+            Self::TestName => language::is_test_name(entry.path),
             Self::BesideItsSubject => is_beside_its_subject(entry.path, files),
             Self::Is(kind) => entry.file.is_some_and(|file| file.kind == kind),
             Self::Parent(inner) => inner.holds(Entry::folder(parent()), files),
@@ -106,9 +118,7 @@ impl Evidence {
 
 fn is_beside_its_subject(test: &str, files: &[File]) -> bool {
     let Some((stem, extension)) = path::name(test).rsplit_once('.') else { return false };
-    let is_test_word = |(_, word): &(&str, &str)| matches!(*word, "test" | "spec" | "unittest");
-    let subject = stem.rsplit_once(['.', '_']).filter(is_test_word).map(|(subject, _)| subject);
-    subject.or(stem.strip_prefix("test_")).is_some_and(|subject| {
+    language::tested_name(stem).is_some_and(|subject| {
         let subject = path::join(path::parent(test), &format!("{subject}.{extension}"));
         files.binary_search_by(|file| (*file.path).cmp(&subject)).is_ok()
     })

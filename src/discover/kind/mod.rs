@@ -1,18 +1,18 @@
 //! What each file is for: by the user's `kinds`, or else by the rules in [`table`].
 
 mod evidence;
-mod names;
 mod table;
 
 use std::sync::LazyLock;
 
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use self::{evidence::Entry, names::Pattern, table::Rule};
+use self::{evidence::Entry, table::Rule};
 use super::{pattern, secret::is_secret};
 use crate::{
+    language::{is_code, pattern::Pattern},
     model::{File, FileKind, Flaw},
     text::path,
 };
@@ -67,23 +67,10 @@ pub fn asset_class(file: &str) -> Option<&'static str> {
     CLASSES.get(&*path::extension(file).to_ascii_lowercase()).copied()
 }
 
-/// Whether `name` is that of code, parsed or not.
-pub fn is_code(name: &str) -> bool {
-    static EXTENSIONS: LazyLock<FxHashSet<&str>> =
-        LazyLock::new(|| table::CODE_EXTENSIONS.split(' ').collect());
-    EXTENSIONS.contains(&*path::extension(name).to_ascii_lowercase())
-}
-
 /// Whether `name` pins dependency versions. Such files are large and tell nothing, so they are not read.
 pub fn is_lock_file(name: &str) -> bool {
     static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| Pattern::each(table::LOCK_FILES).collect());
     PATTERNS.iter().any(|pattern| pattern.fits(name))
-}
-
-/// Whether `name` is of the form that tests have. Product code can have it too.
-pub fn is_test_name(name: &str) -> bool {
-    let rules = FILE_RULES.iter().filter(|(rule, _)| rule.kind == FileKind::Test);
-    is_code(name) && rules.flat_map(|(_, patterns)| patterns).any(|pattern| pattern.fits(name))
 }
 
 fn prepare(rules: &'static [Rule]) -> Rules {

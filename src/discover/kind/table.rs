@@ -73,11 +73,8 @@ pub(super) const FILES: &[Rule] = &[
     rule(Generated, "*.pb.go *.pb.cc *.pb.h *.pb.dart *_pb2.py *_pb2_grpc.py", Always),
     rule(Generated, "*.freezed.dart *.g.dart *.designer.cs", Always),
 
-    // Test runners take these by name.
-    rule(Test, "*_test.go conftest.py *.test.* *.spec.* *.test-d.* *.e2e-spec.*", Code),
-    rule(Test, "test_*", All(&[Code, Any(&[TestCode, Program])])),
-    rule(Test, "tests.* *_test.* *_tests.* *_unittest.* *_perftest.* *_bench.* *_spec.rb", All(&[Code, TestCode])),
-    rule(Test, "*Test.* *Tests.* *IT.* *Spec.* *Benchmark.* *.cy.* *.e2e.* *.bench.*", All(&[Code, TestCode])),
+    rule(Test, "*", Any(&[RunAsTest, All(&[TestName, TestCode])])),
+    rule(Test, "test_*", All(&[Code, Program])),
 
     // Code or plain text that only configures a tool.
     rule(Config, "setup.py noxfile.py configure.py conanfile.py requirements*.txt cmakelists.txt", Always),
@@ -86,23 +83,12 @@ pub(super) const FILES: &[Rule] = &[
     rule(Config, "*.config.js *.config.mjs *.config.cjs *.config.ts *.config.mts", Always),
     rule(Docs, "readme.ru", Always),
     rule(Source, "*", Any(&[Code, All(&[Program, Not(&Named("*.*"))])])),
-    rule(Docs, "*.md *.mdx *.markdown *.rst *.adoc *.asciidoc *.txt *.org *.tex", Always),
-    rule(Docs, "readme license licence copying authors changelog notice install", Always),
-    rule(Docs, "readme.* license.* licence.* copying.* authors.* changelog.* notice.* install.*", Always),
+    rule(Docs, "*", Document),
 ];
 
 /// Files that pin dependency versions.
 pub(super) const LOCK_FILES: &str =
     "*.lock package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum";
-
-/// The extensions of code, parsed or not. All that `extract` parses must be here.
-pub(super) const CODE_EXTENSIONS: &str = "\
-    ada adb ads asm astro bash bat bats bicep c c++ cbl cc cjs cjsx clj cljc cljs cmd cob coffee cpp cr cs cshtml \
-    css cts cu cuh cxx d dart ejs el elm erb erl ex exs f f90 f95 fish fs fsx gd gleam glsl go gql graphql groovy \
-    h h++ haml hbs heex hh hlsl hpp hrl hs htm html hx hxx inl ino ipp ipynb java jbuilder jl js jsx kt kts less \
-    lisp lua m mjs ml mli mm mts nim odin pas php pl pm proto ps1 psm1 pug purs py pyi pyw pyx r rake razor rb res \
-    rkt rs ru s sass scala scm scss sh slim sol sql styl sv svelte svh swift tcl tf thrift tpp ts tsx twig v vb \
-    vhd vhdl vim vue wgsl zig zsh";
 
 /// Each sort of asset, in the plural, with its extensions.
 #[rustfmt::skip]
@@ -131,10 +117,8 @@ const IS_PYTHON_PACKAGE: Evidence = AnyChild(&Named("__init__.py"));
 const BESIDE_THE_PRODUCT: Evidence = All(&[AT_PACKAGE_ROOT, Not(&IS_PYTHON_PACKAGE)]);
 const IS_SERVED: Evidence = Within(&Named("static assets public wwwroot"));
 /// What comes along when someone else's code is copied in.
-const HOLDS_COPIES: Evidence = AnyFile(&Any(&[
-    Named("*.min.js *.min.css modules.txt autoload.php"),
-    All(&[Named("license* licence* copying*"), Not(&Code)]),
-]));
+const HOLDS_COPIES: Evidence =
+    AnyFile(&Any(&[Named("*.min.js *.min.css modules.txt autoload.php"), Licence]));
 
 const HOLDS_NO_CODE: Evidence = Not(&AnyFile(&Code));
 /// A test that lies beside its subject says that the folder holds product code.

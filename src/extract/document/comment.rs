@@ -1,16 +1,13 @@
 //! The comment at the top of a file whose language we do not parse.
 
 use super::pitch;
-use crate::text;
+use crate::{language::CommentMarks, text};
 
 const MAX_HEADER_BYTES: usize = 6000;
 const MIN_RULE_BYTES: usize = 20;
 const MAX_HEADING_BYTES: usize = 60;
 /// A directive and a licence may come before the description.
 const MAX_COMMENTS: usize = 3;
-const BLOCK_MARKERS: [(&str, &str); 6] =
-    [("/*", "*/"), ("<!--", "-->"), ("{#", "#}"), ("(*", "*)"), ("{-", "-}"), ("--[[", "]]")];
-const LINE_MARKERS: [char; 5] = ['#', '/', '-', ';', '%'];
 
 pattern!(
     /// A line of code or settings, a command, or a line for a tool.
@@ -21,7 +18,7 @@ pattern!(
 );
 
 /// The first sentence of the comment that describes the whole file, or `""`.
-pub(super) fn leading(source: &str) -> String {
+pub(super) fn leading(source: &str, marks: &CommentMarks) -> String {
     let mut rest = &source[..source.floor_char_boundary(MAX_HEADER_BYTES)];
     if ["#!", "<?", "<!DOCTYPE", "<!doctype", "---", "%YAML", "@charset"]
         .iter()
@@ -30,7 +27,7 @@ pub(super) fn leading(source: &str) -> String {
         rest = rest.split_once('\n').map_or("", |(_, rest)| rest);
     }
     for _ in 0..MAX_COMMENTS {
-        let Some((lines, after)) = split_comment(rest.trim_start()) else { break };
+        let Some((lines, after)) = split_comment(rest.trim_start(), marks) else { break };
         // A banner that comes again further down heads a section, not the file.
         let opening = rest.trim_start().lines().next().unwrap_or_default();
         if opening.len() > MIN_RULE_BYTES
@@ -57,17 +54,18 @@ pub(super) fn leading(source: &str) -> String {
 }
 
 /// The lines of the comment that `source` opens with, without markers, and the lines after it.
-fn split_comment(source: &str) -> Option<(Vec<&str>, &str)> {
-    if let Some((opener, closer)) = BLOCK_MARKERS.iter().find(|(opener, _)| source.starts_with(opener)) {
+fn split_comment<'a>(source: &'a str, marks: &CommentMarks) -> Option<(Vec<&'a str>, &'a str)> {
+    if let Some((opener, closer)) = marks.block.iter().find(|(opener, _)| source.starts_with(opener)) {
         let (body, after) = source[opener.len()..].split_once(closer)?;
         let lines = body.split('\n').map(|line| line.trim().trim_start_matches(['*', '!']).trim());
         return Some((lines.collect(), after.split_once('\n').map_or("", |(_, after)| after)));
     }
-    let marker = source.chars().next().filter(|first| LINE_MARKERS.contains(first))?;
-    // `#include`, `/path` and `- item` are not comments.
+    let opener = *marks.line.iter().find(|opener| source.starts_with(**opener))?;
+    let marker = opener.chars().next()?;
+    // `#include` and `--flag` are not comments.
     let is_comment = |line: &&str| {
         let body = line.trim_start_matches(marker);
-        line.len() - body.len() > usize::from(matches!(marker, '/' | '-'))
+        line.starts_with(opener)
             && (marker == '/' || body.is_empty() || body.starts_with(char::is_whitespace))
     };
     let lines: Vec<_> = source.split_inclusive('\n').take_while(is_comment).collect();

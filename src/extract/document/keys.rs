@@ -3,10 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::xml;
-use crate::{
-    model::Name,
-    text::{self, path},
-};
+use crate::{language::Language, model::Name, text};
 
 const MAX_KEY_BYTES: usize = 50;
 const MAX_KEYS_A_LEVEL: usize = 60;
@@ -14,12 +11,11 @@ const MAX_KEYS_A_LEVEL: usize = 60;
 /// The distinct top-level keys of the file called `name`, then those below them as `parent.key`.
 pub(super) fn read(name: &str, source: &str) -> Vec<Name> {
     let mut keys = Keys::default();
-    match path::extension(name) {
-        "json" | "jsonc" | "json5" | "jsonl" | "ndjson" | "webmanifest" => json(source, &mut keys),
-        "yml" | "yaml" | "cff" => yaml(source, &mut keys),
-        "toml" | "ini" | "cfg" | "conf" | "properties" | "env" | "editorconfig" | "tfvars" | "flake8"
-        | "coveragerc" | "pylintrc" => assignments(source, &mut keys),
-        "xml" | "csproj" | "props" | "targets" | "xsd" | "config" => {
+    match Language::of(name) {
+        Some(Language::Json) => json(source, &mut keys),
+        Some(Language::Yaml) => yaml(source, &mut keys),
+        Some(Language::Assignments) => assignments(source, &mut keys),
+        Some(Language::Xml) => {
             // The root element is a mere wrapper.
             for element in xml::elements(source).filter(|element| element.depth > 0) {
                 keys.add(element.depth - 1, element.name);

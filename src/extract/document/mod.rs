@@ -22,6 +22,7 @@ pub(super) use manifest::manifest;
 use self::prose::Markup;
 use super::Parsed;
 use crate::{
+    language::{self, Language, StandardDocument, standard_document},
     model::FileFacts,
     text::{self, path},
 };
@@ -35,42 +36,38 @@ pub(super) fn read(file: &str, source: &str) -> Parsed {
     // `config.yaml.example` is YAML.
     let template_suffixes = [".example", ".sample", ".template", ".dist", ".in"];
     let name = template_suffixes.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name);
-    let is_readme = path::stem(name) == "readme";
-    let facts = match path::extension(name) {
-        _ if is_licence(name) => FileFacts::default(),
-        "md" | "mdx" | "markdown" | "mdown" | "mdc" | "qmd" | "rmd" => {
-            prose::read(name, source, Markup::Markdown)
-        }
-        "ipynb" => notebook::read(name, source).unwrap_or_default(),
-        "rst" | "rest" => prose::read(name, source, Markup::Rest),
-        "adoc" | "asciidoc" => prose::read(name, source, Markup::AsciiDoc),
+    let document = standard_document(name);
+    let facts = match Language::of(name) {
+        _ if document == Some(StandardDocument::Licence) => FileFacts::default(),
+        Some(Language::Markdown) => prose::read(name, source, Markup::Markdown),
+        Some(Language::Notebook) => notebook::read(name, source).unwrap_or_default(),
+        Some(Language::Rest) => prose::read(name, source, Markup::Rest),
+        Some(Language::AsciiDoc) => prose::read(name, source, Markup::AsciiDoc),
         // Most text files are data, whose first line is a value.
-        "txt" if prose::opens_like_rest(source) => prose::read(name, source, Markup::Rest),
-        _ if is_readme && !source.starts_with('<') => prose::read(name, source, Markup::Rest),
+        Some(Language::Text) if prose::opens_like_rest(source) => prose::read(name, source, Markup::Rest),
+        _ if document == Some(StandardDocument::Readme) && !source.starts_with('<') => {
+            prose::read(name, source, Markup::Rest)
+        }
         _ => settings(file, name, &source[..source.floor_char_boundary(MAX_DATA_BYTES)]),
     };
     Parsed { facts, ..Parsed::default() }
 }
 
-fn is_licence(name: &str) -> bool {
-    let word = name.split(['.', '-', '_']).next().unwrap_or_default();
-    ["license", "licence", "copying", "notice", "patents", "unlicense"].contains(&word)
-        && !["json", "yml", "yaml", "toml"].contains(&path::extension(name))
-}
-
 fn settings(file: &str, name: &str, source: &str) -> FileFacts {
     pattern!(WORKFLOW_NAME = r#"(?m)^name: *["']?([^"'#$\n]+)["']? *(?:#|$)"#);
     pattern!(PAGE_TITLE = r"<(?i-u:title)>([^<{}$%]+)</");
-    let title = match path::extension(name) {
-        "yml" | "yaml" if path::name(path::parent(file)) == "workflows" => WORKFLOW_NAME.captures(source),
-        "html" | "htm" | "xhtml" => PAGE_TITLE.captures(source),
+    let title = match Language::of(name) {
+        Some(Language::Yaml) if path::name(path::parent(file)) == "workflows" => {
+            WORKFLOW_NAME.captures(source)
+        }
+        Some(Language::Html) => PAGE_TITLE.captures(source),
         _ => None,
     };
     pattern!(DESCRIPTION = r#"(?m)^description: *(?:[>|][+-]?)?["']?(.*(?:\n +.+)*)"#);
     let description = matches!(name, "pubspec.yaml" | "chart.yaml").then(|| DESCRIPTION.captures(source));
     let doc = match description.flatten() {
         Some(found) => text::first_sentence(found[1].trim_end_matches(['"', '\''])),
-        None => comment::leading(source),
+        None => comment::leading(source, language::comment_marks(name)),
     };
     FileFacts {
         title: title.map(|found| pitch::plain(&found[1])).unwrap_or_default(),

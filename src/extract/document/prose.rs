@@ -5,8 +5,9 @@ use std::{iter::Peekable, str::Lines};
 use super::pitch;
 use crate::{
     extract::MAX_HEADINGS,
+    language::{StandardDocument, standard_document},
     model::FileFacts,
-    text::{self, path},
+    text,
 };
 
 const MAX_SCANNED_BYTES: usize = 256 << 10;
@@ -26,7 +27,7 @@ pub(super) enum Markup {
 /// The title, headings and first descriptive sentence of the document called `name`.
 pub(super) fn read(name: &str, source: &str, markup: Markup) -> FileFacts {
     let source = &source[..source.floor_char_boundary(MAX_SCANNED_BYTES)];
-    let is_readme = path::stem(name) == "readme";
+    let is_readme = standard_document(name) == Some(StandardDocument::Readme);
     let tries = if is_readme { README_TRIES } else { 1 };
     let mut reader = Reader {
         facts: FileFacts::default(),

@@ -2,13 +2,15 @@
 
 use std::{borrow::Cow, sync::OnceLock};
 
-use tree_sitter::{Language, Query};
+use tree_sitter::Query;
 
 use super::{marks::Mark, repair};
+use crate::language::{Language, languages};
 
 /// A grammar, its query, and how the language spells names.
 pub(in crate::extract) struct Dialect {
-    pub(super) grammar: fn() -> Language,
+    pub(super) language: Language,
+    pub(super) grammar: fn() -> tree_sitter::Language,
     query_text: &'static str,
     query: OnceLock<Query>,
     /// What joins the parts of a name, longest first. With none, a name is taken as it stands.
@@ -26,54 +28,55 @@ const C_QUERY: &str = include_str!("queries/c.scm");
 const CPP_QUERY: &str = concat!(include_str!("queries/c.scm"), include_str!("queries/cpp.scm"));
 const TYPESCRIPT_QUERY: &str = include_str!("queries/typescript.scm");
 
-pub(in crate::extract) static JAVA: Dialect =
-    Dialect::new(|| tree_sitter_java::LANGUAGE.into(), include_str!("queries/java.scm"), &["::", "."]);
-pub(in crate::extract) static KOTLIN: Dialect = Dialect::new(
-    || tree_sitter_kotlin_ng::LANGUAGE.into(),
-    include_str!("queries/kotlin.scm"),
-    &["!!.", "?.", "."],
-)
-.with_free_functions()
-.with_repair(repair::kotlin);
-pub(in crate::extract) static C_SHARP: Dialect = Dialect::new(
-    || tree_sitter_c_sharp::LANGUAGE.into(),
-    include_str!("queries/c_sharp.scm"),
-    &["?.", "!.", "."],
-);
-pub(in crate::extract) static RUBY: Dialect =
-    Dialect::new(|| tree_sitter_ruby::LANGUAGE.into(), include_str!("queries/ruby.scm"), &["::", "&.", "."]);
-pub(in crate::extract) static PHP: Dialect = Dialect::new(
-    || tree_sitter_php::LANGUAGE_PHP.into(),
-    include_str!("queries/php.scm"),
-    &["?->", "->", "::", "\\"],
-)
-.with_free_functions();
-pub(in crate::extract) static SWIFT: Dialect = Dialect::new(
-    || tree_sitter_swift::LANGUAGE.into(),
-    include_str!("queries/swift.scm"),
-    &["?.", "!.", "."],
-)
-.with_free_functions();
-pub(in crate::extract) static BASH: Dialect =
-    Dialect::new(|| tree_sitter_bash::LANGUAGE.into(), include_str!("queries/bash.scm"), &[])
-        .with_free_functions()
-        .with_recovery(repair::bash_functions);
+macro_rules! dialects {
+    ($(
+        $name:ident $row:tt $(reader $reader:tt)?
+        $(query { $grammar:path, $file:literal, $separators:tt $(, $option:ident $arguments:tt)* })?;
+    )*) => {
+        /// The dialect of `language`, if its row has a query.
+        pub(in crate::extract) fn dialect_of(language: Language) -> Option<&'static Dialect> {
+            match language {
+                $($(Language::$name => {
+                    const QUERY: &str = include_str!(concat!("queries/", $file));
+                    static DIALECT: Dialect = Dialect::new(Language::$name, || $grammar.into(), QUERY, &$separators)$(.$option $arguments)*;
+                    Some(&DIALECT)
+                })?)*
+                _ => None,
+            }
+        }
+    };
+}
+
+languages!(dialects);
+
+// These serve readers that choose among them by a file's text.
 pub(super) static C: Dialect =
-    Dialect::new(|| tree_sitter_c::LANGUAGE.into(), C_QUERY, C_SEPARATORS).with_free_functions();
+    Dialect::new(Language::C, || tree_sitter_c::LANGUAGE.into(), C_QUERY, C_SEPARATORS).with_free_functions();
 pub(super) static CPP: Dialect =
-    Dialect::new(|| tree_sitter_cpp::LANGUAGE.into(), CPP_QUERY, C_SEPARATORS).with_free_functions();
-pub(super) static TYPESCRIPT: Dialect =
-    Dialect::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), TYPESCRIPT_QUERY, &["."]);
-pub(super) static TSX: Dialect =
-    Dialect::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), TYPESCRIPT_QUERY, &["."]);
+    Dialect::new(Language::Cpp, || tree_sitter_cpp::LANGUAGE.into(), CPP_QUERY, C_SEPARATORS)
+        .with_free_functions();
+pub(super) static TYPESCRIPT: Dialect = Dialect::new(
+    Language::TypeScript,
+    || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    TYPESCRIPT_QUERY,
+    &["."],
+);
+pub(super) static TSX: Dialect = Dialect::new(
+    Language::TypeScript,
+    || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    TYPESCRIPT_QUERY,
+    &["."],
+);
 
 impl Dialect {
     const fn new(
-        grammar: fn() -> Language,
+        language: Language,
+        grammar: fn() -> tree_sitter::Language,
         query_text: &'static str,
         separators: &'static [&'static str],
     ) -> Self {
         Self {
+            language,
             grammar,
             query_text,
             query: OnceLock::new(),

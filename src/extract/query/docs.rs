@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::{
     extract::assemble::docs::{Comments, Style},
+    language::Language,
     text,
 };
 
@@ -36,6 +37,7 @@ const ASIDES: [&str; 15] = [
 /// The comments seen so far, fed in source order.
 pub(super) struct Docs<'s> {
     source: &'s str,
+    language: Language,
     pub comments: Vec<Range<usize>>,
     /// How many of them lie before the latest declaration that took a doc.
     taken: usize,
@@ -46,8 +48,8 @@ pub(super) struct Docs<'s> {
 }
 
 impl<'s> Docs<'s> {
-    pub fn new(source: &'s str) -> Self {
-        Self { source, comments: Vec::new(), taken: 0, prefix: 0..0, header: None }
+    pub fn new(source: &'s str, language: Language) -> Self {
+        Self { source, language, comments: Vec::new(), taken: 0, prefix: 0..0, header: None }
     }
 
     pub fn add_comment(&mut self, range: Range<usize>) {
@@ -84,7 +86,7 @@ impl<'s> Docs<'s> {
         if let Some(header) = &mut self.header {
             header.pop_if(|last| last.start == run.start);
         }
-        without_name(text::first_sentence(&self.source[run]), name)
+        without_name(self.sentence(&self.source[run]), name)
     }
 
     /// The file's own doc.
@@ -93,12 +95,17 @@ impl<'s> Docs<'s> {
         let blocks =
             self.header.iter().flatten().take(MAX_HEADER_BLOCKS).map(|run| &self.source[run.clone()]);
         // An IDE's template holds the names of the file, the project and the author, and nothing else.
-        let described = blocks.filter(|block| !block.contains("Created by ")).map(text::first_sentence);
+        let described =
+            blocks.filter(|block| !block.contains("Created by ")).map(|block| self.sentence(block));
         described
             .into_iter()
             .find(|sentence| describes_file(sentence))
             .map(without_file_name)
             .unwrap_or_default()
+    }
+
+    fn sentence(&self, comment: &str) -> String {
+        text::first_sentence(&self.language.row().comments.without_unusual_marks(comment))
     }
 
     /// The comments that no declaration has taken.

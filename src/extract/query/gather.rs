@@ -41,7 +41,7 @@ pub(super) fn gather(
         parsed_text,
         lines: Lines::new(source),
         frames: vec![Frame::new(0..usize::MAX, Shape::Group, 0)],
-        docs: Docs::new(source),
+        docs: Docs::new(source, dialect.language),
         imports: Imports::default(),
         uses: FxHashSet::default(),
         use_end: 0,

@@ -1,7 +1,7 @@
 //! The extractor that serves every language without a reader of its own.
 //!
-//! A language is a [`Dialect`] and a query in `queries/`. The query only marks nodes (`marks` lists the
-//! captures); what belongs to what follows from how the marks nest (`gather`).
+//! A language is a row of the language table and a query in `queries/`. The query only marks nodes (`marks`
+//! lists the captures); what belongs to what follows from how the marks nest (`gather`).
 
 mod arrange;
 pub(super) mod c;
@@ -16,7 +16,7 @@ mod repair;
 mod signature;
 
 use dialect::Dialect;
-pub(super) use dialect::{BASH, C_SHARP, JAVA, KOTLIN, PHP, RUBY, SWIFT};
+pub(super) use dialect::dialect_of;
 
 use super::{Parsed, syntax};
 use crate::{model::Flaw, text::path};

@@ -12,6 +12,7 @@ pub use blob::{Chunk, Counts, Defined, FIELDS, Field, FileTerms};
 
 use super::Parsed;
 use crate::{
+    language::{self, Class},
     model::Symbol,
     text::{
         self,
@@ -28,7 +29,8 @@ const CHUNK_TERMS: u32 = 80;
 
 /// Encodes the terms of `source`, and says whether they are all there. [`FileTerms`] reads them back.
 pub(super) fn index(path: &str, source: &str, parsed: &Parsed) -> (Vec<u8>, bool) {
-    let is_cut = source.len() > MAX_DATA_BYTES && (parsed.facts.is_generated || is_data(path));
+    let is_data = || parsed.facts.is_generated || language::class_of(path) == Some(Class::Data);
+    let is_cut = source.len() > MAX_DATA_BYTES && is_data();
     let source = if is_cut { &source[..source.floor_char_boundary(MAX_DATA_BYTES)] } else { source };
     let source = text::blank_secrets(source);
     let mut counter = Counter::with_capacity(source.len() / 32);
@@ -37,14 +39,6 @@ pub(super) fn index(path: &str, source: &str, parsed: &Parsed) -> (Vec<u8>, bool
     counter.count_name(&parsed.facts.title);
     parsed.facts.headings.iter().for_each(|heading| counter.count_name(heading));
     (blob::encode(&counter.tally), !is_cut && counter.tally.entries.len() < MAX_TERMS)
-}
-
-fn is_data(path: &str) -> bool {
-    const EXTENSIONS: [&str; 14] = [
-        "json", "jsonl", "ndjson", "geojson", "csv", "tsv", "xml", "lock", "sum", "map", "snap", "log",
-        "dat", "golden",
-    ];
-    EXTENSIONS.contains(&text::path::extension(path))
 }
 
 /// What has been counted in a file.

@@ -10,65 +10,50 @@ use scopes::Scopes;
 
 use super::{Link, Resolver, Tree};
 use crate::{
+    language,
     model::{FileId, Language},
     text::path,
 };
 
 pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
-    Box::new(Packages { tree, includes: OnceLock::new(), scopes: Default::default() })
+    Box::new(Packages { tree, includes: OnceLock::new(), scopes: std::array::from_fn(|_| OnceLock::new()) })
 }
 
-/// Languages whose files can use each other's names.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Family {
-    Jvm,
-    CSharp,
-    Swift,
-    Php,
-    Ruby,
-    C,
-    Bash,
+/// Languages whose files can use each other's names, known by the first of them.
+type Family = Language;
+
+fn family_of(tree: &Tree, file: FileId) -> Option<Family> {
+    tree.files[file]
+        .facts
+        .language
+        .map(Language::family)
+        .filter(|&family| has_includes(family) || has_scopes(family))
 }
 
-impl Family {
-    fn of(tree: &Tree, file: FileId) -> Option<Self> {
-        Some(match tree.files[file].facts.language? {
-            Language::Java | Language::Kotlin => Self::Jvm,
-            Language::CSharp => Self::CSharp,
-            Language::Swift => Self::Swift,
-            Language::Php => Self::Php,
-            Language::Ruby => Self::Ruby,
-            Language::C | Language::Cpp => Self::C,
-            Language::Bash => Self::Bash,
-            _ => return None,
-        })
-    }
+/// Whether a glob import names a file rather than a namespace.
+fn has_includes(family: Family) -> bool {
+    matches!(family.row().resolver, language::Resolver::Includes | language::Resolver::IncludesAndScopes)
+}
 
-    /// Whether a glob import names a file rather than a namespace.
-    fn has_includes(self) -> bool {
-        matches!(self, Self::Php | Self::Ruby | Self::C | Self::Bash)
-    }
-
-    fn has_scopes(self) -> bool {
-        !matches!(self, Self::C | Self::Bash)
-    }
+fn has_scopes(family: Family) -> bool {
+    matches!(family.row().resolver, language::Resolver::Scopes | language::Resolver::IncludesAndScopes)
 }
 
 struct Packages<'a> {
     tree: &'a Tree<'a>,
     includes: OnceLock<Includes<'a>>,
     /// By [`Family`].
-    scopes: [OnceLock<Scopes<'a>>; Family::Bash as usize + 1],
+    scopes: [OnceLock<Scopes<'a>>; Language::ALL.len()],
 }
 
 impl Resolver for Packages<'_> {
     fn links(&self, file: FileId) -> Option<Vec<Link>> {
-        let family = Family::of(self.tree, file)?;
+        let family = family_of(self.tree, file)?;
         let mut links = Vec::new();
-        if family.has_includes() {
+        if has_includes(family) {
             self.includes.get_or_init(|| Includes::new(self.tree)).add_links(family, file, &mut links);
         }
-        if family.has_scopes() {
+        if has_scopes(family) {
             self.scopes[family as usize]
                 .get_or_init(|| Scopes::new(self.tree, family))
                 .add_links(family, file, &mut links);

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Family, nearest};
+use super::{Family, family_of, has_includes, nearest};
 use crate::{
     graph::{Link, Tree, Via},
     model::{FileId, FileKind, Language, Name},
@@ -59,7 +59,7 @@ impl<'a> Scopes<'a> {
             swift_modules: FxHashSet::default(),
             global_usings: FxHashMap::default(),
         };
-        let with_family = |file| Some((file, Family::of(tree, file).filter(|&own| own == family)?));
+        let with_family = |file| Some((file, family_of(tree, file).filter(|&own| own == family)?));
         let files: Vec<_> = (0..tree.files.len()).filter_map(with_family).collect();
         for &(file, family) in &files {
             for import in &tree.files[file].facts.imports {
@@ -100,7 +100,7 @@ impl<'a> Scopes<'a> {
         let mut open: Vec<_> = self.enclosing(family, file).into_iter().map(|it| (it, Via::Scope)).collect();
         let mut aliases = FxHashMap::default();
         for (at, import) in
-            facts.imports.iter().enumerate().filter(|(_, import)| !(import.is_glob && family.has_includes()))
+            facts.imports.iter().enumerate().filter(|(_, import)| !(import.is_glob && has_includes(family)))
         {
             let named = if import.is_glob {
                 self.exact(family, &import.source)
@@ -152,7 +152,7 @@ impl<'a> Scopes<'a> {
         for definition in facts.definitions.iter().filter(|definition| definition.exported || is_java) {
             let name = match definition.name.split_once('.') {
                 // Kotlin imports an extension by its own name.
-                Some((_, member)) if family == Family::Jvm => member,
+                Some((_, member)) if family == Family::Java => member,
                 _ => definition.name.as_str(),
             };
             let declared = if family == Family::Swift { &[] } else { &*definition.namespaces };

@@ -32,8 +32,7 @@ impl Resolver for Scripts<'_> {
     fn links(&self, file: FileId) -> Option<Vec<Link>> {
         let importer = &self.tree.files[file];
         let language = importer.facts.language?;
-        if !matches!(language, Language::TypeScript | Language::JavaScript | Language::Vue | Language::Svelte)
-        {
+        if language.family() != Language::TypeScript {
             return None;
         }
         let (directory, configs) = (path::parent(&importer.path), self.configs.nearest(&importer.path));

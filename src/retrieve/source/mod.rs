@@ -16,10 +16,10 @@ use super::{
     query::{Query, Slot},
 };
 use crate::{
-    discover,
+    language::{self, Language},
     model::{FileId, FileKind, Flaw},
     text::{
-        self, path,
+        self,
         terms::{self, Piece},
     },
 };
@@ -55,7 +55,7 @@ impl Source {
         let text = text::redact(&text::decode(&bytes)).into_owned();
         // A notebook is a data file with code in it.
         let is_code = found.facts.language.is_some()
-            || discover::is_code(path::name(&found.path)) && path::extension(&found.path) != "ipynb";
+            || language::is_code(&found.path) && Language::of(&found.path) != Some(Language::Notebook);
         let mut lines = lines::split(&text);
         // A file that changed after the sweep no longer has its symbols on the lines that we know.
         let is_current = bytes.len() as u64 == found.bytes;

@@ -123,8 +123,7 @@ fn add_nested(
     parts: &mut Vec<Part>,
     owners: &mut [Option<usize>],
 ) {
-    use Language::{JavaScript, Svelte, TypeScript, Vue};
-    let has_object_methods = matches!(language, Some(TypeScript | JavaScript | Vue | Svelte));
+    let has_object_methods = language.map(Language::family) == Some(Language::TypeScript);
     let mut open_ends = Vec::new();
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| line.role == Role::Statement) {
         let owner = owners[at].map(|id| &parts[id]);

@@ -1,7 +1,7 @@
-//! The table's patterns for names.
+//! Patterns for names, with `*` for any text. One without capitals matches in any letter case.
 
 /// One pattern, taken apart at its stars.
-pub(super) struct Pattern<'a> {
+pub struct Pattern<'a> {
     start: &'a str,
     /// What lies between the first star and the last, and what follows that. `None` without a star.
     rest: Option<(&'a str, &'a str)>,
@@ -19,6 +19,7 @@ impl<'a> Pattern<'a> {
         })
     }
 
+    /// Whether `name` fits it.
     pub fn fits(&self, name: &str) -> bool {
         let is_same = |text: &[u8], part: &str| match self.has_capitals {
             true => text == part.as_bytes(),
@@ -35,6 +36,6 @@ impl<'a> Pattern<'a> {
 }
 
 /// Whether `name` fits a pattern in `list`.
-pub(super) fn fits(name: &str, list: &str) -> bool {
+pub fn fits(name: &str, list: &str) -> bool {
     Pattern::each(list).any(|pattern| pattern.fits(name))
 }
