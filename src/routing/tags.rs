@@ -9,6 +9,13 @@ use crate::{
     text::{self, path},
 };
 
+// The more of the directory that a name covers, the more its words count. A model's concepts outweigh them all.
+const CONCEPT_WEIGHT: u32 = 100;
+const DIRECTORY_WEIGHT: u32 = 6;
+const AREA_WEIGHT: u32 = 3;
+const FILE_WEIGHT: u32 = 2;
+const SYMBOL_WEIGHT: u32 = 1;
+
 const STOP_WORDS: [&str; 16] = [
     "and", "default", "for", "from", "get", "has", "init", "new", "not", "package", "set", "spec", "test",
     "tests", "the", "with",
@@ -28,15 +35,20 @@ pub fn tags(
         .iter()
         .filter(|area| !area.is_minor)
         .take(cap)
-        .map(|area| (path::name(&survey.folders[area.folder].path), 3));
-    let files = files.iter().map(|&file| (path::stem(&survey.files[file].path), 2));
-    let symbols = symbols.iter().map(|symbol| (symbol.name.as_str(), 1));
-    let names =
-        [(path::name(&survey.folders[id].path), 6)].into_iter().chain(areas).chain(files).chain(symbols);
+        .map(|area| (path::name(&survey.folders[area.folder].path), AREA_WEIGHT));
+    let files = files.iter().map(|&file| (path::stem(&survey.files[file].path), FILE_WEIGHT));
+    let symbols = symbols.iter().map(|symbol| (symbol.name.as_str(), SYMBOL_WEIGHT));
+    let names = [(path::name(&survey.folders[id].path), DIRECTORY_WEIGHT)]
+        .into_iter()
+        .chain(areas)
+        .chain(files)
+        .chain(symbols);
 
     let mut scored = Vec::<(String, u32)>::new();
     let words = names.flat_map(|(name, weight)| words(name).into_iter().map(move |word| (word, weight)));
-    for (word, weight) in concepts.into_iter().map(|concept| (concept.replace(',', ""), 100)).chain(words) {
+    for (word, weight) in
+        concepts.into_iter().map(|concept| (concept.replace(',', ""), CONCEPT_WEIGHT)).chain(words)
+    {
         match scored.iter_mut().find(|(known, _)| known.trim_end_matches('s') == word.trim_end_matches('s')) {
             Some((_, score)) => *score += weight,
             None => scored.push((word, weight)),

@@ -43,7 +43,13 @@ const MEMBERS: [(&[&str], &str); 8] = [
     (&["modules"], "module"),
 ];
 
+/// Changing the code is the commonest task, so it keeps most of the room.
+const MAX_CHORE_PERCENT: usize = 40;
 const MAX_FILE_HINTS: usize = 3;
+/// Many files yield no hint, so more are tried than are wanted.
+const FILES_TRIED: usize = MAX_FILE_HINTS * 4;
+const MAX_ENTRY_STEPS: usize = 2;
+const MAX_BUILD_STEPS: usize = 3;
 const GLOSS_CHARS: usize = 70;
 /// A name this short is likely an abbreviation.
 const TERSE_CHARS: usize = 4;
@@ -53,7 +59,7 @@ pub fn workflows(
     survey: Survey,
     id: FolderId,
     (areas, ranked): (&[Area], &[FileId]),
-    written: Vec<Workflow>,
+    from_model: Vec<Workflow>,
     index_of: impl Fn(FolderId) -> String,
     cap: usize,
 ) -> Vec<Workflow> {
@@ -61,14 +67,13 @@ pub fn workflows(
         .into_iter()
         .flatten()
         .collect();
-    // Changing the code is the commonest task, so it keeps most of the room.
-    let room = cap.saturating_sub(chores.len().min(cap * 2 / 5));
+    let room = cap.saturating_sub(chores.len().min(cap * MAX_CHORE_PERCENT / 100));
     let is_source = survey.folders[id].kind() == FileKind::Source;
     let for_areas = areas
         .iter()
         .filter(|area| is_source && !area.is_minor)
         .filter_map(|area| change_area(survey, id, *area, &index_of));
-    let for_files = super::leading_files(survey, id, areas, ranked, MAX_FILE_HINTS * 4)
+    let for_files = super::leading_files(survey, id, areas, ranked, FILES_TRIED)
         .into_iter()
         .filter_map(|file| change_file(survey, file))
         .take(MAX_FILE_HINTS);
@@ -76,7 +81,7 @@ pub fn workflows(
     changes.sort_by(|a, b| a.task.cmp(&b.task));
 
     let mut hints = Vec::<Workflow>::new();
-    for hint in written.into_iter().chain(changes).chain(chores.into_iter().rev()) {
+    for hint in from_model.into_iter().chain(changes).chain(chores.into_iter().rev()) {
         if hints.iter().all(|known| known.task != hint.task && known.route != hint.route) {
             hints.push(hint);
         }
@@ -174,7 +179,8 @@ fn change_file(survey: Survey, id: FileId) -> Option<Workflow> {
 fn start_up(survey: Survey, id: FolderId) -> Option<Workflow> {
     let is_package = id == 0 || build_files(survey, id).next().is_some();
     let entries = is_package.then(|| entry_points(survey, id)).filter(|entries| !entries.is_empty())?;
-    let route = entries.iter().take(2).map(|&file| survey.files[file].path.to_string()).collect();
+    let route =
+        entries.iter().take(MAX_ENTRY_STEPS).map(|&file| survey.files[file].path.to_string()).collect();
     Some(Workflow { task: "follow the code from its entry point".to_owned(), route })
 }
 
@@ -195,7 +201,8 @@ fn tests(survey: Survey, id: FolderId, index_of: impl Fn(FolderId) -> String) ->
 }
 
 fn build(survey: Survey, id: FolderId) -> Option<Workflow> {
-    let route: Vec<_> = build_files(survey, id).take(3).map(|file| file.path.to_string()).collect();
+    let route: Vec<_> =
+        build_files(survey, id).take(MAX_BUILD_STEPS).map(|file| file.path.to_string()).collect();
     (!route.is_empty()).then(|| Workflow { task: "change dependencies or the build".to_owned(), route })
 }
 

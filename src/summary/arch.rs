@@ -11,6 +11,7 @@ use super::{
     build::{commands, manifests},
     entry_points, is_vague,
     rank::code_lines,
+    share::Share,
     top_files,
 };
 use crate::{
@@ -19,6 +20,17 @@ use crate::{
     model::{File, FileKind, Statement},
     text::{self, path},
 };
+
+/// A language with fewer of the lines is glue, and goes unnamed.
+const MAIN_LANGUAGE: Share = Share(1, 8);
+/// A folder with fewer of the tests, docs or examples is no place to look for them.
+const MAIN_HOME: Share = Share(1, 50);
+/// With more of the tests beside their code, that is the project's habit.
+const HABITUAL: Share = Share(1, 10);
+/// "Central" means nothing if it is said of more than one file in this many.
+const FILES_PER_CENTRAL_FILE: usize = 3;
+/// Keeps small ratios apart in whole numbers.
+const RATIO_SCALE: usize = 16;
 
 const ROOT_AREAS: usize = 15;
 const OTHER_AREAS: usize = 6;
@@ -104,7 +116,8 @@ fn identity(survey: Survey, id: FolderId) -> Option<Statement> {
         }
     }
     let total: usize = lines.values().sum();
-    let mut languages: Vec<_> = lines.into_iter().filter(|&(_, lines)| lines * 8 >= total).collect();
+    let mut languages: Vec<_> =
+        lines.into_iter().filter(|&(_, lines)| MAIN_LANGUAGE.is_reached(lines, total)).collect();
     languages.sort_unstable_by_key(|&(language, lines)| (Reverse(step(lines)), language));
     let languages =
         super::join_words(&languages.iter().map(|&(language, _)| language).collect::<Vec<_>>(), false);
@@ -142,7 +155,8 @@ fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Ve
         upwards.find(|above| area_of.get(above).is_some_and(|&is_split| !is_split || *above == target))
     };
     // Nearly everything leans on the utilities, so an area's share of another's users tells more than the bare count.
-    let distinctive = |target: FolderId, sum: usize| sum * sum * 16 / survey.folders[target].users.max(sum);
+    let distinctive =
+        |target: FolderId, sum: usize| sum * sum * RATIO_SCALE / survey.folders[target].users.max(sum);
     let describe = |area: &Area| {
         let own = if area.is_split {
             area.folder..area.folder + 1
@@ -186,7 +200,7 @@ fn central_files(survey: Survey, id: FolderId, areas: &[Area]) -> Vec<usize> {
         file.kind == FileKind::Source && importance > 1 && !file.facts.definitions.is_empty()
     };
     let spare = if folder.parent.is_none() { ROOT_AREAS.saturating_sub(major_count(areas)) } else { 0 };
-    let count = (CENTRAL_FILES + spare).min(folder.count(FileKind::Source) / 3);
+    let count = (CENTRAL_FILES + spare).min(folder.count(FileKind::Source) / FILES_PER_CENTRAL_FILE);
     let mut files = top_files(survey, id, folder.subtree_files.clone().filter(is_used), count);
     files.sort_unstable();
     files
@@ -244,9 +258,10 @@ fn background(survey: Survey, id: FolderId) -> Vec<Statement> {
         let homes: Vec<_> =
             homes(survey, id, kind).map(|home| (home, survey.folders[home].count(kind))).collect();
         // A stray folder among many is no guide to where these are kept.
-        let main_homes = homes.into_iter().filter(|&(_, count)| count * 50 >= folder.count(kind));
+        let main_homes =
+            homes.into_iter().filter(|&(_, count)| MAIN_HOME.is_reached(count, folder.count(kind)));
         let mut places = strongest(survey, main_homes, NEIGHBOURS - 1);
-        if kind == FileKind::Test && tests_beside_code() * 10 > folder.count(kind) {
+        if kind == FileKind::Test && HABITUAL.is_exceeded(tests_beside_code(), folder.count(kind)) {
             places.push("files beside the code".to_owned());
         }
         list(label, places)

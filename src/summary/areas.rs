@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Survey, build::is_package, is_tooling, rank::code_lines};
+use super::{Survey, build::is_package, is_tooling, rank::code_lines, share::Share};
 use crate::{
     graph::{Folder, FolderId, step},
     model::FileKind,
@@ -11,6 +11,25 @@ use crate::{
 
 const COLLECTIONS: [&str; 8] =
     ["assets", "components", "pages", "screens", "static", "templates", "views", "widgets"];
+
+/// A folder with more of the subtree's lines than this is too big to be described as one.
+const LARGE: Share = Share(1, 5);
+/// A package, or a collection of like things, is one part until it is this much of the subtree.
+const LARGE_PACKAGE: Share = Share(2, 5);
+const LARGE_COLLECTION: Share = Share(2, 3);
+/// A folder with less of its lines in its own files mainly holds its children.
+const SELF_CONTAINED: Share = Share(1, 2);
+/// A package's near-empty `__init__.py` does not make an area of its directory.
+const NEAR_EMPTY: Share = Share(1, 50);
+/// Tooling is minor, unless there is so much that it must be the product.
+const MAJOR_TOOLING: Share = Share(1, 4);
+/// A smaller area is minor, unless many files use it.
+const MAJOR: Share = Share(1, 100);
+const MAJOR_USERS: usize = 8;
+
+/// Size leads, or the small utilities that everything uses would come first. Tests only break ties.
+const LINES_WEIGHT: u8 = 6;
+const USERS_WEIGHT: u8 = 2;
 
 /// A part of a subtree that a newcomer should know by name.
 #[derive(Clone, Copy)]
@@ -58,27 +77,27 @@ pub fn areas(survey: Survey, id: FolderId) -> Vec<Area> {
         let children = parts(folder);
         let lines = lines_in(next);
         let own_lines = lines - children.iter().map(|&child| lines_in(child)).sum::<usize>();
-        let is_large = |lines| lines * 5 > total;
+        let is_large = |lines| LARGE.is_exceeded(lines, total);
         let has_large_child = children.iter().any(|&child| is_large(lines_in(child)));
-        // A package, or a collection of like things, is one part until it is much of the whole.
         let stays_whole = || {
-            is_package(survey, next) && lines * 5 < total * 2
-                || is_collection(path::name(&folder.path)) && lines * 3 < total * 2
+            is_package(survey, next) && !LARGE_PACKAGE.is_reached(lines, total)
+                || is_collection(path::name(&folder.path)) && !LARGE_COLLECTION.is_reached(lines, total)
         };
         let is_container = kind == FileKind::Source
             && is_large(lines)
             && !stays_whole()
-            && (own_lines * 2 < lines || has_large_child);
+            && (!SELF_CONTAINED.is_reached(own_lines, lines) || has_large_child);
         let is_split = is_container || folder.files.is_empty() && children.len() == 1;
         if is_split {
             pending.extend(children);
         }
-        // A package's near-empty `__init__.py` does not make an area of its directory.
-        if !is_split || own_lines * 50 > lines {
+        if !is_split || NEAR_EMPTY.is_exceeded(own_lines, lines) {
             let lines = if is_split { own_lines } else { lines };
-            let is_minor = is_tooling(&folder.path, &survey.folders[id].path) && lines * 4 < total
-                || lines * 100 < total && folder.users < 8;
-            let weight = step(lines) * 6 + step(folder.users) * 2 + step(folder.test_users);
+            let is_aside = is_tooling(&folder.path, &top.path) && !MAJOR_TOOLING.is_reached(lines, total);
+            let is_slight = !MAJOR.is_reached(lines, total) && folder.users < MAJOR_USERS;
+            let is_minor = is_aside || is_slight;
+            let weight =
+                step(lines) * LINES_WEIGHT + step(folder.users) * USERS_WEIGHT + step(folder.test_users);
             weighed.push((is_minor, Reverse(weight), next, is_split));
         }
     }

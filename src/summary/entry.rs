@@ -13,6 +13,11 @@ use crate::{
     text::path,
 };
 
+/// A main program imports much, but where it lies and what it is called say more than that.
+const IMPORT_STEPS_PER_POINT: u8 = 2;
+const COMMAND_FOLDER_BONUS: u8 = 3;
+const START_NAME_BONUS: u8 = 2;
+
 const MAX_ENTRY_POINTS: usize = 4;
 /// Among more scripts than this, none is the way in.
 const MAX_LOOSE_SCRIPTS: usize = 2;
@@ -106,9 +111,9 @@ fn discovered(survey: Survey, id: FolderId) -> Vec<FileId> {
         let (path, reach) = (&survey.files[file].path, step(survey.graph.dependencies[file].len()));
         let is_generator = path.split('/').any(|part| part.starts_with("gen-") || part.starts_with("gen_"));
         let is_for_users = !is_generator && path.split('/').any(|part| matches!(part, "cli" | "cmd"));
-        let score = reach / 2
-            + u8::from(is_named_as_start(path)) * 2
-            + u8::from(is_for_users) * 3
+        let score = reach / IMPORT_STEPS_PER_POINT
+            + u8::from(is_named_as_start(path)) * START_NAME_BONUS
+            + u8::from(is_for_users) * COMMAND_FOLDER_BONUS
             + u8::from(of_packages.contains(&file));
         (Reverse(score), path::depth(path), path.len(), file)
     });

@@ -8,6 +8,7 @@ mod inputs;
 mod purpose;
 mod rank;
 mod role;
+mod share;
 mod wording;
 
 use std::sync::{Arc, OnceLock};

@@ -10,13 +10,34 @@ use crate::{
     text::path,
 };
 
+// Weights are in steps of the doubling scale: one is worth twice as many users of a file.
+
+/// Where a program starts is where a reader starts.
+const ENTRY_BONUS: u8 = 1;
+/// A map can show the symbols of a parsed file, and little of any other.
+const PARSED_BONUS: u8 = 2;
+/// Being used says more of a symbol than being long does.
+const USE_WEIGHT: u8 = 2;
+/// Types name a project's concepts, so they go ahead of functions, and both go ahead of short values.
+const TYPE_BONUS: u8 = 3;
+const FUNCTION_BONUS: u8 = 2;
+/// For the symbol that its file is about.
+const LEAD_BONUS: u8 = 2;
+
+/// A count of lines as a weight. It takes four times the lines to match twice the users.
+pub(super) fn size_weight(lines: usize) -> u8 {
+    step(lines) / 2
+}
+
 /// A sort key that puts the files that matter most in `folder` first.
 pub fn file_rank(survey: Survey, folder: FolderId, id: FileId) -> impl Ord + use<> {
     let file = &survey.files[id];
-    let size = step(file.facts.lines as usize) / 2;
+    let size = size_weight(file.facts.lines as usize);
     let is_entry = file.facts.is_entry_point || language::is_entry_name(&file.path);
-    let weight =
-        survey.graph.importance[id] + size + u8::from(is_entry) + u8::from(file.facts.language.is_some()) * 2;
+    let weight = survey.graph.importance[id]
+        + size
+        + u8::from(is_entry) * ENTRY_BONUS
+        + u8::from(file.facts.language.is_some()) * PARSED_BONUS;
     (!is_likely(survey, folder, id), !is_front_page(file), file.kind, Reverse(weight), id)
 }
 
@@ -53,14 +74,14 @@ pub fn main_definitions<'a>(
         {
             let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
-            let stature = match definition.kind {
+            let kind_bonus = match definition.kind {
                 _ if definition.name.contains('.') => 0,
-                kind if kind.is_type() => 3,
+                kind if kind.is_type() => TYPE_BONUS,
                 kind if kind.is_value() && definition.size == 0 => 0,
-                _ => 2,
+                _ => FUNCTION_BONUS,
             };
             ranked.push((
-                Reverse(uses * 2 + definition.size + stature + u8::from(is_lead) * 2),
+                Reverse(uses * USE_WEIGHT + definition.size + kind_bonus + u8::from(is_lead) * LEAD_BONUS),
                 file,
                 position,
             ));
@@ -99,9 +120,10 @@ pub fn own_code(survey: Survey<'_>, folder: FolderId) -> impl Fn(FileId) -> bool
 /// A source file's lines. Styles, templates and SQL run long and say little about structure, so they count for less.
 pub fn code_lines(file: &File) -> usize {
     const MAX_MARKUP_LINES: usize = 400;
+    const MARKUP_LINES_PER_CODE_LINE: usize = 3;
     let lines = file.facts.lines as usize;
     let is_markup = matches!(language::class_of(&file.path), Some(Class::Template | Class::Markup));
-    if is_markup { lines.min(MAX_MARKUP_LINES).div_ceil(3) } else { lines }
+    if is_markup { lines.min(MAX_MARKUP_LINES).div_ceil(MARKUP_LINES_PER_CODE_LINE) } else { lines }
 }
 
 /// Keeps the least `count` of `items`, sorted.

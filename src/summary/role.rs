@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::{
     Survey, is_vague, join_words, main_definitions, only_repeats,
-    rank::{code_lines, is_readme},
+    rank::{code_lines, is_readme, size_weight},
+    share::Share,
     top_files, without_preamble,
 };
 use crate::{
@@ -20,6 +21,8 @@ const HOLDINGS_CHARS: usize = 100;
 const PARTS_NAMED: usize = 5;
 const SLOGAN_WORDS: usize = 5;
 const SYMBOLS_NAMED: usize = 3;
+/// A folder with more of its source files directly in it has a role of its own.
+const OWN_CODE: Share = Share(1, 10);
 
 pub(super) fn derive(survey: Survey, id: FolderId) -> String {
     let folder = &survey.folders[id];
@@ -71,7 +74,7 @@ fn code_home(survey: Survey, id: FolderId) -> Option<FolderId> {
         .iter()
         .copied()
         .find(is_home)
-        .filter(|_| folder.kind() == FileKind::Source && own * 10 <= total && id > 0)
+        .filter(|_| folder.kind() == FileKind::Source && !OWN_CODE.is_exceeded(own, total) && id > 0)
 }
 
 /// What the directory's own authors say that it is.
@@ -159,15 +162,15 @@ fn from_holdings(survey: Survey, id: FolderId) -> String {
         } else {
             survey.name(file)
         };
-        (step(code_lines(&survey.files[file])) / 2 + survey.graph.importance[file], name, "")
+        (size_weight(code_lines(&survey.files[file])) + survey.graph.importance[file], name, "")
     });
     // Settings are part of what a folder of code holds, though they weigh nothing.
     let is_part = |child: &&Folder| {
         child.count(kind) > 0 || child.kind() == FileKind::Config && !path::name(&child.path).contains('.')
     };
     let children = folder.children.iter().map(|&child| &survey.folders[child]).filter(is_part);
-    let child_parts =
-        children.map(|child| (step(child.lines(kind)) / 2 + step(child.users), path::name(&child.path), "/"));
+    let child_parts = children
+        .map(|child| (size_weight(child.lines(kind)) + step(child.users), path::name(&child.path), "/"));
     let mut parts: Vec<_> = file_parts
         .chain(child_parts)
         .map(|(weight, name, slash)| (weight == 0, is_vague(name), Reverse(weight), name, slash))
