@@ -82,9 +82,10 @@ pub struct Diagnosis {
 /// Explains `plan`. Only the pairs that it would write are read.
 pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Diagnosis {
     let examine = |writes: &[Write]| {
-        let mut exam = Exam { root, atlas, on_disk, model: writes[0].model, found: Diagnosis::default() };
-        exam.pair(&writes.iter().map(|write| write.side).collect::<Vec<_>>());
-        exam.found
+        let mut check =
+            PairCheck { root, atlas, on_disk, model: writes[0].model, found: Diagnosis::default() };
+        check.pair(&writes.iter().map(|write| write.side).collect::<Vec<_>>());
+        check.found
     };
     let mut diagnosis = Diagnosis::default();
     for found in plan.writes.par_chunk_by(|a, b| a.model.dir == b.model.dir).map(examine).collect::<Vec<_>>()
@@ -129,11 +130,12 @@ pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Di
 pub(super) fn own_file_faults(root: &Path, atlas: &Atlas, model: &DirectoryModel) -> Vec<Discrepancy> {
     let Ok(Some(bytes)) = disk::read(root, &model.pair.map, MAX_ARTIFACT_BYTES) else { return Vec::new() };
     let old = artifact::parse(&text::decode(&bytes), Side::Map).model;
-    let mut exam = Exam { root, atlas, on_disk: &OnDisk::default(), model, found: Diagnosis::default() };
-    exam.files(&old);
+    let mut check =
+        PairCheck { root, atlas, on_disk: &OnDisk::default(), model, found: Diagnosis::default() };
+    check.files(&old);
     // Which names are a file's top ones does depend on who uses them.
     let is_ranked = matches!(old.detail, Detail::TopFiles { .. });
-    let mut faults = exam.found.discrepancies;
+    let mut faults = check.found.discrepancies;
     faults.retain(|fault| match fault.kind {
         DiscrepancyKind::StaleSignature => !is_ranked,
         kind => kind != DiscrepancyKind::Structural,
@@ -160,8 +162,8 @@ impl Diagnosis {
     }
 }
 
-/// The examination of one directory's pair.
-struct Exam<'a> {
+/// The check of one directory's pair.
+struct PairCheck<'a> {
     root: &'a Path,
     atlas: &'a Atlas,
     on_disk: &'a OnDisk,
@@ -170,7 +172,7 @@ struct Exam<'a> {
     found: Diagnosis,
 }
 
-impl Exam<'_> {
+impl PairCheck<'_> {
     fn pair(&mut self, stale: &[Side]) {
         let read = |side: Side| {
             let file = side.of(&self.model.pair);

@@ -102,7 +102,12 @@ fn other_manifests() {
         "name=a about=Reads feeds",
     );
     check_manifest("A.B.csproj", "<Project><G><Description>$(X)</Description></G></Project>", "name=A.B");
-    check_manifest("composer.json", r#"{"autoload": {"psr-4": {"A\\": "src/"}}}"#, r"aliases=A\>src/");
+    check_manifest(
+        "B.csproj",
+        r#"<Project><X If="1 > 0"/><G><PackageId>b</PackageId></G></Project>"#,
+        "name=b",
+    );
+    check_manifest("composer.json", r#"{"name": "a/b", "bin": ["run"]}"#, "name=a/b entries=run");
     check_manifest("build.gradle.kts", "tasks.register<Copy>(\"docs\") {}", "scripts=docs");
     check_manifest("a.gemspec", "Gem::Specification.new do |s|\n s.name = 'a'\nend", "name=a");
     check_manifest("Package.swift", "let package = Package(\n name: \"A\")", "name=A");

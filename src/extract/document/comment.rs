@@ -1,6 +1,6 @@
 //! The comment at the top of a file whose language we do not parse.
 
-use super::pitch;
+use super::description;
 use crate::{language::CommentMarks, text};
 
 const MAX_HEADER_BYTES: usize = 6000;
@@ -94,5 +94,5 @@ fn describe(lines: &[&str]) -> String {
         let mut own_lines = lines.iter().filter(|line| line.len() > 3 && sentence.contains(**line));
         CODE.is_match(&sentence) || own_lines.any(|line| CODE.is_match(line))
     };
-    if is_written && pitch::is_informative(&sentence) && !is_code() { sentence } else { String::new() }
+    if is_written && description::is_informative(&sentence) && !is_code() { sentence } else { String::new() }
 }

@@ -10,10 +10,10 @@ macro_rules! pattern {
 }
 
 mod comment;
+mod description;
 mod keys;
 mod manifest;
 mod notebook;
-mod pitch;
 mod prose;
 mod xml;
 
@@ -70,7 +70,7 @@ fn settings(file: &str, name: &str, source: &str) -> FileFacts {
         None => comment::leading(source, language::comment_marks(name)),
     };
     FileFacts {
-        title: title.map(|found| pitch::plain(&found[1])).unwrap_or_default(),
+        title: title.map(|found| description::plain(&found[1])).unwrap_or_default(),
         headings: keys::read(name, source),
         doc,
         ..FileFacts::default()

@@ -2,7 +2,7 @@
 
 use std::{iter::Peekable, str::Lines};
 
-use super::pitch;
+use super::description;
 use crate::{
     extract::MAX_HEADINGS,
     language::{StandardDocument, standard_document},
@@ -12,7 +12,7 @@ use crate::{
 
 const MAX_SCANNED_BYTES: usize = 256 << 10;
 const MAX_PARAGRAPH_BYTES: usize = 4000;
-/// A README may put a notice or two before its pitch. Other documents open with their subject or not at all.
+/// A README may put a notice or two before its description. Other documents open with their subject or not at all.
 const README_TRIES: usize = 3;
 
 /// The markup of a document.
@@ -83,8 +83,8 @@ impl Reader {
         for field in FIELD.captures_iter(matter) {
             let value = field[2].trim().trim_matches(['"', '\'']);
             match &field[1] {
-                "title" => self.facts.title = pitch::plain(value),
-                _ => self.facts.doc = pitch::sentence(value).unwrap_or_default(),
+                "title" => self.facts.title = description::plain(value),
+                _ => self.facts.doc = description::sentence(value).unwrap_or_default(),
             }
         }
         body
@@ -97,7 +97,7 @@ impl Reader {
                 r"requirements|prerequisites|(?:table of )?contents|features|licen[cs]e|sponsors|running)$"
             )
         );
-        let heading = pitch::plain(&markup[..markup.floor_char_boundary(MAX_PARAGRAPH_BYTES)]);
+        let heading = description::plain(&markup[..markup.floor_char_boundary(MAX_PARAGRAPH_BYTES)]);
         if !heading.contains(char::is_alphanumeric)
             || heading.starts_with("https://")
             || heading == self.facts.title
@@ -161,7 +161,7 @@ impl Reader {
             return;
         }
         // Licence text does not use up a try.
-        if pitch::has_text(paragraph) && !text::first_sentence(paragraph).is_empty() {
+        if description::has_text(paragraph) && !text::first_sentence(paragraph).is_empty() {
             // Other documents often open with background, which says less than their title does.
             let is_lead =
                 if self.is_readme { self.tries == README_TRIES } else { self.facts.title.is_empty() };
@@ -169,9 +169,9 @@ impl Reader {
             // A tagline has no full stop.
             let holds_up = |found: &String| match self.needs_definition {
                 true => found.split_once(' ').is_some_and(|(_, rest)| rest.starts_with("is a")),
-                false => is_lead || pitch::is_definition(found) || !found.ends_with(['.', '…']),
+                false => is_lead || description::is_definition(found) || !found.ends_with(['.', '…']),
             };
-            self.facts.doc = pitch::sentence(paragraph).filter(holds_up).unwrap_or_default();
+            self.facts.doc = description::sentence(paragraph).filter(holds_up).unwrap_or_default();
         }
     }
 }

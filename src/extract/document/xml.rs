@@ -1,4 +1,6 @@
-//! A forgiving scan of XML's elements, for the places where names and a few short texts are enough.
+//! XML's elements, for the places where names and a few short texts are enough.
+
+use quick_xml::{Reader, events::Event};
 
 /// An opening tag.
 pub(super) struct Element<'a> {
@@ -9,23 +11,25 @@ pub(super) struct Element<'a> {
     pub text: &'a str,
 }
 
-/// The elements of `source`, in order.
+/// The elements of `source`, in order, as far as it can be read.
 pub(super) fn elements(source: &str) -> impl Iterator<Item = Element<'_>> {
-    let (mut rest, mut open) = (source, 0_usize);
+    let (mut reader, mut depth) = (Reader::from_str(source), 0_usize);
+    let config = reader.config_mut();
+    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    config.expand_empty_elements = true;
     std::iter::from_fn(move || {
         loop {
-            let markup = rest.split_once('<')?.1;
-            let closer =
-                [("!--", "-->"), ("![CDATA[", "]]>")].into_iter().find(|pair| markup.starts_with(pair.0));
-            let (tag, after) = markup.split_once(closer.map_or(">", |pair| pair.1))?;
-            rest = after;
-            if tag.starts_with('/') {
-                open = open.saturating_sub(1);
-            } else if !tag.starts_with(['!', '?']) {
-                let name = tag.split(|c: char| c.is_whitespace() || c == '/').next()?;
-                let depth = open;
-                open += usize::from(!tag.ends_with('/'));
-                return Some(Element { depth, name, text: after.split('<').next()?.trim() });
+            let start = reader.buffer_position() as usize + "<".len();
+            match reader.read_event().ok()? {
+                Event::Start(tag) => {
+                    let name = source.get(start..start + tag.name().as_ref().len())?;
+                    let text = source.get(reader.buffer_position() as usize..)?.split('<').next()?.trim();
+                    depth += 1;
+                    return Some(Element { depth: depth - 1, name, text });
+                }
+                Event::End(_) => depth = depth.saturating_sub(1),
+                Event::Eof => return None,
+                _ => {}
             }
         }
     })

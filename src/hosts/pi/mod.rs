@@ -37,7 +37,7 @@ pub struct Session {
     changes: Mutex<Changes>,
     refresher: Arc<Refresher>,
     /// Held while summaries are bought, so that parallel calls cannot each spend what is left of the cap.
-    purse: Mutex<()>,
+    spending_lock: Mutex<()>,
 }
 
 /// The way back to the host while an event is handled.

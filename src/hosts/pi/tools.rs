@@ -180,7 +180,7 @@ impl Step<'_> {
 
     /// Runs `work` with `model`, and books what it spent however it ends.
     fn spending<T>(&mut self, project: &Project, model: &Model, work: impl FnOnce(&Project) -> T) -> T {
-        let _turn = lock(&self.session.purse);
+        let _turn = lock(&self.session.spending_lock);
         let outcome = work(&self.with_model(project, model));
         if self.link.llm.spent() > 0 {
             let mut state = self.state();

@@ -15,7 +15,6 @@ pub(super) fn maven(source: &str) -> Option<Manifest> {
         match (element.depth, element.name) {
             (1, "artifactId") => manifest.name = element.text.to_owned(),
             (1, "description") => manifest.description = element.text.to_owned(),
-            (2, "sourceDirectory") => manifest.source_roots.push(element.text.to_owned()),
             _ => {}
         }
     }

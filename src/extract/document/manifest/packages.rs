@@ -43,14 +43,12 @@ pub(super) fn tsconfig(config: &Value) -> Manifest {
 }
 
 pub(super) fn composer(package: &Value) -> Manifest {
-    let autoloads = ["autoload", "autoload-dev"];
     Manifest {
         ecosystem: Ecosystem::Composer,
         name: string(&package["name"]),
         description: string(&package["description"]),
         scripts: script_names(package),
         entry_points: strings(&package["bin"]),
-        aliases: autoloads.iter().flat_map(|key| alias_table(&package[key]["psr-4"])).collect(),
         ..Manifest::default()
     }
 }
