@@ -59,6 +59,7 @@ pub struct Brief {
     pub is_entry_point: bool,
     pub is_generated: bool,
     pub has_test_code: bool,
+    pub fingerprint: Option<u64>,
     pub manifest: Option<Box<Manifest>>,
 }
 
@@ -72,6 +73,7 @@ pub struct Facts {
     pub is_entry_point: bool,
     pub is_generated: bool,
     pub has_test_code: bool,
+    pub fingerprint: Option<u64>,
     pub manifest: Option<Box<Manifest>>,
     all: OnceLock<Box<FileFacts>>,
 }
@@ -108,7 +110,9 @@ impl std::fmt::Debug for Record {
 impl Brief {
     /// That of `facts`.
     pub fn of(facts: &FileFacts) -> Self {
-        let FileFacts { language, lines, flaw, is_entry_point, is_generated, has_test_code, .. } = *facts;
+        let FileFacts {
+            language, lines, flaw, is_entry_point, is_generated, has_test_code, fingerprint, ..
+        } = *facts;
         Self {
             language,
             lines,
@@ -116,6 +120,7 @@ impl Brief {
             is_entry_point,
             is_generated,
             has_test_code,
+            fingerprint,
             manifest: facts.manifest.clone(),
         }
     }
@@ -124,14 +129,35 @@ impl Brief {
 impl Facts {
     /// The facts in `record`, of which `brief` is known.
     pub fn new(record: Record, brief: Brief) -> Self {
-        let Brief { language, lines, flaw, is_entry_point, is_generated, has_test_code, manifest } = brief;
+        let Brief {
+            language,
+            lines,
+            flaw,
+            is_entry_point,
+            is_generated,
+            has_test_code,
+            fingerprint,
+            manifest,
+        } = brief;
         let all = OnceLock::new();
-        Self { record, language, lines, flaw, is_entry_point, is_generated, has_test_code, manifest, all }
+        Self {
+            record,
+            language,
+            lines,
+            flaw,
+            is_entry_point,
+            is_generated,
+            has_test_code,
+            fingerprint,
+            manifest,
+            all,
+        }
     }
 
     /// What is at hand.
     pub fn brief(&self) -> Brief {
-        let Self { language, lines, flaw, is_entry_point, is_generated, has_test_code, .. } = *self;
+        let Self { language, lines, flaw, is_entry_point, is_generated, has_test_code, fingerprint, .. } =
+            *self;
         Brief {
             language,
             lines,
@@ -139,6 +165,7 @@ impl Facts {
             is_entry_point,
             is_generated,
             has_test_code,
+            fingerprint,
             manifest: self.manifest.clone(),
         }
     }

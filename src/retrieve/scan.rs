@@ -216,7 +216,7 @@ fn find_hits(corpus: Corpus, query: &Query) -> Vec<Vec<Hit>> {
     }
     if corpus.summaries.is_in_use {
         hits.par_iter_mut().zip(files).for_each(|(hits, file)| {
-            let Some(summary) = corpus.summaries.file(file) else { return };
+            let Some(summary) = corpus.summaries.file_unchecked(&file.path) else { return };
             for note in summary.concepts.iter().chain([&summary.purpose]) {
                 query.shared(note, |slot| {
                     [Place::FileNotes, Place::Summary]

@@ -41,6 +41,10 @@ pub(super) fn current(
     source_hash: Option<String>,
     prompt_hash: impl FnOnce() -> Option<String>,
 ) -> Option<&Line> {
+    if let [only @ Line { source: None, .. }] = lines {
+        // It would be believed whatever its prompt hash, which takes the whole outline to make.
+        return Some(only);
+    }
     let by_prompt = || prompt_hash().and_then(|hash| lines.iter().find(|line| line.hash == hash));
     // Without a source hash, a changed file cannot be told from a changed parser, so the line is believed.
     let is_unjudged = |line: &&Line| lines.iter().all(|same| same.hash != line.hash || same.source.is_none());

@@ -7,6 +7,7 @@ use super::{
     key::{self, Subject},
     lines::{self, Line, MAX_SUMMARIES_BYTES, SUMMARIES_FILE},
     outline,
+    summary::Summary,
 };
 use crate::{
     disk,
@@ -21,8 +22,8 @@ use crate::{
 pub struct Summaries {
     /// Sorted. After a merge, a path can have several.
     pub(super) lines: Vec<Line>,
-    /// The checked text of the file whose lines start at each position, once it has been asked for.
-    files: Vec<OnceLock<Option<FileText>>>,
+    /// The checked text of each file's line, once it has been asked for. Whether it holds depends on the tree.
+    texts: Vec<OnceLock<Option<FileText>>>,
     /// Whether a model has ever been asked about the project.
     pub is_in_use: bool,
     /// The hash of the file that they were read from.
@@ -64,7 +65,7 @@ impl Summaries {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let lines = lines::parse(bytes)?;
         Ok(Self {
-            files: vec![OnceLock::new(); lines.len()],
+            texts: vec![OnceLock::new(); lines.len()],
             lines,
             is_in_use: !bytes.is_empty(),
             hash: xxhash_rust::xxh3::xxh3_64(bytes),
@@ -74,18 +75,21 @@ impl Summaries {
     /// The text for `file`. A file that is no longer sent to models has none.
     pub fn file(&self, file: &File) -> Option<FileText> {
         let lines = self.lines_at(&file.path);
-        let first = lines.first().filter(|_| outline::is_sendable(file))?;
-        let text = || match current(lines, Subject::File(file)) {
-            Some(line) => file_text(line, false),
+        if lines.is_empty() || !outline::is_sendable(file) {
+            return None;
+        }
+        match current(lines, Subject::File(file)) {
+            Some(line) => self.file_text(line),
             // With nothing left to tell of the file, no model could ever bring its text up to date.
-            None => outline::describe(file).and_then(|_| file_text(first, true)),
-        };
-        self.files[self.start_of(&file.path)].get_or_init(text).clone()
+            None => outline::describe(file)
+                .and(self.file_text(&lines[0]))
+                .map(|text| FileText { is_stale: true, ..text }),
+        }
     }
 
     /// The text for the file at `path`, however old. It needs no facts, and never calls the text stale.
     pub fn file_unchecked(&self, path: &str) -> Option<FileText> {
-        file_text(self.lines_at(path).first()?, false)
+        self.file_text(self.lines_at(path).first()?)
     }
 
     /// The text for `directory`, without the symbols and paths that `files` no longer has.
@@ -134,6 +138,14 @@ impl Summaries {
         &rest[..rest.partition_point(|line| line.path == path)]
     }
 
+    fn file_text(&self, line: &Line) -> Option<FileText> {
+        let checked = || {
+            let Summary { text, concepts, deps, .. } = line.summary.checked(path::parent(&line.path), &[])?;
+            Some(FileText { purpose: text, concepts, deps, is_stale: false })
+        };
+        self.texts[self.lines.binary_search(line).ok()?].get_or_init(checked).clone()
+    }
+
     fn by_path(&self) -> impl Iterator<Item = &[Line]> {
         self.lines.chunk_by(|a, b| a.path == b.path)
     }
@@ -145,9 +157,4 @@ impl Summaries {
 
 fn current<'a>(lines: &'a [Line], subject: Subject) -> Option<&'a Line> {
     lines::current(lines, subject.source_hash(), || subject.prompt_hash())
-}
-
-fn file_text(line: &Line, is_stale: bool) -> Option<FileText> {
-    let summary = line.summary.checked(path::parent(&line.path), &[])?;
-    Some(FileText { purpose: summary.text, concepts: summary.concepts, deps: summary.deps, is_stale })
 }
