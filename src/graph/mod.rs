@@ -190,7 +190,7 @@ impl<'a> Linker<'a> {
 
     fn links(&self, file: FileId) -> Vec<Link> {
         use language::Resolver::{Go, Includes, IncludesAndScopes, Python, Rust, Scopes, Script};
-        let (slot, make): (_, fn(&'a Tree<'a>) -> Box<dyn Resolver + 'a>) =
+        let (slot, make): (_, fn(_) -> _) =
             match self.tree.files[file].facts.language.map(|language| language.row().resolver) {
                 None | Some(language::Resolver::None) => return Vec::new(),
                 Some(Script) => (0, script::resolver),

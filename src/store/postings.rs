@@ -212,7 +212,8 @@ pub(super) fn maintain(database: &Database, state: &mut State, entries: &[Entry]
         .segments
         .iter()
         .filter(|segment| segment.numbers.end <= start && in_use(segment) * 2 < segment.records);
-    let ranges: Vec<_> = wasteful.map(|segment| segment.numbers.clone()).chain([start..u32::MAX]).collect();
+    let ranges: Vec<_> =
+        wasteful.map(|segment| segment.numbers.clone()).chain(std::iter::once(start..u32::MAX)).collect();
     for numbers in ranges {
         if !remake(database, state, &numbers, &records[from(numbers.start)..from(numbers.end)]) {
             return;
