@@ -24,6 +24,8 @@ use crate::{
 
 /// Reserved, not used: only deep recursion touches it.
 pub const STACK_BYTES: usize = 16 << 20;
+/// Each holds several megabytes, and more of them would only wait for the parsers.
+const MAX_WORKERS: usize = 8;
 const REMEMBERED_PROJECTS: usize = 4;
 
 /// The projects last looked at, the latest first.
@@ -57,7 +59,9 @@ pub(super) struct Look<'a> {
 pub(super) fn start_workers() {
     static START: Once = Once::new();
     START.call_once(|| {
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(cores.min(MAX_WORKERS)).stack_size(STACK_BYTES);
         let _ = pool.thread_name(|number| format!("project-map-{number}")).build_global();
     });
 }

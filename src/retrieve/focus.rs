@@ -47,15 +47,27 @@ pub(super) struct Focused {
 impl Focused {
     /// Its likeliest part that has a name.
     pub fn best_symbol(&self) -> Option<usize> {
-        let parts = self.reading.source.parts.iter().zip(&self.part_chances);
-        let chances = parts.map(|(part, &chance)| if part.shape == Shape::Loose { 0.0 } else { chance });
-        super::best(chances, 1).first().map(|&(part, _)| part)
+        super::best((0..self.part_chances.len()).map(|part| self.symbol_chance(part)), 1)
+            .first()
+            .map(|&(part, _)| part)
+    }
+
+    /// How good a place to start `part` is, given that the file is right.
+    pub fn symbol_chance(&self, part: usize) -> f32 {
+        /// A reader looks for the function first, even where the fix may lie in a declaration.
+        const DECLARATION: f32 = 0.4;
+        self.part_chances[part]
+            * match self.reading.source.parts[part].shape {
+                Shape::Function => 1.0,
+                Shape::Type | Shape::Value => DECLARATION,
+                Shape::Loose => 0.0,
+            }
     }
 
     /// By line, what showing it is worth: about the chance that the task changes it.
     pub fn line_chances(&self, corpus: Corpus, query: &Query) -> Vec<f32> {
         /// A task may change several files, so the second is worth more than its chance of being first.
-        const FILE_POWER: f32 = 0.8;
+        const FILE_POWER: f32 = 0.7;
         /// A part with more imports or markup than this, like an inline test, is shown only if it is the likeliest.
         const NOISE_SHARE: f32 = 0.7;
         /// Less likely parts are never worth their cost.

@@ -164,7 +164,7 @@ fn symbols(corpus: Corpus, focused: &[Focused]) -> Vec<RelevantSymbol> {
         let (source, best_symbol) = (&file.reading.source, file.best_symbol());
         let named = source.parts.iter().enumerate().filter(|(_, part)| part.shape != Shape::Loose);
         found.extend(named.map(|(id, part)| {
-            (file.chance * file.part_chances[id], Some(id) == best_symbol, source.file, part)
+            (file.chance * file.symbol_chance(id), Some(id) == best_symbol, source.file, part)
         }));
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));

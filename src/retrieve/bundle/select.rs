@@ -9,7 +9,7 @@ use crate::retrieve::{
 };
 
 /// How far a window reaches on either side of its line.
-const REACH: usize = 4;
+const REACH: usize = 3;
 /// A function of no more lines than this is shown whole, or not at all.
 const SHORT_LINES: usize = 14;
 /// Only this many lines of a file are tried as the middle of a window.
@@ -65,12 +65,13 @@ pub(super) fn fill(quotes: &mut [Quote], chances: &[Vec<f32>], mut room: usize) 
     }
 }
 
-/// The lines around `centre` that stay out of other functions, without blank ones at the ends.
+/// The lines around `centre` that stay out of other functions and of long comments, without blank ones at the ends.
 fn around(source: &Source, centre: usize) -> Range<usize> {
     let part = source.part_at(centre);
     if part.shape == Shape::Function && part.span.end - part.header <= SHORT_LINES {
         return part.header.min(centre)..part.span.end;
     }
+    let is_comment = |line: usize| source.lines.get(line).is_some_and(|line| line.role == Role::Comment);
     let is_near = |line: &usize| {
         let (other, role) = (source.part_at(*line), source.lines[*line].role);
         let is_inside = if part.shape == Shape::Function {
@@ -78,7 +79,10 @@ fn around(source: &Source, centre: usize) -> Range<usize> {
         } else {
             other.shape != Shape::Function
         };
-        is_inside && (role == Role::Import) == (source.lines[centre].role == Role::Import)
+        let is_prose = role == Role::Comment && [line.wrapping_sub(1), line + 1].into_iter().any(is_comment);
+        is_inside
+            && (role == Role::Import) == (source.lines[centre].role == Role::Import)
+            && (!is_prose || is_comment(centre))
     };
     let has_text = |line: &usize| source.lines[*line].role != Role::Blank;
     let start = (0..centre).rev().take(REACH).take_while(is_near).filter(has_text).last().unwrap_or(centre);
