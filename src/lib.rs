@@ -51,8 +51,6 @@ pub mod inject;
 
 pub mod project;
 
-pub mod report;
-
 mod hosts;
 
 pub use hosts::run_executable;

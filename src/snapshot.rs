@@ -2,14 +2,16 @@
 
 use std::{collections::BTreeMap, hash::BuildHasher};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
 
 use crate::{
     discover,
-    graph::{self, Earlier, Edges, Folder, Graph},
+    graph::{self, Earlier, Edges, Folder, FolderId, Graph},
     model::{File, FileId, FileKind, RecordId, decode, encode},
     store::{Postings, Store},
+    text::path,
 };
 
 const SAVED: &str = "graph";
@@ -49,11 +51,16 @@ struct SavedFile {
 impl Snapshot {
     /// That of `files`, which are those of the last sweep of `store`, not yet classified. `kinds` is the config's.
     pub fn new(store: &Store, mut files: Vec<File>, kinds: &[(String, FileKind)]) -> Self {
-        let (postings, blobs) = (store.postings(), store.blobs());
-        let saved: Saved = blobs.get(SAVED).map(|bytes| decode(&bytes)).unwrap_or_default();
-        let paths: Vec<_> = files.iter().map(|file| xxh3_64(file.path.as_bytes())).collect();
-        let signs: Vec<_> = files.iter().map(discover::signs).collect();
-        let shape = Xxh3DefaultBuilder.hash_one((&paths, signs, kinds));
+        let blobs = store.blobs();
+        let (saved, (postings, paths, shape)) = rayon::join(
+            || blobs.get(SAVED).map(|bytes| decode::<Saved>(&bytes)).unwrap_or_default(),
+            || {
+                let paths: Vec<_> = files.iter().map(|file| xxh3_64(file.path.as_bytes())).collect();
+                let signs: Vec<_> = files.iter().map(discover::signs).collect();
+                let shape = Xxh3DefaultBuilder.hash_one((&paths, signs.as_flattened(), kinds));
+                (store.postings(), paths, shape)
+            },
+        );
         if shape == saved.shape {
             files.iter_mut().zip(&saved.files).for_each(|(file, saved)| file.kind = saved.kind);
         } else {
@@ -75,6 +82,21 @@ impl Snapshot {
         let graph = Graph::new(&files, edges);
         Self { folders: graph::folders(&files, &graph), graph, files, postings }
     }
+
+    /// The file at `path`.
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.files.binary_search_by(|file| (*file.path).cmp(path)).ok()
+    }
+
+    /// The last component of a file's path.
+    pub fn name(&self, file: FileId) -> &str {
+        path::name(&self.files[file].path)
+    }
+
+    /// The files directly in `folder`.
+    pub fn files_in(&self, folder: FolderId) -> impl Iterator<Item = &File> + Clone {
+        self.folders[folder].files.iter().map(move |&id| &self.files[id])
+    }
 }
 
 impl Saved {
@@ -86,7 +108,7 @@ impl Saved {
         files: &[File],
         described: &[SavedFile],
     ) -> Option<Edges> {
-        let ids: rustc_hash::FxHashMap<_, FileId> =
+        let ids: FxHashMap<_, FileId> =
             described.iter().zip(0..).map(|(file, id)| ((file.path, file.kind), id)).collect();
         let positions: Vec<_> =
             self.files.iter().map(|file| ids.get(&(file.path, file.kind)).copied()).collect();

@@ -31,8 +31,11 @@ fn model(name: &str, prose: &str) -> DirectoryModel {
     let (name, prose) = (|| name.to_owned(), || prose.to_owned());
     let pair = || Pair { index: name() + "/.pi-map.index.md", map: name() + "/.pi-map.md" };
     let entry = |purpose| FileEntry { name: name(), purpose, ..FileEntry::default() };
-    let detailed =
-        |purpose| FileEntry { exports: vec![Item { kind: ItemKind::Call, text: "a".into() }], deps: vec!["./a".into()], ..entry(purpose) };
+    let detailed = |purpose| FileEntry {
+        exports: vec![Item { kind: ItemKind::Call, text: "a".into() }],
+        deps: vec!["./a".into()],
+        ..entry(purpose)
+    };
     let child = |role, pair| Child { name: name(), role, pair };
     DirectoryModel {
         dir: name(),

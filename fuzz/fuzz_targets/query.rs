@@ -2,37 +2,31 @@
 
 #![no_main]
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use pi_project_map::{
-    config::{Config, Settings},
-    publish::Site,
     retrieve::{Corpus, History, Search, Weights, check, retrieve},
+    snapshot::Snapshot,
     summarizer::Summaries,
-    sync::{Atlas, OnDisk, Snapshot},
 };
 use pi_project_map_fuzz::{SOURCES, assert_forges_nothing, project};
 
 const LIMIT: usize = 3;
 const BUDGET: usize = 400;
 
-static PROJECT: LazyLock<(Atlas, Vec<Arc<[u8]>>)> = LazyLock::new(|| {
-    let (files, terms) = project();
-    let config = Config::load(env!("CARGO_MANIFEST_DIR").as_ref(), &Settings::new()).unwrap();
-    let snapshot = Arc::new(Snapshot::new(files, None));
-    (Atlas::new(snapshot, &config, Summaries::default(), &Site::default(), None), terms)
-});
+static PROJECT: LazyLock<Snapshot> = LazyLock::new(project);
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let query = String::from_utf8_lossy(data);
     let search = Search { query: &query, limit: LIMIT, budget: BUDGET };
- if check(search).is_err() {
+    if check(search).is_err() {
         return;
     }
     let read = &|file: &str| Some(SOURCES.iter().find(|(path, _)| *path == file)?.1.as_bytes().to_vec());
     let (history, weights) = (&History::default(), Weights::fitted());
-    let corpus = Corpus { atlas: &PROJECT.0, terms: &PROJECT.1, history, read, weights };
-    let ask = || retrieve(corpus, &OnDisk::default(), search);
+    let (summaries, pair_of) = (&Summaries::default(), &|_: &str| None);
+    let corpus = Corpus { snapshot: &PROJECT, summaries, history, read, pair_of, weights };
+    let ask = || retrieve(corpus, search);
     let result = ask();
     assert_eq!(result.markdown, ask().markdown);
     assert_forges_nothing(&result.markdown);

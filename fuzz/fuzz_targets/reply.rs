@@ -5,17 +5,16 @@
 use std::sync::LazyLock;
 
 use pi_project_map::{
-    graph::Graph,
     llm::Reply,
+    snapshot::Snapshot,
     summarizer::{Item, Summaries, items, parse_reply},
-    sync::Snapshot,
 };
 use pi_project_map_fuzz::{SOURCES, assert_field, project};
 
 static PROJECT: LazyLock<(Snapshot, Vec<Item>)> = LazyLock::new(|| {
-    let (files, _) = project();
-    let items = items(&files, &Graph::build(&files));
-    (Snapshot::new(files, None), items)
+    let snapshot = project();
+    let items = items(&snapshot.files, &snapshot.graph);
+    (snapshot, items)
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -1,10 +1,12 @@
 //! What the fuzz targets share: a tiny project, and the properties that all output must have.
 
-use std::sync::Arc;
+use std::path::Path;
 
 use pi_project_map::{
     extract::extract,
     model::{File, FileKind, Symbol},
+    snapshot::Snapshot,
+    store::Store,
     text,
 };
 
@@ -23,19 +25,19 @@ pub const SOURCES: [(&str, &str); 8] = [
     ("web/user.service.ts", "/** Loads a user. */\nexport const loadUser = () => 1;\n"),
 ];
 
-/// The files of [`SOURCES`], and their search terms.
-pub fn project() -> (Vec<File>, Vec<Arc<[u8]>>) {
-    let read = |(path, source): (&str, &str)| {
-        let extraction = extract(path, source.as_bytes());
-        let kind = match path {
-            "README.md" => FileKind::Docs,
-            _ if path.starts_with("tests/") => FileKind::Test,
-            _ => FileKind::Source,
-        };
-        let facts = Arc::new(extraction.facts);
-        (File { path: path.into(), kind, bytes: source.len() as u64, facts }, Arc::from(extraction.terms))
-    };
-    SOURCES.into_iter().map(read).unzip()
+/// The index of [`SOURCES`], in a temporary cache.
+pub fn project() -> Snapshot {
+    let mut store = Store::temporary(Path::new(""));
+    store.replace_all(
+        SOURCES.into_iter().map(|(path, text)| (path, text.as_bytes(), extract(path, text.as_bytes()))),
+    );
+    let files = store.facts().zip(SOURCES).map(|((path, facts), (_, text))| File {
+        path: path.clone(),
+        kind: FileKind::Config,
+        bytes: text.len() as u64,
+        facts: facts.clone(),
+    });
+    Snapshot::new(&store, files.collect(), &[])
 }
 
 /// Fails if `text` holds a marker, a link, HTML or a terminal escape.

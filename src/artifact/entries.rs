@@ -8,8 +8,9 @@ use crate::{
         Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
         Symbol,
     },
+    snapshot::Snapshot,
     summarizer::Summaries,
-    summary::{Prose, Survey, main_definitions},
+    summary::{Prose, main_definitions},
     text::{self, path},
 };
 
@@ -65,7 +66,7 @@ const EVERYDAY_CALLS: [&str; 36] = [
 /// Fills in `files` and `detail` of a `model` that is otherwise complete. `ranked` is its files, best first.
 pub fn fit_files(
     model: &mut DirectoryModel,
-    survey: Survey,
+    snapshot: &Snapshot,
     prose: &Prose,
     summaries: &Summaries,
     ranked: &[FileId],
@@ -75,17 +76,17 @@ pub fn fit_files(
         room = room_for_files(model);
     }
     let entry = |id: FileId, exports, deps| FileEntry {
-        name: survey.name(id).to_owned(),
+        name: snapshot.name(id).to_owned(),
         purpose: prose.purpose(id).to_owned(),
         exports,
         deps,
     };
     let with_deps = |id: FileId, exports: fn(&FileFacts) -> Vec<Item>| {
-        let file = &survey.files[id];
+        let file = &snapshot.files[id];
         entry(
             id,
             exports(&file.facts),
-            deps(survey, id, summaries.file(file).map(|text| text.deps).unwrap_or_default()),
+            deps(snapshot, id, summaries.file(file).map(|text| text.deps).unwrap_or_default()),
         )
     };
     let fitting = |entries: &mut dyn Iterator<Item = FileEntry>| {
@@ -98,11 +99,11 @@ pub fn fit_files(
 
     let names = fitting(&mut ranked.iter().map(|&id| with_deps(id, names)));
     (model.detail, model.files) = if names.len() < ranked.len() {
-        let top = fitting(&mut ranked.iter().map(|&id| entry(id, top_names(survey, id), Vec::new())));
+        let top = fitting(&mut ranked.iter().map(|&id| entry(id, top_names(snapshot, id), Vec::new())));
         (Detail::TopFiles { omitted: ranked.len() - top.len() }, top)
     } else {
         let detailed = |(&id, brief): (&FileId, &FileEntry)| {
-            entry(id, full(&survey.files[id].facts), brief.deps.clone())
+            entry(id, full(&snapshot.files[id].facts), brief.deps.clone())
         };
         let full = fitting(&mut ranked.iter().zip(&names).map(detailed));
         if full.len() == ranked.len() { (Detail::Full, full) } else { (Detail::Names, names) }
@@ -180,8 +181,8 @@ fn names(facts: &FileFacts) -> Vec<Item> {
     definitions.map(name_item).chain(reexports(facts)).collect()
 }
 
-fn top_names(survey: Survey, id: FileId) -> Vec<Item> {
-    let top = main_definitions(survey, [id], TOP_NAMES);
+fn top_names(snapshot: &Snapshot, id: FileId) -> Vec<Item> {
+    let top = main_definitions(snapshot, [id], TOP_NAMES);
     let mut names: Vec<_> = top.iter().map(|(_, definition)| name_item(definition)).collect();
     names.sort_by_cached_key(ToString::to_string);
     names
@@ -215,10 +216,12 @@ fn reexports(facts: &FileFacts) -> impl Iterator<Item = Item> {
 }
 
 /// The modules that a file imports, the project's own first, and those that a model adds.
-fn deps(survey: Survey, id: FileId, written: Vec<String>) -> Vec<String> {
-    let imports = survey.files[id].facts.imports.iter().enumerate();
+fn deps(snapshot: &Snapshot, id: FileId, written: Vec<String>) -> Vec<String> {
+    let imports = snapshot.files[id].facts.imports.iter().enumerate();
     let mut ranked: Vec<_> = imports
-        .map(|(position, import)| (survey.graph.imported(id, position).next().is_none(), module_name(import)))
+        .map(|(position, import)| {
+            (snapshot.graph.imported(id, position).next().is_none(), module_name(import))
+        })
         .collect();
     ranked.sort_unstable();
     let mut deps = Vec::<String>::new();

@@ -9,6 +9,7 @@ use std::{
 };
 
 use ignore::{Match, gitignore::Gitignore};
+use rayon::slice::ParallelSliceMut;
 
 use super::{
     Found, Listing, Need, OwnFile,
@@ -57,7 +58,7 @@ pub fn walk(root: &Path, config: &Config, need: Need, memo: &Memo, control: &Con
         tracked.clone().err().or(listing.git_failure).or_else(|| git::dangling_pointer(root));
     listing.tracked = tracked.unwrap_or_default();
     listing.configured = Some(walk.configured);
-    listing.files.sort_by(|a, b| a.path.cmp(&b.path));
+    listing.files.par_sort_by(|a, b| a.path.cmp(&b.path));
     listing.own.sort_by(|a, b| a.path.cmp(&b.path));
     listing.skipped.sort();
     listing.nested_repositories.sort();

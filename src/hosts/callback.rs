@@ -10,8 +10,10 @@ use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use super::node::Emit;
 use crate::llm::{Failure, Limits, Llm, Reply, Request, Usage};
+
+/// Sends one event to JavaScript.
+pub(super) type Emit = Arc<dyn Fn(Value) + Send + Sync>;
 
 /// The requests of one operation that wait for JavaScript's answer.
 #[derive(Default)]

@@ -8,7 +8,7 @@ use crate::{
     config::Expansion,
     graph::FolderId,
     model::{Child, DirectoryModel},
-    sync::Atlas,
+    sync::Maps,
     text,
 };
 
@@ -36,18 +36,17 @@ impl Page {
     /// One side of the pair of `folder`, if it has one, and its text. Of too many children, those that the
     /// `earlier` page shows come first, then source.
     pub(super) fn new(
-        atlas: &Atlas,
+        maps: &Maps,
         folder: FolderId,
         side: Side,
         style: Style,
         earlier: Option<&Self>,
     ) -> Option<(Self, String)> {
-        let mut model = atlas.snapshot.folders[folder].is_mapped().then(|| atlas.model(folder))?.clone();
+        let mut model = maps.snapshot.folders[folder].is_mapped().then(|| maps.model(folder))?.clone();
         let children = model.children.len();
         let is_new = |child: &Child| earlier.is_some_and(|page| !page.shows(child));
-        let kind = |position: usize| {
-            atlas.snapshot.folders[atlas.snapshot.folders[folder].children[position]].kind()
-        };
+        let kind =
+            |position: usize| maps.snapshot.folders[maps.snapshot.folders[folder].children[position]].kind();
         let mut ranked: Vec<_> = std::mem::take(&mut model.children).into_iter().enumerate().collect();
         ranked.sort_by_cached_key(|(position, child)| (is_new(child), kind(*position)));
         let positions: Vec<_>;
@@ -71,12 +70,12 @@ impl Page {
         Some((page, artifact::render_framed(&model, side, framing)))
     }
 
-    /// This page as `atlas` has it.
-    pub fn renewed(&self, atlas: &Atlas, style: Style) -> Self {
-        let renewed = find_folder(atlas, artifact::directory_of(&self.file)).and_then(|folder| {
-            let pair = &atlas.placement.locate(atlas.snapshot.survey(), folder);
+    /// This page as `maps` have it.
+    pub fn renewed(&self, maps: &Maps, style: Style) -> Self {
+        let renewed = find_folder(maps, artifact::directory_of(&self.file)).and_then(|folder| {
+            let pair = &maps.placement.locate(&maps.snapshot, folder);
             let side = Side::BOTH.into_iter().find(|side| side.of(pair) == self.file)?;
-            Self::new(atlas, folder, side, style, Some(self))
+            Self::new(maps, folder, side, style, Some(self))
         });
         renewed.map_or_else(|| self.removed(), |(page, _)| page)
     }
@@ -92,11 +91,11 @@ impl Page {
     }
 }
 
-fn find_folder(atlas: &Atlas, directory: &str) -> Option<FolderId> {
+fn find_folder(maps: &Maps, directory: &str) -> Option<FolderId> {
     // Folders are in the order of their files' paths, which is that of their own with a final slash.
     let key = |path: &str| if path.is_empty() { String::new() } else { [path, "/"].concat() };
     let wanted = key(directory);
-    atlas.snapshot.folders.binary_search_by(|folder| key(&folder.path).cmp(&wanted)).ok()
+    maps.snapshot.folders.binary_search_by(|folder| key(&folder.path).cmp(&wanted)).ok()
 }
 
 /// A pair names files as they are on disk, but a block goes to a provider.

@@ -9,7 +9,7 @@ use super::{Budget, BudgetSource, Page, Style, digest::digest, wording};
 use crate::{
     artifact::Side,
     config::Expansion,
-    sync::Atlas,
+    sync::Maps,
     text::{self, path, quote},
 };
 
@@ -55,20 +55,19 @@ pub struct Preamble {
 }
 
 impl InjectionPayload {
-    /// The block of the pairs of `atlas`: shallow first, and at one depth source first, until one does not fit.
-    pub fn new(atlas: &Atlas, budget: Budget, preamble: Preamble) -> Self {
+    /// The block of the pairs of `maps`: shallow first, and at one depth source first, until one does not fit.
+    pub fn new(maps: &Maps, budget: Budget, preamble: Preamble) -> Self {
         let opening = [START_MARKER.to_owned(), preamble.style.upkeep.reminder().to_owned()].into_iter();
         let opening = opening.chain(preamble.root_note).chain(wording::stale(&preamble.stale));
         let mut text: String = opening.map(|line| line + "\n").collect();
         let mut length = text.encode_utf16().count() + END_MARKER.len();
         let mut pages = Vec::new();
-        let folders = &atlas.snapshot.folders;
+        let folders = &maps.snapshot.folders;
         let place = |id: usize| (path::depth(&folders[id].path), folders[id].kind(), &folders[id].path, id);
         let mut waiting = BTreeSet::from([place(0)]);
         while let Some((_, _, directory, folder)) = waiting.pop_first() {
-            let shown = Side::BOTH
-                .into_iter()
-                .filter_map(|side| Page::new(atlas, folder, side, preamble.style, None));
+            let shown =
+                Side::BOTH.into_iter().filter_map(|side| Page::new(maps, folder, side, preamble.style, None));
             let (pair, pair_text): (Vec<_>, String) = shown
                 .map(|(page, text)| {
                     let text = format!("<!-- artifact: {} -->\n{text}", quote(&page.file));
@@ -84,7 +83,7 @@ impl InjectionPayload {
             if preamble.style.expansion == Expansion::Digest {
                 let room = (budget.tokens.min(DIGEST_BLOCK_TOKENS) * 4)
                     .saturating_sub(text.len() + DIGEST.len() + END_MARKER.len());
-                let digest = Some(digest(atlas, room)).filter(|digest| !digest.is_empty());
+                let digest = Some(digest(maps, room)).filter(|digest| !digest.is_empty());
                 text.extend(digest.map(|digest| [DIGEST, &digest].concat()));
                 break;
             }

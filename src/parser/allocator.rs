@@ -37,12 +37,6 @@ pub fn count_tree_sitter() {
     unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) };
 }
 
-/// mimalloc returns memory to the system only in the course of later calls, which an idle process does not make.
-pub fn release_freed_memory() {
-    // SAFETY: any thread may call this at any time.
-    unsafe { sys::mi_collect(true) };
-}
-
 /// Counts a block that changes from `old` bytes to `new`.
 #[inline]
 fn count(old: usize, new: usize) {

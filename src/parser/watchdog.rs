@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use super::{allocator, protocol::Exit};
+use super::protocol::Exit;
 
 /// Also the longest that a child at work outlives its host.
 const TICK: Duration = Duration::from_millis(50);
@@ -45,7 +45,7 @@ pub fn watch(
             None => idle_ticks += 1,
         }
         if idle_ticks % TICKS_BEFORE_RELEASE == TICKS_BEFORE_RELEASE - 1 {
-            allocator::release_freed_memory();
+            release_freed_memory();
         }
     };
     exit as u8
@@ -81,4 +81,11 @@ fn processor_time() -> Duration {
         mimalloc::sys::mi_process_info(skip, &mut user_ms, &mut system_ms, skip, skip, skip, skip, skip)
     };
     Duration::from_millis((user_ms + system_ms) as u64)
+}
+
+/// mimalloc returns memory to the system only in the course of later calls, which an idle process does not make.
+#[allow(unsafe_code)]
+fn release_freed_memory() {
+    // SAFETY: any thread may call this at any time.
+    unsafe { mimalloc::sys::mi_collect(true) };
 }

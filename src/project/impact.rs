@@ -22,12 +22,12 @@ impl Project {
         let typed = impact::split_target(target).map_or(target, |(file, _)| file);
         let (path, symbol) = (self.inside(typed)?, &target[typed.len()..]);
         let depth = u32::try_from(depth).unwrap_or(u32::MAX);
-        self.look(Need::Sources, |look| {
-            let snapshot = &look.snapshot;
+        self.sweep(Need::Sources, |sweep| {
+            let snapshot = &sweep.snapshot;
             // A bare word is a symbol before it is a directory; `./word` and `word/` never are.
             let is_path = typed.contains(['/', '\\']) || typed.starts_with('.');
-            let is_file = snapshot.survey().find(&path).is_some();
-            let is_directory = look.listing.directories.contains(&path);
+            let is_file = snapshot.find(&path).is_some();
+            let is_directory = sweep.listing.directories.contains(&path);
             let analyze = |target: &str| {
                 self.with_unread_note(&snapshot.files, target, impact::analyze(snapshot, target, depth))
             };
@@ -37,8 +37,8 @@ impl Project {
             }
             match analyze(target) {
                 Err(Error::NotFound(_)) if is_directory => analyze(&exact),
-                Err(Error::NotFound(_)) if is_path || skip_of(&look.listing, &path).is_some() => {
-                    Err(not_found(&look.listing, &path))
+                Err(Error::NotFound(_)) if is_path || skip_of(&sweep.listing, &path).is_some() => {
+                    Err(not_found(&sweep.listing, &path))
                 }
                 result => result,
             }

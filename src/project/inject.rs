@@ -5,7 +5,7 @@ use crate::{
     discover::Need,
     error::Result,
     inject::{Block, Budget, InjectionPayload, Page, Preamble, Style, Upkeep, wording},
-    sync::{Atlas, readable_root_pair},
+    sync::{Maps, readable_root_pair},
 };
 
 impl Project {
@@ -14,9 +14,9 @@ impl Project {
         if !has_root_pair(&self.root) {
             return Ok(InjectionPayload::hint(wording::UNMAPPED, Budget::new(&self.config, window)));
         }
-        self.look(Need::Pairs, |look| {
-            let atlas = look.atlas()?;
-            Ok(self.payload_of(&atlas, window, upkeep, look.plan(&atlas).stale_files()))
+        self.sweep(Need::Pairs, |sweep| {
+            let maps = sweep.maps()?;
+            Ok(self.payload_of(&maps, window, upkeep, sweep.plan(&maps).stale_files()))
         })
     }
 
@@ -26,15 +26,15 @@ impl Project {
             return Ok(block.pages.iter().map(Page::removed).collect());
         }
         let style = Style { expansion: block.expansion, upkeep: Upkeep::ByHost };
-        self.look(Need::Pairs, |look| {
-            let atlas = look.atlas()?;
-            Ok(block.pages.iter().map(|page| page.renewed(&atlas, style)).collect())
+        self.sweep(Need::Pairs, |sweep| {
+            let maps = sweep.maps()?;
+            Ok(block.pages.iter().map(|page| page.renewed(&maps, style)).collect())
         })
     }
 
     pub(super) fn payload_of(
         &self,
-        atlas: &Atlas,
+        maps: &Maps,
         window: Option<usize>,
         upkeep: Upkeep,
         stale: Vec<String>,
@@ -45,7 +45,7 @@ impl Project {
         }
         let style = Style { expansion: self.config.context_expansion, upkeep };
         let preamble = Preamble { style, root_note: self.root_note(), stale };
-        InjectionPayload::new(atlas, budget, preamble)
+        InjectionPayload::new(maps, budget, preamble)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::{
     CleanResult, InitResult, PatchMode, PatchResult, PatchSize, Project, ValidateResult,
-    look::{Look, Memory},
     root::{not_found, skip_of},
     summarize::Occasion,
+    sweep::{ProjectState, Sweep},
 };
 use crate::{
     artifact::Side,
@@ -14,7 +14,7 @@ use crate::{
     llm::Usage,
     model::{MAP_FILE, Skip},
     publish::{IgnoreLines, Insistence},
-    sync::{Applied, Atlas, Plan, Shift, diagnose},
+    sync::{Applied, Maps, Plan, Shift, diagnose},
     text::path,
 };
 
@@ -28,20 +28,20 @@ impl Project {
 
     /// What [`Self::init`] would write and spend.
     pub fn preview_init(&self) -> Result<InitResult> {
-        let (result, atlas) = self.look(Need::Pairs, |look| {
-            self.require_files(look)?;
-            let atlas = look.atlas()?;
-            let would_write = Some(look.plan(&atlas).writes.len());
-            Ok((InitResult { would_write, ..describe(look, &atlas) }, atlas))
+        let (result, maps) = self.sweep(Need::Pairs, |sweep| {
+            self.require_files(sweep)?;
+            let maps = sweep.maps()?;
+            let would_write = Some(sweep.plan(&maps).writes.len());
+            Ok((InitResult { would_write, ..describe(sweep, &maps) }, maps))
         })?;
-        Ok(InitResult { usage: self.estimate_summaries(&atlas)?, ..result })
+        Ok(InitResult { usage: self.estimate_summaries(&maps)?, ..result })
     }
 
     /// Parses everything at or below `scope` anew, and regenerates its pairs and those above it.
     pub fn reinit(&self, scope: Option<&str>) -> Result<InitResult> {
         let scope = scope.map(|scope| self.inside(scope)).transpose()?.unwrap_or_default();
-        self.with_memory(|memory| {
-            memory.store.forget(&scope);
+        self.with_state(|state| {
+            state.store.forget(&scope);
             Ok(())
         })?;
         self.rebuild(&scope)
@@ -53,18 +53,18 @@ impl Project {
         let is_in_scope =
             |directory: &str, side| mode != PatchMode::Small || is_within_small(&targets, directory, side);
         let mut was_current = false;
-        let (mut result, atlas) = self.with_writer(|memory| {
-            memory.store.distrust(&targets);
-            let look = self.certain_look(memory)?;
-            if !look.is_initialized() {
+        let (mut result, maps) = self.with_writer(|state| {
+            state.store.distrust(&targets);
+            let sweep = self.certain_sweep(state)?;
+            if !sweep.is_initialized() {
                 return Err(Error::NotInitialized);
             }
-            let (mut look, changed_gitignore) = self.hide(look, Insistence::UnlessStashed)?;
-            let atlas = look.atlas()?;
-            let mut plan = look.plan(&atlas);
-            let shift = diagnose(&self.root, &atlas, look.on_disk(), &plan)
+            let (mut sweep, changed_gitignore) = self.hide(sweep, Insistence::UnlessStashed)?;
+            let maps = sweep.maps()?;
+            let mut plan = sweep.plan(&maps);
+            let shift = diagnose(&self.root, &maps, sweep.on_disk(), &plan)
                 .shift
-                .or(routing_shift(&atlas, &plan, &targets));
+                .or(routing_shift(&maps, &plan, &targets));
             was_current = mode != PatchMode::Structural && shift.is_none() && plan.writes.is_empty();
             let (patch_mode, reason) = match (mode, shift) {
                 (PatchMode::Small, Some(shift)) => {
@@ -83,7 +83,7 @@ impl Project {
             let unmapped = |target: &String| {
                 let is_unknown =
                     shift != Some(Shift::Shape) && self.root.join(target).symlink_metadata().is_err();
-                let reason = skip_of(&look.listing, target)
+                let reason = skip_of(&sweep.listing, target)
                     .map(|skip| skip.reason.as_str())
                     .or(is_unknown.then_some("does not exist"));
                 Some(Skip { path: target.clone(), reason: reason?.to_owned() })
@@ -99,11 +99,11 @@ impl Project {
                     changed_gitignore,
                     usage: Usage::default(),
                 },
-                atlas,
+                maps,
             ))
         })?;
         result.usage =
-            self.add_summaries(&atlas, Occasion::Patch(&targets), is_in_scope, &mut result.written)?;
+            self.add_summaries(&maps, Occasion::Patch(&targets), is_in_scope, &mut result.written)?;
         if was_current && !result.written.is_empty() {
             result.reason = "new summaries".to_owned();
         }
@@ -113,30 +113,30 @@ impl Project {
     /// Checks the maps against the project, and changes nothing in it.
     pub fn validate(&self) -> Result<ValidateResult> {
         // Taking the writers' lock keeps a run that is half done from being reported as faults.
-        self.with_writer(|memory| {
-            let mut look = self.certain_look(memory)?;
-            let atlas = look.atlas()?;
+        self.with_writer(|state| {
+            let mut sweep = self.certain_sweep(state)?;
+            let maps = sweep.maps()?;
             let discrepancies =
-                diagnose(&self.root, &atlas, look.on_disk(), &look.plan(&atlas)).discrepancies;
+                diagnose(&self.root, &maps, sweep.on_disk(), &sweep.plan(&maps)).discrepancies;
             Ok(ValidateResult { ok: discrepancies.is_empty(), discrepancies, ..ValidateResult::default() })
         })
     }
 
     /// Repairs what [`Self::validate`] finds.
     pub fn fix(&self) -> Result<ValidateResult> {
-        let (mut result, atlas, repaired, is_partial) = self.with_writer(|memory| {
-            let (mut look, _) = self.hide(self.certain_look(memory)?, Insistence::Always)?;
-            let atlas = look.atlas()?;
-            let plan = look.plan(&atlas);
-            let diagnosis = diagnose(&self.root, &atlas, look.on_disk(), &plan);
+        let (mut result, maps, repaired, is_partial) = self.with_writer(|state| {
+            let (mut sweep, _) = self.hide(self.certain_sweep(state)?, Insistence::Always)?;
+            let maps = sweep.maps()?;
+            let plan = sweep.plan(&maps);
+            let diagnosis = diagnose(&self.root, &maps, sweep.on_disk(), &plan);
             let size = diagnosis
                 .shift
-                .or(routing_shift(&atlas, &plan, &[]))
+                .or(routing_shift(&maps, &plan, &[]))
                 .map_or(PatchSize::Small, |_| PatchSize::Structural);
             let Applied { written, removed } = plan.apply(&self.root, &self.control)?;
             let patch_mode = (!diagnosis.discrepancies.is_empty()).then_some(size);
-            let maps = plan.writes.iter().filter(|write| write.side == Side::Map);
-            let mut repaired: Vec<_> = maps.map(|write| write.model.dir.clone()).collect();
+            let map_writes = plan.writes.iter().filter(|write| write.side == Side::Map);
+            let mut repaired: Vec<_> = map_writes.map(|write| write.model.dir.clone()).collect();
             repaired.sort_unstable();
             let result = ValidateResult {
                 ok: true,
@@ -146,10 +146,10 @@ impl Project {
                 removed,
                 ..ValidateResult::default()
             };
-            Ok((result, atlas.clone(), repaired, plan.is_partial()))
+            Ok((result, maps.clone(), repaired, plan.is_partial()))
         })?;
         result.usage =
-            self.add_summaries(&atlas, Occasion::Fix(&repaired), |_, _| true, &mut result.written)?;
+            self.add_summaries(&maps, Occasion::Fix(&repaired), |_, _| true, &mut result.written)?;
         if result.usage.owed > 0 || is_partial {
             // Files that the model did not get to are still dirty, and a partial checkout cannot mend all.
             ValidateResult { ok: result.ok, discrepancies: result.discrepancies, .. } = self.validate()?;
@@ -160,50 +160,50 @@ impl Project {
 
     /// Removes every file of ours, our lines in ignore files, and the project's cache.
     pub fn clean(&self) -> Result<CleanResult> {
-        self.with_writer(|memory| {
-            let listing = memory.list(self, Need::Pairs)?;
+        self.with_writer(|state| {
+            let listing = state.list(self, Need::Pairs)?;
             listing.git_failure.clone().map_or(Ok(()), |words| Err(Error::Git(words)))?;
-            let removed = Plan::for_clean(&self.root, &listing, memory.on_disk())
+            let removed = Plan::for_clean(&self.root, &listing, state.on_disk())
                 .apply(&self.root, &self.control)?
                 .removed;
             let changed_gitignore = IgnoreLines::new(&self.root).remove(None)?.contains(&".gitignore");
-            memory.store.erase();
-            *memory = Memory::new(&self.root);
+            state.store.erase();
+            *state = ProjectState::new(&self.root);
             Ok(CleanResult { removed, changed_gitignore })
         })
     }
 
     /// Runs `work` as the root's only writer, among all threads and processes.
-    pub(super) fn with_writer<T>(&self, work: impl FnMut(&mut Memory) -> Result<T>) -> Result<T> {
+    pub(super) fn with_writer<T>(&self, work: impl FnMut(&mut ProjectState) -> Result<T>) -> Result<T> {
         let _lock = disk::lock(&self.root, &self.control)?;
-        self.with_memory(work)
+        self.with_state(work)
     }
 
     fn rebuild(&self, scope: &str) -> Result<InitResult> {
         let is_in_scope = |directory: &str, _| path::are_in_line(directory, scope);
-        let (mut result, atlas) = self.with_writer(|memory| {
-            let (mut look, changed_gitignore) = self.hide(self.certain_look(memory)?, Insistence::Always)?;
-            let atlas = look.atlas()?;
-            let mut plan = look.plan(&atlas);
+        let (mut result, maps) = self.with_writer(|state| {
+            let (mut sweep, changed_gitignore) = self.hide(self.certain_sweep(state)?, Insistence::Always)?;
+            let maps = sweep.maps()?;
+            let mut plan = sweep.plan(&maps);
             // A part of the maps is of no use while the rest, which it links to, is missing.
-            if look.on_disk().is_initialized() && !plan.moves_pairs() {
+            if sweep.on_disk().is_initialized() && !plan.moves_pairs() {
                 plan.retain(is_in_scope);
             }
-            let is_known = atlas.snapshot.files.iter().any(|file| path::strip(&file.path, scope).is_some());
+            let is_known = maps.snapshot.files.iter().any(|file| path::strip(&file.path, scope).is_some());
             if !is_known && plan.removals.is_empty() {
-                self.require_files(&look)?;
-                return Err(not_found(&look.listing, scope));
+                self.require_files(&sweep)?;
+                return Err(not_found(&sweep.listing, scope));
             }
             let Applied { written, removed } = plan.apply(&self.root, &self.control)?;
-            Ok((InitResult { written, removed, changed_gitignore, ..describe(&look, &atlas) }, atlas))
+            Ok((InitResult { written, removed, changed_gitignore, ..describe(&sweep, &maps) }, maps))
         })?;
-        result.usage = self.add_summaries(&atlas, Occasion::Init(scope), is_in_scope, &mut result.written)?;
+        result.usage = self.add_summaries(&maps, Occasion::Init(scope), is_in_scope, &mut result.written)?;
         Ok(result)
     }
 
-    pub(super) fn require_files(&self, look: &Look) -> Result<()> {
-        let why = match &look.listing.skipped[..] {
-            _ if !look.snapshot.files.is_empty() => return Ok(()),
+    pub(super) fn require_files(&self, sweep: &Sweep) -> Result<()> {
+        let why = match &sweep.listing.skipped[..] {
+            _ if !sweep.snapshot.files.is_empty() => return Ok(()),
             [] => "it holds no files".to_owned(),
             [first, ..] => format!(
                 "everything in it is left out, such as {} ({})",
@@ -217,16 +217,16 @@ impl Project {
     /// Has the model write what is owed, then rewrites the pairs in scope and adds them to `written`.
     fn add_summaries(
         &self,
-        atlas: &Atlas,
+        maps: &Maps,
         occasion: Occasion,
         is_in_scope: impl Fn(&str, Side) -> bool,
         written: &mut Vec<String>,
     ) -> Result<Usage> {
-        self.summarize(atlas, occasion, |project| {
-            project.with_writer(|memory| {
-                let mut look = project.certain_look(memory)?;
-                let atlas = look.atlas()?;
-                let mut plan = look.plan(&atlas);
+        self.summarize(maps, occasion, |project| {
+            project.with_writer(|state| {
+                let mut sweep = project.certain_sweep(state)?;
+                let maps = sweep.maps()?;
+                let mut plan = sweep.plan(&maps);
                 plan.retain(&is_in_scope);
                 let known: std::collections::HashSet<_> = written.iter().cloned().collect();
                 written.extend(
@@ -241,12 +241,12 @@ impl Project {
     }
 }
 
-fn describe(look: &Look, atlas: &Atlas) -> InitResult {
+fn describe(sweep: &Sweep, maps: &Maps) -> InitResult {
     InitResult {
-        files: atlas.file_count(),
-        directories: atlas.mapped().count(),
-        skipped: look.skipped(),
-        mirrored: atlas.placement.mirrored.clone(),
+        files: maps.file_count(),
+        directories: maps.mapped().count(),
+        skipped: sweep.skipped(),
+        mirrored: maps.placement.mirrored.clone(),
         ..InitResult::default()
     }
 }
@@ -261,16 +261,16 @@ fn is_within_small(targets: &[String], directory: &str, side: Side) -> bool {
 
 /// [`Shift::Routing`] if `plan` goes beyond a few related files' pairs and their ancestors' indexes.
 /// With no `targets`, the deepest map that differs stands for them.
-fn routing_shift(atlas: &Atlas, plan: &Plan, targets: &[String]) -> Option<Shift> {
-    let survey = atlas.snapshot.survey();
+fn routing_shift(maps: &Maps, plan: &Plan, targets: &[String]) -> Option<Shift> {
+    let snapshot = &*maps.snapshot;
     let deepest = [path::join(&plan.writes.first()?.model.dir, MAP_FILE)];
     let targets = if targets.is_empty() { &deepest } else { targets };
     let are_related = |a: &String, b: &String| {
         let imports = |from, to| {
-            survey
+            snapshot
                 .find(from)
-                .zip(survey.find(to))
-                .is_some_and(|(from, to)| survey.graph.dependencies[from].contains(&to))
+                .zip(snapshot.find(to))
+                .is_some_and(|(from, to)| snapshot.graph.dependencies[from].contains(&to))
         };
         path::parent(a) == path::parent(b) || imports(a, b) || imports(b, a)
     };

@@ -3,9 +3,9 @@
 mod fitting;
 mod impact;
 mod inject;
-mod look;
 mod maintain;
 mod outline;
+mod report;
 mod request;
 mod results;
 mod retrieve;
@@ -13,6 +13,7 @@ mod root;
 mod site;
 mod status;
 mod summarize;
+mod sweep;
 mod view;
 
 use std::{
@@ -20,12 +21,13 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-pub use look::STACK_BYTES;
 pub use outline::{OutlineImport, OutlineLoss, OutlineResult, OutlineSymbol};
-pub use request::{Answer, Arguments, Report, Request};
+pub use report::Report;
+pub use request::{Answer, Arguments, Request};
 pub use results::{CleanResult, InitResult, PatchMode, PatchResult, PatchSize, ValidateResult};
 pub use root::{find_root, has_root_pair};
 pub use status::{PairResult, StatusResult};
+pub use sweep::STACK_BYTES;
 pub use view::{Scene, ViewResult};
 
 use crate::{
@@ -60,7 +62,7 @@ impl Project {
             Some(root) => root::check(root)?,
             None => root::check(&find_root(&std::env::current_dir().map_err(Error::io("."))?))?,
         };
-        look::start_workers();
+        sweep::start_workers();
         Ok(Self {
             config: Config::load(&root, options)?,
             base: root.clone(),

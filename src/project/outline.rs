@@ -98,13 +98,13 @@ impl Project {
     /// The outline of `file`.
     pub fn outline(&self, file: &str) -> Result<OutlineResult> {
         let target = self.inside(file)?;
-        self.look(Need::Sources, |look| match look.snapshot.survey().find(&target) {
-            Some(id) => Ok(outline(&look.snapshot, id)),
-            None if look.listing.directories.contains(&target) => Err(Error::Usage(format!(
+        self.sweep(Need::Sources, |sweep| match sweep.snapshot.find(&target) {
+            Some(id) => Ok(outline(&sweep.snapshot, id)),
+            None if sweep.listing.directories.contains(&target) => Err(Error::Usage(format!(
                 "{} is a directory; outline takes a file",
                 text::quote(path::display(&target))
             ))),
-            None => Err(not_found(&look.listing, &target)),
+            None => Err(not_found(&sweep.listing, &target)),
         })
     }
 }

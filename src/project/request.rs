@@ -1,9 +1,9 @@
 //! The one dispatch from a named operation to its answer, shared by every host.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{PatchMode, Project, fitting::Fitting};
+use super::{PatchMode, Project, Report, fitting::Fitting};
 use crate::{
     error::{Error, Result, catch_panic},
     inject::Upkeep,
@@ -27,22 +27,6 @@ pub enum Request {
     Outline { file: String },
     Impact { target: String, depth: Option<usize> },
     Pair { directory: String },
-}
-
-/// A result that can also be read as text.
-pub trait Report: Serialize {
-    /// The result for people and agents, without a final newline.
-    fn text(&self) -> String;
-
-    /// A few lines that stand for the text, where its first ones would not.
-    fn summary(&self) -> Option<String> {
-        None
-    }
-
-    /// Whether nothing was found wrong or left undone.
-    fn is_success(&self) -> bool {
-        true
-    }
 }
 
 /// An operation's result in both forms.

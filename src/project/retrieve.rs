@@ -1,6 +1,6 @@
 //! Which files and lines a task touches.
 
-use super::{Project, Report, has_root_pair, look::Look};
+use super::{Project, Report, has_root_pair, sweep::Sweep};
 use crate::{
     artifact,
     discover::Need,
@@ -43,7 +43,7 @@ impl Project {
 
     /// Brings the index up to date and loads its list of files, so that the first query need not.
     pub fn warm_up(&self) -> Result<()> {
-        self.look(Need::Sources, |_| Ok(()))
+        self.sweep(Need::Sources, |_| Ok(()))
     }
 
     /// Hands `work` the project as it is now, with its history as it was last read.
@@ -67,11 +67,11 @@ impl Project {
                 .find(|pair| is_mapped && has(&pair.index) && has(&pair.map))
         };
         let read = &|file: &str| disk::read(&self.root, file, MAX_FILE_BYTES).ok()?;
-        self.with_memory(|memory| {
-            let (look, history) = rayon::join(|| Look::new(self, memory, Need::Sources), &history);
-            let (mut look, history) = (look?, &history?);
-            let summaries = &*look.summaries()?;
-            Ok(work(Corpus { snapshot: &look.snapshot, summaries, history, read, pair_of, weights }))
+        self.with_state(|state| {
+            let (sweep, history) = rayon::join(|| Sweep::new(self, state, Need::Sources), &history);
+            let (mut sweep, history) = (sweep?, &history?);
+            let summaries = &*sweep.summaries()?;
+            Ok(work(Corpus { snapshot: &sweep.snapshot, summaries, history, read, pair_of, weights }))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Project,
-    look::{Look, Memory},
+    sweep::{ProjectState, Sweep},
 };
 use crate::{
     artifact,
@@ -12,61 +12,61 @@ use crate::{
     error::{Error, Result},
     model::{INDEX_FILE, MAP_FILE, MIRROR},
     publish::{Habits, IgnoreLines, Insistence, Site},
-    sync::Atlas,
+    sync::Maps,
     text::path,
 };
 
 impl Project {
-    /// Looks at the project once its ignore files have the lines that the pairs will need, and no others of ours.
+    /// Sweeps the project once its ignore files have the lines that the pairs will need, and no others of ours.
     /// Says whether a line was added to `.gitignore`.
-    pub(super) fn hide<'a>(&'a self, look: Look<'a>, insistence: Insistence) -> Result<(Look<'a>, bool)> {
-        let (mut look, changed_gitignore) = self.add_lines(look, insistence)?;
-        let atlas = look.atlas()?;
-        let is_moving = look.hides_maps() && look.on_disk().has_strays() && look.plan(&atlas).moves_pairs();
-        let layout = Some((atlas.snapshot.survey(), &atlas.placement));
+    pub(super) fn hide<'a>(&'a self, sweep: Sweep<'a>, insistence: Insistence) -> Result<(Sweep<'a>, bool)> {
+        let (mut sweep, changed_gitignore) = self.add_lines(sweep, insistence)?;
+        let maps = sweep.maps()?;
+        let is_moving = sweep.hides_maps() && sweep.on_disk().has_strays() && sweep.plan(&maps).moves_pairs();
+        let layout = Some((&*maps.snapshot, &maps.placement));
         if is_moving && !IgnoreLines::new(&self.root).remove(layout)?.is_empty() {
-            look = Look::new(self, look.memory, Need::Pairs)?;
+            sweep = Sweep::new(self, sweep.state, Need::Pairs)?;
         }
-        Ok((look, changed_gitignore))
+        Ok((sweep, changed_gitignore))
     }
 
     /// As [`Self::hide`], for a run that moves no pair: the lines that hide them where they are stay.
     pub(super) fn add_lines<'a>(
         &'a self,
-        mut look: Look<'a>,
+        mut sweep: Sweep<'a>,
         insistence: Insistence,
-    ) -> Result<(Look<'a>, bool)> {
-        if look.snapshot.files.is_empty() {
-            return Ok((look, false));
+    ) -> Result<(Sweep<'a>, bool)> {
+        if sweep.snapshot.files.is_empty() {
+            return Ok((sweep, false));
         }
-        let atlas = look.atlas()?;
-        let (survey, placement) = (atlas.snapshot.survey(), &atlas.placement);
-        placement.require_room(survey)?;
-        if !look.hides_maps() {
-            return Ok((look, false));
+        let maps = sweep.maps()?;
+        let (snapshot, placement) = (&*maps.snapshot, &maps.placement);
+        placement.require_room(snapshot)?;
+        if !sweep.hides_maps() {
+            return Ok((sweep, false));
         }
-        let added = IgnoreLines::new(&self.root).add(survey, placement, insistence)?;
+        let added = IgnoreLines::new(&self.root).add(snapshot, placement, insistence)?;
         for file in &added {
             self.notify(format!(
                 "Added a line to {file}, since a tool that reads nothing else would take in the maps. Commit it, so that `git stash` leaves it."
             ));
         }
-        look.warn_of_exposure(&atlas);
+        sweep.warn_of_exposure(&maps);
         if added.is_empty() {
-            return Ok((look, false));
+            return Ok((sweep, false));
         }
         // Ignore files are mapped files themselves.
-        Ok((Look::new(self, look.memory, Need::Pairs)?, added.contains(&".gitignore")))
+        Ok((Sweep::new(self, sweep.state, Need::Pairs)?, added.contains(&".gitignore")))
     }
 
-    /// A look that rests on no guess about what git tracks, as writing or judging the maps needs.
-    pub(super) fn certain_look<'a>(&'a self, memory: &'a mut Memory) -> Result<Look<'a>> {
-        let look = Look::new(self, memory, Need::Pairs)?;
-        look.listing.git_failure.clone().map_or(Ok(look), |words| Err(Error::Git(words)))
+    /// A sweep that rests on no guess about what git tracks, as writing or judging the maps needs.
+    pub(super) fn certain_sweep<'a>(&'a self, state: &'a mut ProjectState) -> Result<Sweep<'a>> {
+        let sweep = Sweep::new(self, state, Need::Pairs)?;
+        sweep.listing.git_failure.clone().map_or(Ok(sweep), |words| Err(Error::Git(words)))
     }
 }
 
-impl Look<'_> {
+impl Sweep<'_> {
     /// False for a team that commits its maps.
     pub fn hides_maps(&self) -> bool {
         self.project.config.gitignore && !root_files().any(|file| self.listing.tracked.has_file(&file))
@@ -82,17 +82,17 @@ impl Look<'_> {
     }
 
     /// Gives a notice for each tool that would take in the hidden maps as things stand.
-    pub fn warn_of_exposure(&self, atlas: &Atlas) {
+    pub fn warn_of_exposure(&self, maps: &Maps) {
         if !self.hides_maps() {
             return;
         }
-        let (survey, placement) = (atlas.snapshot.survey(), &atlas.placement);
-        for file in IgnoreLines::new(&self.project.root).missing(survey, placement) {
+        let (snapshot, placement) = (&*maps.snapshot, &maps.placement);
+        for file in IgnoreLines::new(&self.project.root).missing(snapshot, placement) {
             self.project.notify(format!(
                 "{file} lacks our line, so a packager or linter would take in the maps; `project-map init` adds it."
             ));
         }
-        placement.advice(survey).for_each(|advice| self.project.notify(advice.to_owned()));
+        placement.advice(snapshot).for_each(|advice| self.project.notify(advice.to_owned()));
     }
 
     /// Where pairs may go.
@@ -104,7 +104,7 @@ impl Look<'_> {
                 && nested.iter().all(|inner| path::strip(file, inner).is_none())
         };
         let is_hidden = self.hides_maps();
-        let (tracked, survey) = (&self.listing.tracked, self.snapshot.survey());
+        let (tracked, snapshot) = (&self.listing.tracked, &*self.snapshot);
         let is_tracked_beside = |file: &&str| path::strip(file, MIRROR).is_none() && tracked.has_file(file);
         let committed: Vec<_> = match tracked.is_known() {
             // Some pairs may be committed although the root's is not. Those stay, and the rest are hidden.
@@ -116,7 +116,7 @@ impl Look<'_> {
         let mut site = Site {
             nested: nested.clone(),
             has_git: tracked.is_known(),
-            habits: Habits::read(root, survey),
+            habits: Habits::read(root, snapshot),
             ..Site::default()
         };
         for file in committed {
@@ -146,7 +146,7 @@ impl Look<'_> {
         }
         site.barred.retain(|directory, _| site.is_beside || directory.is_empty());
         site.cannot_hide =
-            is_hidden.then(|| IgnoreLines::new(root).obstacle(survey, site.is_beside)).flatten();
+            is_hidden.then(|| IgnoreLines::new(root).obstacle(snapshot, site.is_beside)).flatten();
         site
     }
 }

@@ -57,28 +57,28 @@ pub struct PairResult {
 impl Project {
     /// How the maps stand. Changes nothing in the project.
     pub fn status(&self) -> Result<StatusResult> {
-        self.look(Need::Pairs, |look| {
-            let atlas = look.atlas()?;
-            let initialized = look.is_initialized();
+        self.sweep(Need::Pairs, |sweep| {
+            let maps = sweep.maps()?;
+            let initialized = sweep.is_initialized();
             if initialized {
-                look.warn_of_exposure(&atlas);
+                sweep.warn_of_exposure(&maps);
             }
-            let stale = if initialized { look.plan(&atlas).stale_files() } else { Vec::new() };
-            let payload = self.payload_of(&atlas, None, Upkeep::ByHand, stale.clone());
+            let stale = if initialized { sweep.plan(&maps).stale_files() } else { Vec::new() };
+            let payload = self.payload_of(&maps, None, Upkeep::ByHand, stale.clone());
             Ok(StatusResult {
                 payload_tokens: if payload.included.is_empty() { 0 } else { payload.tokens },
                 initialized,
                 fresh: initialized && stale.is_empty(),
                 stale,
-                dirty: atlas.dirty_count(),
-                owed: match atlas.summaries.is_in_use || self.config.model.is_some() {
-                    true => atlas.summaries.owed(&atlas.snapshot.files, &atlas.snapshot.graph),
+                dirty: maps.dirty_count(),
+                owed: match maps.summaries.is_in_use || self.config.model.is_some() {
+                    true => maps.summaries.owed(&maps.snapshot.files, &maps.snapshot.graph),
                     false => 0,
                 },
-                files: atlas.file_count(),
-                directories: atlas.mapped().count(),
-                skipped: look.skipped(),
-                mirrored: atlas.placement.mirrored.clone(),
+                files: maps.file_count(),
+                directories: maps.mapped().count(),
+                skipped: sweep.skipped(),
+                mirrored: maps.placement.mirrored.clone(),
                 prompt_injection_mode: self.config.prompt_injection_mode,
             })
         })
@@ -87,13 +87,13 @@ impl Project {
     /// The current pair of `directory`.
     pub fn pair(&self, directory: &str) -> Result<PairResult> {
         let target = self.inside(directory)?;
-        self.look(Need::Pairs, |look| {
-            let atlas = look.atlas()?;
-            let (id, _) = atlas
+        self.sweep(Need::Pairs, |sweep| {
+            let maps = sweep.maps()?;
+            let (id, _) = maps
                 .mapped()
                 .find(|(_, folder)| folder.path == target)
-                .ok_or_else(|| not_found(&look.listing, &target))?;
-            let model = atlas.model(id);
+                .ok_or_else(|| not_found(&sweep.listing, &target))?;
+            let model = maps.model(id);
             let [index, map] = Side::BOTH.map(|side| artifact::render(model, side));
             Ok(PairResult { paths: model.pair.clone(), index, map })
         })
@@ -101,6 +101,6 @@ impl Project {
 
     /// What a walk finds, for a watcher.
     pub fn listing(&self) -> Result<Listing> {
-        self.with_memory(|memory| memory.list(self, Need::Pairs))
+        self.with_state(|state| state.list(self, Need::Pairs))
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     llm::{self, Limits, Usage},
     model::Control,
     summarizer::{self, Scheduler, Update},
-    sync::Atlas,
+    sync::Maps,
     text::path,
 };
 
@@ -25,11 +25,11 @@ pub(super) enum Occasion<'a> {
 }
 
 impl Project {
-    /// Runs after the structure of `atlas` is written, with no lock held.
+    /// Runs after the structure of `maps` is written, with no lock held.
     /// Calls `rewrite_pairs` each time the model text changes, even when the run then fails or is aborted.
     pub(super) fn summarize(
         &self,
-        atlas: &Atlas,
+        maps: &Maps,
         occasion: Occasion,
         mut rewrite_pairs: impl FnMut(&Self) -> Result<()>,
     ) -> Result<Usage> {
@@ -41,14 +41,14 @@ impl Project {
         };
         // An abort must not leave the pairs behind the model text.
         let mut on_change = || rewrite_pairs(&Self { control: Control::default(), ..self.clone() });
-        self.with_update(atlas, occasion, |update| {
+        self.with_update(maps, occasion, |update| {
             let has_changed = match llm.as_deref() {
                 Some(llm) => {
                     let (limits, max_tokens) = (self.with_settings(llm.limits()), self.config.llm_max_tokens);
                     return update
                         .ask(Scheduler { llm, limits, max_tokens, control: &self.control }, &mut on_change);
                 }
-                None if !atlas.summaries.has_drifted(&atlas.snapshot.files) => false,
+                None if !maps.summaries.has_drifted(&maps.snapshot.files) => false,
                 None if matches!(occasion, Occasion::Fix(_)) => update.drop_stale()?,
                 None => update.restore()?,
             };
@@ -57,13 +57,13 @@ impl Project {
     }
 
     /// What `init` would spend on the chosen model, or on a typical one.
-    pub(super) fn estimate_summaries(&self, atlas: &Atlas) -> Result<Usage> {
+    pub(super) fn estimate_summaries(&self, maps: &Maps) -> Result<Usage> {
         let limits = match (&self.llm, &self.config.model) {
             (Some(llm), _) => Some(llm.limits()),
             (None, model) => model.as_deref().map(llm::limits_of).transpose()?,
         };
         let window = self.with_settings(limits.unwrap_or_default()).window;
-        let mut usage = self.with_update(atlas, Occasion::Init(""), |update| {
+        let mut usage = self.with_update(maps, Occasion::Init(""), |update| {
             update.estimate(window, self.config.llm_max_tokens)
         })?;
         if limits.is_none() && usage.calls > 0 {
@@ -73,7 +73,7 @@ impl Project {
         Ok(usage)
     }
 
-    fn with_update<T>(&self, atlas: &Atlas, occasion: Occasion, work: impl FnOnce(Update) -> T) -> T {
+    fn with_update<T>(&self, maps: &Maps, occasion: Occasion, work: impl FnOnce(Update) -> T) -> T {
         let covers = |item: &str| match occasion {
             Occasion::Init(scope) => path::are_in_line(item, scope),
             Occasion::Patch(targets) => targets.iter().any(|target| path::are_in_line(item, target)),
@@ -81,15 +81,14 @@ impl Project {
                 let is_repaired = |directory: &str| {
                     directories.binary_search_by(|known| known.as_str().cmp(directory)).is_ok()
                 };
-                is_repaired(item)
-                    || is_repaired(path::parent(item)) && atlas.snapshot.survey().find(item).is_some()
+                is_repaired(item) || is_repaired(path::parent(item)) && maps.snapshot.find(item).is_some()
             }
         };
         work(Update {
             root: &self.root,
-            files: &atlas.snapshot.files,
-            graph: &atlas.snapshot.graph,
-            readers: self.with_memory(|memory| Ok(memory.readers)).unwrap_or(disk::Readers::OWNER),
+            files: &maps.snapshot.files,
+            graph: &maps.snapshot.graph,
+            readers: self.with_state(|state| Ok(state.readers)).unwrap_or(disk::Readers::OWNER),
             store_folder: summarizer::reply_store_folder().as_deref(),
             covers: &covers,
             covers_all_stale: !matches!(occasion, Occasion::Init(_)),

@@ -4,14 +4,14 @@ use std::{fs, io, path::Path};
 
 use serde::Serialize;
 
-use super::{Answer, Project, look::Look};
+use super::{Answer, Project, sweep::Sweep};
 use crate::{
     artifact::{self, VIEW_FILE},
     discover::Need,
     disk,
     error::{Error, Result, catch_panic},
     publish::Insistence,
-    sync::Atlas,
+    sync::Maps,
 };
 
 /// What a picture of the project shows.
@@ -19,7 +19,7 @@ pub struct Scene<'a> {
     /// The project's root.
     pub root: &'a Path,
     /// Every directory's model, and the files behind them.
-    pub atlas: &'a Atlas,
+    pub maps: &'a Maps,
     /// The directories whose pair on disk is missing or out of date, sorted. Empty before `init`.
     pub stale: Vec<&'a str>,
 }
@@ -43,17 +43,17 @@ impl Project {
     pub fn view(&self, out: Option<&Path>, draw: impl Fn(&Scene) -> String) -> Result<Answer> {
         let file = out.map_or_else(|| self.root.join(VIEW_FILE), Path::to_owned);
         let result = catch_panic(|| {
-            self.with_writer(|memory| {
-                let (mut look, changed_gitignore) = match out {
-                    Some(_) => (Look::new(self, memory, Need::Pairs)?, false),
-                    None => self.add_lines(self.certain_look(memory)?, Insistence::Always)?,
+            self.with_writer(|state| {
+                let (mut sweep, changed_gitignore) = match out {
+                    Some(_) => (Sweep::new(self, state, Need::Pairs)?, false),
+                    None => self.add_lines(self.certain_sweep(state)?, Insistence::Always)?,
                 };
-                self.require_files(&look)?;
-                let atlas = look.atlas()?;
+                self.require_files(&sweep)?;
+                let maps = sweep.maps()?;
                 // Made all at once, they are made in parallel.
-                atlas.all_models();
-                let page = draw(&Scene { root: &self.root, atlas: &atlas, stale: stale(&atlas, &look) });
-                let readers = look.listing.readers_of("");
+                maps.all_models();
+                let page = draw(&Scene { root: &self.root, maps: &maps, stale: stale(&maps, &sweep) });
+                let readers = sweep.listing.readers_of("");
                 refuse_foreign(&file).map_err(Error::io(&file))?;
                 if out.is_some() {
                     (file.parent().map_or(Ok(()), fs::create_dir_all))
@@ -62,15 +62,15 @@ impl Project {
                 } else {
                     disk::write(&self.root, VIEW_FILE, page.as_bytes(), readers)?;
                     // A plan without pairs still puts up the markers that the page now needs.
-                    look.memory.list(self, Need::Pairs)?;
-                    let mut plan = look.plan(&atlas);
+                    sweep.state.list(self, Need::Pairs)?;
+                    let mut plan = sweep.plan(&maps);
                     plan.retain(|_, _| false);
                     plan.apply(&self.root, &self.control)?;
                 }
                 Ok(ViewResult {
                     file: file.to_string_lossy().into_owned(),
-                    files: atlas.file_count(),
-                    directories: atlas.mapped().count(),
+                    files: maps.file_count(),
+                    directories: maps.mapped().count(),
                     changed_gitignore,
                 })
             })
@@ -79,11 +79,11 @@ impl Project {
     }
 }
 
-fn stale<'a>(atlas: &'a Atlas, look: &Look) -> Vec<&'a str> {
-    if !look.on_disk().is_initialized() {
+fn stale<'a>(maps: &'a Maps, sweep: &Sweep) -> Vec<&'a str> {
+    if !sweep.on_disk().is_initialized() {
         return Vec::new();
     }
-    let writes = look.plan(atlas).writes;
+    let writes = sweep.plan(maps).writes;
     let mut stale: Vec<_> = writes.iter().map(|write| write.model.dir.as_str()).collect();
     stale.sort_unstable();
     stale

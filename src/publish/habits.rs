@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     disk,
-    summary::Survey,
+    snapshot::Snapshot,
     text::{self, path},
 };
 
@@ -55,9 +55,9 @@ pub struct Habits(Vec<Habit>);
 
 impl Habits {
     /// Those of the project at `root`.
-    pub fn read(root: &Path, survey: Survey) -> Self {
+    pub fn read(root: &Path, snapshot: &Snapshot) -> Self {
         let mut habits = Vec::new();
-        for file in survey.files_in(0) {
+        for file in snapshot.files_in(0) {
             let is_for_file = |rule: &&Rule| rule.1.split(' ').any(|start| file.path.starts_with(start));
             let mut rules = RULES.iter().filter(is_for_file).peekable();
             if rules.peek().is_some()

@@ -5,7 +5,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::{
     graph::FolderId,
     model::{Ecosystem, File, FileKind, INDEX_FILE, Language, MAP_FILE, Manifest},
-    summary::Survey,
+    snapshot::Snapshot,
     text::path,
 };
 
@@ -24,7 +24,7 @@ pub(super) enum Sign {
     /// A manifest inside that passes this test.
     Package(fn(&Manifest) -> bool),
     /// Whatever this finds.
-    Other(fn(Survey, FolderId) -> bool),
+    Other(fn(&Snapshot, FolderId) -> bool),
 }
 
 use Sign::{Beside, EndsWith, Holds, Named, Other, Package, PagesNamed};
@@ -73,8 +73,8 @@ pub(super) const IN_ROOT: &[(Sign, &str)] = &[
 ];
 
 impl Sign {
-    pub(super) fn marks(&self, survey: Survey, id: FolderId) -> bool {
-        let folder = &survey.folders[id];
+    pub(super) fn marks(&self, snapshot: &Snapshot, id: FolderId) -> bool {
+        let folder = &snapshot.folders[id];
         let name = path::name(&folder.path);
         let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
         let is_page =
@@ -82,35 +82,35 @@ impl Sign {
         match self {
             Named(names) => is_named(names),
             PagesNamed(names) => {
-                is_named(names) && survey.files[folder.subtree_files.clone()].iter().any(is_page)
+                is_named(names) && snapshot.files[folder.subtree_files.clone()].iter().any(is_page)
             }
             Beside(wanted, marker) => {
-                name == *wanted && survey.find(&path::join(path::parent(&folder.path), marker)).is_some()
+                name == *wanted && snapshot.find(&path::join(path::parent(&folder.path), marker)).is_some()
             }
             EndsWith(endings) => endings.split(' ').any(|ending| folder.path.ends_with(ending)),
-            Holds(starts) => (survey.files_in(id))
+            Holds(starts) => (snapshot.files_in(id))
                 .any(|file| starts.split(' ').any(|start| path::name(&file.path).starts_with(start))),
-            Package(test) => packages(survey, id).any(test),
-            Other(test) => test(survey, id),
+            Package(test) => packages(snapshot, id).any(test),
+            Other(test) => test(snapshot, id),
         }
     }
 }
 
 /// The folders whose pairs the patterns in the files of `id` would take in, each with the reason.
-pub(super) fn listed(survey: Survey, id: FolderId) -> Vec<(FolderId, &'static str)> {
+pub(super) fn listed(snapshot: &Snapshot, id: FolderId) -> Vec<(FolderId, &'static str)> {
     let anchored = |pattern: &String| format!("/{}", pattern.trim_start_matches("all:"));
     let mut lists = Vec::<(Vec<String>, _)>::new();
-    for package in packages(survey, id) {
+    for package in packages(snapshot, id) {
         let ships = package.ships.iter().flatten().map(|pattern| as_gitignore(pattern, package.ecosystem));
         lists.push((ships.collect(), "its package's list of files ships it"));
         let globs = package.members.iter().filter(|member| member.contains(['*', '?', '[']));
         lists.push((globs.map(anchored).collect(), "a leftover folder would break the workspace"));
     }
-    let embeds = survey.files_in(id).flat_map(|file| &file.facts.embeds);
+    let embeds = snapshot.files_in(id).flat_map(|file| &file.facts.embeds);
     lists.push((embeds.map(anchored).collect(), "go:embed packs it into the program"));
     // Any folder beside an Xcode project may be one of its synchronized groups.
     let is_xcode =
-        survey.folders[id].children.iter().any(|&child| EndsWith(".xcodeproj").marks(survey, child));
+        snapshot.folders[id].children.iter().any(|&child| EndsWith(".xcodeproj").marks(snapshot, child));
     lists.extend(is_xcode.then(|| (vec!["/*/".to_owned()], "Xcode bundles every file in it")));
 
     let mut listed = Vec::new();
@@ -118,11 +118,11 @@ pub(super) fn listed(survey: Survey, id: FolderId) -> Vec<(FolderId, &'static st
         let matcher = matcher(patterns);
         let is_listed = |&below: &FolderId| {
             let inside =
-                path::strip(&survey.folders[below].path, &survey.folders[id].path).unwrap_or_default();
+                path::strip(&snapshot.folders[below].path, &snapshot.folders[id].path).unwrap_or_default();
             let files = [INDEX_FILE, MAP_FILE].map(|name| path::join(inside, name));
             files.iter().any(|file| matcher.matched_path_or_any_parents(file, false).is_ignore())
         };
-        listed.extend(survey.folders[id].subtree.clone().filter(is_listed).map(|below| (below, reason)));
+        listed.extend(snapshot.folders[id].subtree.clone().filter(is_listed).map(|below| (below, reason)));
     }
     listed
 }
@@ -150,45 +150,45 @@ fn as_gitignore(pattern: &str, ecosystem: Ecosystem) -> String {
     }
 }
 
-pub(super) fn packages<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<Item = &'a Manifest> {
-    survey.files_in(id).filter_map(|file| file.facts.manifest.as_deref())
+pub(super) fn packages(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = &Manifest> {
+    snapshot.files_in(id).filter_map(|file| file.facts.manifest.as_deref())
 }
 
-fn has_scripts(survey: Survey, _: FolderId) -> bool {
-    survey.files.iter().any(|file| file.facts.language.map(Language::family) == Some(Language::TypeScript))
+fn has_scripts(snapshot: &Snapshot, _: FolderId) -> bool {
+    snapshot.files.iter().any(|file| file.facts.language.map(Language::family) == Some(Language::TypeScript))
 }
 
-fn is_hidden(survey: Survey, id: FolderId) -> bool {
-    let name = path::name(&survey.folders[id].path);
+fn is_hidden(snapshot: &Snapshot, id: FolderId) -> bool {
+    let name = path::name(&snapshot.folders[id].path);
     name.starts_with('.') && name != ".github"
 }
 
-fn is_sphinx_source(survey: Survey, id: FolderId) -> bool {
+fn is_sphinx_source(snapshot: &Snapshot, id: FolderId) -> bool {
     let is_start =
         |file: &File| file.kind == FileKind::Docs && matches!(path::stem(&file.path), "index" | "contents");
-    Holds("conf.py").marks(survey, id) && survey.files_in(id).any(is_start)
+    Holds("conf.py").marks(snapshot, id) && snapshot.files_in(id).any(is_start)
 }
 
-fn is_packed_whole(survey: Survey, id: FolderId) -> bool {
+fn is_packed_whole(snapshot: &Snapshot, id: FolderId) -> bool {
     const PACKS_ALL: Sign = Package(|package| {
         ["uv_build", "flit", "pdm", "maturin", "scikit_build"]
             .iter()
             .any(|name| package.build_backend.starts_with(name))
     });
-    is_python_source(survey, id, &PACKS_ALL)
+    is_python_source(snapshot, id, &PACKS_ALL)
 }
 
 /// Poetry asks git what to leave out, and without a repository packs everything.
-pub(super) fn is_packed_without_git(survey: Survey, id: FolderId) -> bool {
-    is_python_source(survey, id, &Package(|package| package.build_backend.starts_with("poetry")))
+pub(super) fn is_packed_without_git(snapshot: &Snapshot, id: FolderId) -> bool {
+    is_python_source(snapshot, id, &Package(|package| package.build_backend.starts_with("poetry")))
 }
 
-fn is_python_source(survey: Survey, id: FolderId, project: &Sign) -> bool {
-    (Named("src tests python").marks(survey, id) || Holds("__init__.py").marks(survey, id))
-        && survey.folders[id].parent.is_some_and(|parent| project.marks(survey, parent))
+fn is_python_source(snapshot: &Snapshot, id: FolderId, project: &Sign) -> bool {
+    (Named("src tests python").marks(snapshot, id) || Holds("__init__.py").marks(snapshot, id))
+        && snapshot.folders[id].parent.is_some_and(|parent| project.marks(snapshot, parent))
 }
 
 /// Only in the root do we add a line to a package's ignore file.
-fn is_inner_package(survey: Survey, id: FolderId) -> bool {
-    id > 0 && [HATCH, NPM_WITHOUT_LIST, EDITOR_EXTENSION].iter().any(|sign| sign.marks(survey, id))
+fn is_inner_package(snapshot: &Snapshot, id: FolderId) -> bool {
+    id > 0 && [HATCH, NPM_WITHOUT_LIST, EDITOR_EXTENSION].iter().any(|sign| sign.marks(snapshot, id))
 }

@@ -17,7 +17,7 @@ use crate::{
     disk::{self, Readers},
     error::{Error, Result},
     git::Repository,
-    summary::Survey,
+    snapshot::Snapshot,
     text::{self, path},
 };
 
@@ -29,7 +29,7 @@ const GIT_PATTERN: &[&str] = &[".pi-map*"];
 struct Rule {
     file: &'static str,
     lines: &'static [&'static str],
-    is_needed: fn(&IgnoreLines, Survey, &Placement) -> bool,
+    is_needed: fn(&IgnoreLines, &Snapshot, &Placement) -> bool,
 }
 
 const RULES: &[Rule] = &[
@@ -37,10 +37,10 @@ const RULES: &[Rule] = &[
         file: ".gitignore",
         lines: GIT_PATTERN,
         // Hatch reads neither `info/exclude` nor an ignore file below the root.
-        is_needed: |site, survey, placement| {
-            HATCH.marks(survey, 0)
+        is_needed: |site, snapshot, placement| {
+            HATCH.marks(snapshot, 0)
                 || placement.habits.has(PrettierWithConfig) && placement.habits.has(PrettierByGitignore)
-                || placement.has_strays() && site.overlooks_exclude(survey)
+                || placement.has_strays() && site.overlooks_exclude(snapshot)
         },
     },
     Rule {
@@ -58,12 +58,12 @@ const RULES: &[Rule] = &[
     Rule {
         file: ".vscodeignore",
         lines: &[".pi-map/**", "**/.pi-map*"],
-        is_needed: |_, survey, _| EDITOR_EXTENSION.marks(survey, 0),
+        is_needed: |_, snapshot, _| EDITOR_EXTENSION.marks(snapshot, 0),
     },
     Rule {
         file: ".helmignore",
         lines: GIT_PATTERN,
-        is_needed: |_, survey, _| Holds("Chart.yaml").marks(survey, 0),
+        is_needed: |_, snapshot, _| Holds("Chart.yaml").marks(snapshot, 0),
     },
     Rule {
         file: "MANIFEST.in",
@@ -95,8 +95,8 @@ impl<'a> IgnoreLines<'a> {
 
     /// Why git cannot be kept from seeing a file outside `.pi-map/`, if that is so. Where the user asked for pairs
     /// beside the source, a folder without git is no obstacle.
-    pub fn obstacle(&self, survey: Survey, is_beside: bool) -> Option<&'static str> {
-        if is_beside && self.overlooks_exclude(survey) && self.root.join(".gitignore").is_symlink() {
+    pub fn obstacle(&self, snapshot: &Snapshot, is_beside: bool) -> Option<&'static str> {
+        if is_beside && self.overlooks_exclude(snapshot) && self.root.join(".gitignore").is_symlink() {
             return Some(".gitignore is a symlink");
         }
         let Some(exclude) = self.exclude() else {
@@ -112,7 +112,7 @@ impl<'a> IgnoreLines<'a> {
     /// Adds the lines that are missing, and names the files in the root that this changed.
     pub fn add(
         &self,
-        survey: Survey,
+        snapshot: &Snapshot,
         placement: &Placement,
         insistence: Insistence,
     ) -> Result<Vec<&'static str>> {
@@ -121,7 +121,7 @@ impl<'a> IgnoreLines<'a> {
             .map(|exclude| exclude.add(|| false))
             .transpose()?;
         let mut changed = Vec::new();
-        for rule in RULES.iter().filter(|rule| (rule.is_needed)(self, survey, placement)) {
+        for rule in RULES.iter().filter(|rule| (rule.is_needed)(self, snapshot, placement)) {
             let waits = || insistence == Insistence::UnlessStashed && self.is_in("refs/stash", rule);
             changed.extend(self.in_root(rule).add(waits)?.then_some(rule.file));
         }
@@ -129,10 +129,10 @@ impl<'a> IgnoreLines<'a> {
     }
 
     /// The files in the root that lack the lines which `placement` needs.
-    pub fn missing(&self, survey: Survey, placement: &Placement) -> Vec<&'static str> {
+    pub fn missing(&self, snapshot: &Snapshot, placement: &Placement) -> Vec<&'static str> {
         let is_missing = |rule: &&Rule| {
             let file = self.in_root(rule);
-            (rule.is_needed)(self, survey, placement)
+            (rule.is_needed)(self, snapshot, placement)
                 && !file.read().is_ok_and(|bytes| file.is_covered(&bytes.unwrap_or_default()))
         };
         RULES.iter().filter(is_missing).map(|rule| rule.file).collect()
@@ -140,14 +140,14 @@ impl<'a> IgnoreLines<'a> {
 
     /// Takes back the lines that `layout` does not need, or with none all, unless they have been committed.
     /// Names the files in the root that this changed.
-    pub fn remove(&self, layout: Option<(Survey, &Placement)>) -> Result<Vec<&'static str>> {
+    pub fn remove(&self, layout: Option<(&Snapshot, &Placement)>) -> Result<Vec<&'static str>> {
         self.remove_old_record();
         let is_needed = layout.is_some_and(|(_, placement)| self.needs_exclude(placement));
         self.exclude().filter(|_| !is_needed).map(|exclude| exclude.remove(|| false)).transpose()?;
         let mut changed = Vec::new();
         for rule in RULES {
             let stays = || {
-                layout.is_some_and(|(survey, placement)| (rule.is_needed)(self, survey, placement))
+                layout.is_some_and(|(snapshot, placement)| (rule.is_needed)(self, snapshot, placement))
                     || self.is_in("HEAD", rule)
             };
             changed.extend(self.in_root(rule).remove(stays)?.then_some(rule.file));
@@ -156,9 +156,9 @@ impl<'a> IgnoreLines<'a> {
     }
 
     /// Whether the project has a tool that reads `.gitignore`, but not `info/exclude`.
-    fn overlooks_exclude(&self, survey: Survey) -> bool {
+    fn overlooks_exclude(&self, snapshot: &Snapshot) -> bool {
         let is_jj_alone = || self.repository.is_none() && self.root.join(".jj").is_dir();
-        NPM_WITHOUT_LIST.marks(survey, 0) || PRETTIER.marks(survey, 0) || is_jj_alone()
+        NPM_WITHOUT_LIST.marks(snapshot, 0) || PRETTIER.marks(snapshot, 0) || is_jj_alone()
     }
 
     /// The first release noted in an empty file that it had added its line to `.gitignore`.

@@ -6,7 +6,7 @@ use super::{
     habits::Habit::{Eleventy, EslintOnMarkdown, NewEslint, OldEslint},
     hazards::Sign::{Holds, Package},
 };
-use crate::{model::Ecosystem, summary::Survey};
+use crate::{model::Ecosystem, snapshot::Snapshot};
 
 /// One such file.
 pub struct Marker {
@@ -14,7 +14,7 @@ pub struct Marker {
     pub file: &'static str,
     /// What it holds. A file with other text is not known for ours, so a release must not change this.
     pub text: &'static str,
-    is_needed: fn(Survey, &Habits) -> bool,
+    is_needed: fn(&Snapshot, &Habits) -> bool,
 }
 
 /// Git, jj and the many tools that follow git's ignore files.
@@ -28,15 +28,15 @@ const MARKERS: &[Marker] = &[
     Marker {
         file: ".pi-map/.yarnignore",
         text: "**\n",
-        is_needed: |survey, _| Holds("package.json").marks(survey, 0),
+        is_needed: |snapshot, _| Holds("package.json").marks(snapshot, 0),
     },
     // Cargo's `include` overrides ignore files, but it passes over any directory that holds a manifest.
     Marker {
         file: ".pi-map/Cargo.toml",
         text: "# Keeps this folder out of `cargo package`.\n[workspace]\n",
-        is_needed: |survey, _| {
+        is_needed: |snapshot, _| {
             Package(|package| package.ecosystem == Ecosystem::Cargo && package.ships.is_some())
-                .marks(survey, 0)
+                .marks(snapshot, 0)
         },
     },
     // Its parser for JSON takes every file to have the pragma, so all are read as YAML.
@@ -54,7 +54,7 @@ const MARKERS: &[Marker] = &[
     Marker {
         file: ".pi-map/biome.json",
         text: "{ \"root\": false, \"files\": { \"includes\": [\"!**\"] } }\n",
-        is_needed: |survey, _| Holds("package.json biome.json .biome.json").marks(survey, 0),
+        is_needed: |snapshot, _| Holds("package.json biome.json .biome.json").marks(snapshot, 0),
     },
     Marker {
         file: ".pi-map/eslint.config.mjs",
@@ -67,15 +67,15 @@ const MARKERS: &[Marker] = &[
     Marker {
         file: ".pi-map/.pi-map.11tydata.json",
         text: "{ \"permalink\": false, \"eleventyExcludeFromCollections\": true, \"templateEngineOverride\": false }\n",
-        is_needed: |survey, habits| habits.has(Eleventy) || !Holds("biome.json").marks(survey, 0),
+        is_needed: |snapshot, habits| habits.has(Eleventy) || !Holds("biome.json").marks(snapshot, 0),
     },
 ];
 
 impl Marker {
     /// The markers that `.pi-map/` needs in this project. `is_hidden` unless its team commits the maps.
-    pub fn needed(survey: Survey, habits: &Habits, is_hidden: bool) -> Vec<&'static Self> {
+    pub fn needed(snapshot: &Snapshot, habits: &Habits, is_hidden: bool) -> Vec<&'static Self> {
         let is_needed =
-            |marker: &&Self| (marker.is_needed)(survey, habits) && (is_hidden || marker.file != GIT.file);
+            |marker: &&Self| (marker.is_needed)(snapshot, habits) && (is_hidden || marker.file != GIT.file);
         MARKERS.iter().filter(is_needed).collect()
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     config::Placement as Setting,
     graph::FolderId,
     model::{MIRROR, Pair},
-    summary::Survey,
+    snapshot::Snapshot,
     text::path,
 };
 
@@ -59,12 +59,12 @@ pub struct Placement {
 
 impl Placement {
     /// Places every folder.
-    pub fn new(survey: Survey, setting: Setting, site: &Site) -> Self {
+    pub fn new(snapshot: &Snapshot, setting: Setting, site: &Site) -> Self {
         let mut reasons = match setting {
-            Setting::Mirror => vec![Some("placement is \"mirror\""); survey.folders.len()],
-            _ => reasons(survey, site),
+            Setting::Mirror => vec![Some("placement is \"mirror\""); snapshot.folders.len()],
+            _ => reasons(snapshot, site),
         };
-        for (folder, reason) in survey.folders.iter().zip(&mut reasons) {
+        for (folder, reason) in snapshot.folders.iter().zip(&mut reasons) {
             match site.committed.get(&folder.path).filter(|_| setting == Setting::Auto) {
                 Some(true) => *reason = reason.or(Some("it is committed there")),
                 Some(false) => *reason = None,
@@ -72,7 +72,7 @@ impl Placement {
             }
             *reason = reason.or(site.barred.get(&folder.path).copied());
         }
-        let folders = || survey.folders.iter().zip(&reasons);
+        let folders = || snapshot.folders.iter().zip(&reasons);
         let mirrored = folders().filter_map(|(folder, &reason)| {
             let is_outermost =
                 folder.is_mapped() && folder.parent.is_none_or(|parent| reasons[parent] != reason);
@@ -89,8 +89,8 @@ impl Placement {
     }
 
     /// Where the pair of `id` lives.
-    pub fn locate(&self, survey: Survey, id: FolderId) -> Pair {
-        let directory = &survey.folders[id].path;
+    pub fn locate(&self, snapshot: &Snapshot, id: FolderId) -> Pair {
+        let directory = &snapshot.folders[id].path;
         if self.is_mirrored[id] { pair_in(&path::join(MIRROR, directory)) } else { pair_in(directory) }
     }
 
@@ -101,26 +101,26 @@ impl Placement {
 }
 
 /// By folder, why its pair is better not in it.
-fn reasons(survey: Survey, site: &Site) -> Vec<Option<&'static str>> {
+fn reasons(snapshot: &Snapshot, site: &Site) -> Vec<Option<&'static str>> {
     let first = |hazards: &[(hazards::Sign, &'static str)], id| {
-        hazards.iter().find(|(sign, _)| sign.marks(survey, id)).map(|&(_, reason)| reason)
+        hazards.iter().find(|(sign, _)| sign.marks(snapshot, id)).map(|&(_, reason)| reason)
     };
-    let mut reasons = vec![site.cannot_hide; survey.folders.len()];
+    let mut reasons = vec![site.cannot_hide; snapshot.folders.len()];
     if !site.is_beside {
         reasons[1..].fill(Some("only placement \"beside\" puts pairs in your folders"));
         let checked = site.habits.has(ChecksMarkdown).then_some("a formatter or linter would check it");
         reasons[0] = reasons[0].or_else(|| first(IN_ROOT, 0)).or(checked);
     }
-    let candidates = if site.is_beside { survey.folders.len() } else { 1 };
-    for (id, folder) in survey.folders.iter().enumerate().take(candidates) {
+    let candidates = if site.is_beside { snapshot.folders.len() } else { 1 };
+    for (id, folder) in snapshot.folders.iter().enumerate().take(candidates) {
         let is_nested = site.nested.binary_search(&folder.path).is_ok();
         let nested = is_nested.then_some("it is another repository or mapped project");
-        let is_packed = !site.has_git && hazards::is_packed_without_git(survey, id);
+        let is_packed = !site.has_git && hazards::is_packed_without_git(snapshot, id);
         let packed = is_packed.then_some("its build backend packs every file in it");
         let in_subtree = nested.or_else(|| first(IN_SUBTREE, id)).or(packed);
         let subtree =
             in_subtree.into_iter().flat_map(|reason| folder.subtree.clone().map(move |id| (id, reason)));
-        for (below, reason) in subtree.chain(hazards::listed(survey, id)) {
+        for (below, reason) in subtree.chain(hazards::listed(snapshot, id)) {
             reasons[below].get_or_insert(reason);
         }
     }

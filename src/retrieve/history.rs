@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     query::{Query, Slot},
-    scan::rarity,
+    rarity,
 };
 use crate::{
     error::Result,
@@ -45,7 +45,7 @@ struct Record {
 
 /// A [`History`] held against today's files and one query.
 #[derive(Default)]
-pub(super) struct Past {
+pub(super) struct CommitEvidence {
     /// Newest first.
     pub commits: Vec<PastCommit>,
     /// For each query term, how many messages have it.
@@ -107,9 +107,9 @@ impl History {
         Ok(true)
     }
 
-    pub(super) fn recall(&self, files: &[File], query: &Query) -> Past {
+    pub(super) fn recall(&self, files: &[File], query: &Query) -> CommitEvidence {
         let per_file = || vec![0.0; files.len()];
-        let mut past = Past {
+        let mut past = CommitEvidence {
             commits: Vec::new(),
             messages_with: vec![0; query.terms.len()],
             changes: per_file(),
@@ -132,10 +132,10 @@ impl History {
             }
             let changed: Vec<FileId> =
                 record.changed.iter().filter_map(|path| ids.get(path).copied()).collect();
-            let freshness = (-(records.len() as f32) / RECENT_COMMITS).exp() / (changed.len() as f32).sqrt();
+            let recency = (-(records.len() as f32) / RECENT_COMMITS).exp() / (changed.len() as f32).sqrt();
             for &file in &changed {
                 past.changes[file] += 1.0;
-                past.recency[file] += freshness;
+                past.recency[file] += recency;
             }
             let terms = record.terms.iter().enumerate();
             let shared: Vec<_> = terms
@@ -150,7 +150,7 @@ impl History {
     }
 }
 
-impl Past {
+impl CommitEvidence {
     /// For each of `files`, how often each of the query's `terms` was used to describe a change to it.
     pub fn message_words(&self, files: &[FileId], terms: usize) -> Vec<Vec<f32>> {
         const BODY_WEIGHT: f32 = 0.4;

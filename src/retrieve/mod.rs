@@ -13,6 +13,7 @@ mod known;
 mod layers;
 mod links;
 mod matches;
+mod measure;
 mod mentions;
 mod phrases;
 mod query;
@@ -147,4 +148,9 @@ fn best(scores: impl Iterator<Item = f32>, count: usize) -> Vec<(usize, f32)> {
 /// The highest of `values`, or a little above zero, so that it can be divided by.
 fn highest(values: impl Iterator<Item = f32>) -> f32 {
     values.fold(1e-6, f32::max)
+}
+
+/// BM25's inverse document frequency.
+fn rarity(holders: f32, total: f32) -> f32 {
+    (1.0 + ((total - holders).max(0.0) + 0.5) / (holders + 0.5)).ln()
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     query::Word,
-    scan::rarity,
+    rarity,
     signals::{Candidate, Evidence, Signal},
 };
 

@@ -1,10 +1,10 @@
 //! Picks the candidates and orders them by a weighted sum of their signals.
 
 use super::{
-    Corpus, best, highest, links, mentions,
+    Corpus, best, highest, links, measure, mentions,
     query::Query,
     scan::{Place, Scan},
-    signals::{self, Candidate, Evidence, Signal},
+    signals::{Candidate, Evidence, Signal},
 };
 use crate::{
     extract::terms::Defined,
@@ -37,7 +37,7 @@ pub(super) fn rank(corpus: Corpus, query: &Query, limit: usize) -> Ranking {
         || mentions::find(query, files, |file| is_wanted[file]),
         || Scan::new(corpus, query, &past, &is_wanted),
     );
-    let pointed_at = &signals::pointed_at(query, &scan, &named);
+    let pointed_at = &measure::pointed_at(query, &scan, &named);
     let evidence = Evidence {
         pointed_at,
         corpus,
@@ -47,7 +47,7 @@ pub(super) fn rank(corpus: Corpus, query: &Query, limit: usize) -> Ranking {
         named: &named,
         is_wanted: &is_wanted,
     };
-    let mut candidates = signals::measure(evidence, &shortlist(evidence, limit.max(CANDIDATES)));
+    let mut candidates = measure::measure(evidence, &shortlist(evidence, limit.max(CANDIDATES)));
     let weights = corpus.weights.of::<Signal>(query.wordiness());
     let chances = weights.chances(candidates.iter().map(|candidate| &candidate.signals));
     links::follow(evidence, &chances, &mut candidates);

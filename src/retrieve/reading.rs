@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{
     highest,
     query::{Query, Slot},
-    scan::{Scan, rarity},
+    rarity,
+    scan::Scan,
     source::{Part, Role, Shape, Source},
     weights::{Values, signals},
 };

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::{
     Corpus,
-    history::Past,
+    history::CommitEvidence,
     query::{Query, Slot},
+    rarity,
 };
 use crate::{
     extract::{
@@ -106,7 +107,7 @@ impl Hit {
 
 impl Scan {
     /// `is_wanted` is by [`FileId`].
-    pub fn new(corpus: Corpus, query: &Query, past: &Past, is_wanted: &[bool]) -> Self {
+    pub fn new(corpus: Corpus, query: &Query, past: &CommitEvidence, is_wanted: &[bool]) -> Self {
         let files = &corpus.snapshot.files;
         let hits = find_hits(corpus, query);
 
@@ -135,7 +136,7 @@ impl Scan {
         for ((spread, term), &messages) in spreads.iter_mut().zip(&query.terms).zip(&past.messages_with) {
             spread.weight = term.weight
                 * rarity(spread.files, total).powf(RARITY_POWER)
-                * freshness(messages, past.commits.len());
+                * specificity(messages, past.commits.len());
         }
 
         let mean_lengths = lengths.map(|sum| (sum / f32::max(wanted_files, 1.0)).max(1.0));
@@ -179,13 +180,8 @@ impl Scan {
     }
 }
 
-/// BM25's inverse document frequency.
-pub(super) fn rarity(holders: f32, total: f32) -> f32 {
-    (1.0 + ((total - holders).max(0.0) + 0.5) / (holders + 0.5)).ln()
-}
-
 /// Below 1 for words such as "fix" and "support", which are in many commit messages and so describe any task.
-fn freshness(messages: u32, commits: usize) -> f32 {
+fn specificity(messages: u32, commits: usize) -> f32 {
     const PSEUDO_COMMITS: f32 = 50.0;
     let total = commits as f32 + PSEUDO_COMMITS;
     (rarity(messages as f32 + total / 200.0, total) / 5.0).sqrt()

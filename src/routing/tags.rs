@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use crate::{
     graph::FolderId,
     model::{FileId, RankedSymbol},
-    summary::{Area, Survey, is_vague},
+    snapshot::Snapshot,
+    summary::{Area, is_vague},
     text::{self, path},
 };
 
@@ -24,21 +25,21 @@ const STOP_WORDS: [&str; 16] = [
 /// At most `cap` tags: a model's `concepts` first, then words from the names of the directory, its areas,
 /// its `ranked` files and its symbols.
 pub fn tags(
-    survey: Survey,
+    snapshot: &Snapshot,
     id: FolderId,
     (areas, ranked, symbols): (&[Area], &[FileId], &[RankedSymbol]),
     concepts: Vec<String>,
     cap: usize,
 ) -> Vec<String> {
-    let files = super::leading_files(survey, id, areas, ranked, cap);
+    let files = super::leading_files(snapshot, id, areas, ranked, cap);
     let areas = areas
         .iter()
         .filter(|area| !area.is_minor)
         .take(cap)
-        .map(|area| (path::name(&survey.folders[area.folder].path), AREA_WEIGHT));
-    let files = files.iter().map(|&file| (path::stem(&survey.files[file].path), FILE_WEIGHT));
+        .map(|area| (path::name(&snapshot.folders[area.folder].path), AREA_WEIGHT));
+    let files = files.iter().map(|&file| (path::stem(&snapshot.files[file].path), FILE_WEIGHT));
     let symbols = symbols.iter().map(|symbol| (symbol.name.as_str(), SYMBOL_WEIGHT));
-    let names = [(path::name(&survey.folders[id].path), DIRECTORY_WEIGHT)]
+    let names = [(path::name(&snapshot.folders[id].path), DIRECTORY_WEIGHT)]
         .into_iter()
         .chain(areas)
         .chain(files)

@@ -4,9 +4,8 @@ use crate::{
     graph::FolderId,
     language,
     model::{FileId, FileKind, Workflow},
-    summary::{
-        Area, Survey, build_files, entry_points, homes, is_collection, is_vague, stated_role, top_files,
-    },
+    snapshot::Snapshot,
+    summary::{Area, build_files, entry_points, homes, is_collection, is_vague, stated_role, top_files},
     text::{self, path},
 };
 
@@ -56,26 +55,26 @@ const TERSE_CHARS: usize = 4;
 
 /// At most `cap` hints for `id`, a model's first. `index_of` says where a folder's index is.
 pub fn workflows(
-    survey: Survey,
+    snapshot: &Snapshot,
     id: FolderId,
     (areas, ranked): (&[Area], &[FileId]),
     from_model: Vec<Workflow>,
     index_of: impl Fn(FolderId) -> String,
     cap: usize,
 ) -> Vec<Workflow> {
-    let chores: Vec<_> = [start_up(survey, id), tests(survey, id, &index_of), build(survey, id)]
+    let chores: Vec<_> = [start_up(snapshot, id), tests(snapshot, id, &index_of), build(snapshot, id)]
         .into_iter()
         .flatten()
         .collect();
     let room = cap.saturating_sub(chores.len().min(cap * MAX_CHORE_PERCENT / 100));
-    let is_source = survey.folders[id].kind() == FileKind::Source;
+    let is_source = snapshot.folders[id].kind() == FileKind::Source;
     let for_areas = areas
         .iter()
         .filter(|area| is_source && !area.is_minor)
-        .filter_map(|area| change_area(survey, id, *area, &index_of));
-    let for_files = super::leading_files(survey, id, areas, ranked, FILES_TRIED)
+        .filter_map(|area| change_area(snapshot, id, *area, &index_of));
+    let for_files = super::leading_files(snapshot, id, areas, ranked, FILES_TRIED)
         .into_iter()
-        .filter_map(|file| change_file(survey, file))
+        .filter_map(|file| change_file(snapshot, file))
         .take(MAX_FILE_HINTS);
     let mut changes: Vec<_> = for_areas.chain(for_files).take(room).collect();
     changes.sort_by(|a, b| a.task.cmp(&b.task));
@@ -91,27 +90,27 @@ pub fn workflows(
 }
 
 fn change_area(
-    survey: Survey,
+    snapshot: &Snapshot,
     id: FolderId,
     area: Area,
     index_of: impl Fn(FolderId) -> String,
 ) -> Option<Workflow> {
-    let folder = &survey.folders[area.folder];
-    let topic = area_topic(survey, id, area.folder)?;
+    let folder = &snapshot.folders[area.folder];
+    let topic = area_topic(snapshot, id, area.folder)?;
     let files: Vec<_> =
         if area.is_split { folder.files.clone() } else { folder.subtree_files.clone().collect() };
     let code = files.into_iter().filter(|&file| {
-        survey.files[file].kind == FileKind::Source && !survey.files[file].facts.definitions.is_empty()
+        snapshot.files[file].kind == FileKind::Source && !snapshot.files[file].facts.definitions.is_empty()
     });
-    let first = match build_files(survey, area.folder).next() {
+    let first = match build_files(snapshot, area.folder).next() {
         _ if is_collection(path::name(&folder.path)) => None,
-        Some(_) => entry_points(survey, area.folder)
+        Some(_) => entry_points(snapshot, area.folder)
             .first()
             .copied()
-            .or_else(|| top_files(survey, area.folder, code, 1).pop()),
-        None => top_files(survey, area.folder, code, 1).pop(),
+            .or_else(|| top_files(snapshot, area.folder, code, 1).pop()),
+        None => top_files(snapshot, area.folder, code, 1).pop(),
     };
-    let first = first.map(|file| survey.files[file].path.to_string());
+    let first = first.map(|file| snapshot.files[file].path.to_string());
     Some(Workflow {
         task: format!("change {topic}"),
         route: [index_of(area.folder)].into_iter().chain(first).collect(),
@@ -119,13 +118,13 @@ fn change_area(
 }
 
 /// An area as the subject of a task. Where its name says little, its authors' words or its parent's name help out.
-fn area_topic(survey: Survey, id: FolderId, area: FolderId) -> Option<String> {
+fn area_topic(snapshot: &Snapshot, id: FolderId, area: FolderId) -> Option<String> {
     // `packages/parser/src` is about the parser, and `article/[slug]` about articles.
-    let name = path::name(&survey.folders[area].path);
+    let name = path::name(&snapshot.folders[area].path);
     let stands_for_parent = matches!(name, "src" | "lib") || name.starts_with('[');
     let named =
-        if stands_for_parent { survey.folders[area].parent.filter(|&parent| parent != id)? } else { area };
-    let directory = &survey.folders[named].path;
+        if stands_for_parent { snapshot.folders[area].parent.filter(|&parent| parent != id)? } else { area };
+    let directory = &snapshot.folders[named].path;
     let (name, parent) = (path::name(directory), path::name(path::parent(directory)));
     let member = MEMBERS.iter().find(|(names, _)| names.contains(&parent)).map(|(_, noun)| noun);
     if let Some(known) = known_topic(name).filter(|_| member.is_none()) {
@@ -133,10 +132,10 @@ fn area_topic(survey: Survey, id: FolderId, area: FolderId) -> Option<String> {
     }
     let spoken = spoken(name)?;
     let is_terse = spoken.len() <= TERSE_CHARS;
-    let gloss = is_terse.then(|| stated_role(survey, named)).flatten().filter(|role| !role.contains("->"));
+    let gloss = is_terse.then(|| stated_role(snapshot, named)).flatten().filter(|role| !role.contains("->"));
     // A parent that holds most of the code sets nothing apart.
-    let sources = |folder: FolderId| survey.folders[folder].count(FileKind::Source);
-    let is_a_part = survey.folders[named].parent.is_some_and(|parent| sources(parent) * 2 < sources(id));
+    let sources = |folder: FolderId| snapshot.folders[folder].count(FileKind::Source);
+    let is_a_part = snapshot.folders[named].parent.is_some_and(|parent| sources(parent) * 2 < sources(id));
     let context = self::spoken(parent).filter(|_| is_terse && is_a_part);
     Some(match (gloss, member, context) {
         (Some(role), ..) => format!("{spoken} ({})", text::shorten(role.trim_end_matches('.'), GLOSS_CHARS)),
@@ -147,62 +146,63 @@ fn area_topic(survey: Survey, id: FolderId, area: FolderId) -> Option<String> {
 }
 
 /// A source file and the test that is named after it and imports it.
-fn change_file(survey: Survey, id: FileId) -> Option<Workflow> {
-    let file = &survey.files[id];
+fn change_file(snapshot: &Snapshot, id: FileId) -> Option<Workflow> {
+    let file = &snapshot.files[id];
     let stem = path::stem(&file.path);
     let topic =
         topic(stem).filter(|_| file.kind == FileKind::Source && !file.facts.definitions.is_empty())?;
     let is_its_test = |test: &&FileId| {
-        let test = &survey.files[**test];
+        let test = &snapshot.files[**test];
         test.kind == FileKind::Test
             && (path::stem(&test.path).contains(stem)
                 || path::name(path::parent(&test.path)).starts_with(stem))
     };
-    let test = survey.graph.dependents[id].iter().filter(is_its_test).min_by_key(|&&test| {
-        let directory = |file: FileId| path::name(path::parent(&survey.files[file].path));
+    let test = snapshot.graph.dependents[id].iter().filter(is_its_test).min_by_key(|&&test| {
+        let directory = |file: FileId| path::name(path::parent(&snapshot.files[file].path));
         (
-            !language::is_test_name(survey.name(test)),
+            !language::is_test_name(snapshot.name(test)),
             directory(test) != directory(id),
-            survey.name(test).len(),
+            snapshot.name(test).len(),
         )
     });
     let is_header = matches!(path::extension(&file.path), "h" | "hh" | "hpp");
-    let beside =
-        |extension: &&str| survey.find(&path::join(path::parent(&file.path), &format!("{stem}.{extension}")));
+    let beside = |extension: &&str| {
+        snapshot.find(&path::join(path::parent(&file.path), &format!("{stem}.{extension}")))
+    };
     let body = ["c", "cc", "cpp"].iter().filter(|_| is_header).find_map(beside);
     let route =
-        [id].into_iter().chain(body).chain(test.copied()).map(|file| survey.files[file].path.to_string());
-    (test.is_some() || survey.graph.importance[id] > 0)
+        [id].into_iter().chain(body).chain(test.copied()).map(|file| snapshot.files[file].path.to_string());
+    (test.is_some() || snapshot.graph.importance[id] > 0)
         .then(|| Workflow { task: format!("change {topic}"), route: route.collect() })
 }
 
-fn start_up(survey: Survey, id: FolderId) -> Option<Workflow> {
-    let is_package = id == 0 || build_files(survey, id).next().is_some();
-    let entries = is_package.then(|| entry_points(survey, id)).filter(|entries| !entries.is_empty())?;
+fn start_up(snapshot: &Snapshot, id: FolderId) -> Option<Workflow> {
+    let is_package = id == 0 || build_files(snapshot, id).next().is_some();
+    let entries = is_package.then(|| entry_points(snapshot, id)).filter(|entries| !entries.is_empty())?;
     let route =
-        entries.iter().take(MAX_ENTRY_STEPS).map(|&file| survey.files[file].path.to_string()).collect();
+        entries.iter().take(MAX_ENTRY_STEPS).map(|&file| snapshot.files[file].path.to_string()).collect();
     Some(Workflow { task: "follow the code from its entry point".to_owned(), route })
 }
 
-fn tests(survey: Survey, id: FolderId, index_of: impl Fn(FolderId) -> String) -> Option<Workflow> {
-    let folder = &survey.folders[id];
+fn tests(snapshot: &Snapshot, id: FolderId, index_of: impl Fn(FolderId) -> String) -> Option<Workflow> {
+    let folder = &snapshot.folders[id];
     if folder.kind() != FileKind::Source || folder.count(FileKind::Test) == 0 {
         return None;
     }
     let data = folder
         .children
         .iter()
-        .map(|&child| &survey.folders[child])
+        .map(|&child| &snapshot.folders[child])
         .filter(|child| path::name(&child.path) == "fixtures");
     let total = folder.count(FileKind::Test) - data.map(|child| child.count(FileKind::Test)).sum::<usize>();
-    let home = homes(survey, id, FileKind::Test)
-        .find(|&home| survey.folders[home].count(FileKind::Test) * 2 > total)?;
+    let home = homes(snapshot, id, FileKind::Test)
+        .find(|&home| snapshot.folders[home].count(FileKind::Test) * 2 > total)?;
     Some(Workflow { task: "add or fix a test".to_owned(), route: vec![index_of(home)] })
 }
 
-fn build(survey: Survey, id: FolderId) -> Option<Workflow> {
+fn build(snapshot: &Snapshot, id: FolderId) -> Option<Workflow> {
     let route: Vec<_> =
-        build_files(survey, id).take(MAX_BUILD_STEPS).map(|file| file.path.to_string()).collect();
+        build_files(snapshot, id).take(MAX_BUILD_STEPS).map(|file| file.path.to_string()).collect();
     (!route.is_empty()).then(|| Workflow { task: "change dependencies or the build".to_owned(), route })
 }
 

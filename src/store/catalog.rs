@@ -1,7 +1,6 @@
 //! The list of a cache's files, and the transactions that change it.
 
 use std::{
-    hash::{BuildHasher, RandomState},
     sync::Arc,
     time::{Duration, UNIX_EPOCH},
 };
@@ -11,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
-    database::{Database, Key, seal, unseal},
-    postings::Segment,
+    database::{Database, Key, random, seal, unseal},
+    segment::Segment,
 };
 use crate::{
     error::CacheFault,
@@ -209,11 +208,6 @@ impl Change {
             }
         }
     }
-}
-
-/// A number that no other process will draw.
-pub(super) fn random() -> u64 {
-    RandomState::new().hash_one(std::process::id())
 }
 
 /// Deletes the records that were retired `before` that time.

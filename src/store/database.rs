@@ -1,6 +1,7 @@
 //! The SQLite file behind the store: one row for each file, and checksummed values by number.
 
 use std::{
+    hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
     time::Duration,
@@ -186,6 +187,11 @@ pub(super) fn seal(value: &[u8], seed: u64) -> Vec<u8> {
 pub(super) fn unseal(sealed: &[u8], seed: u64) -> Option<&[u8]> {
     let (value, checksum) = sealed.split_last_chunk()?;
     (xxh3_64_with_seed(value, seed) == u64::from_le_bytes(*checksum)).then_some(value)
+}
+
+/// A number that no other process will draw.
+pub(super) fn random() -> u64 {
+    RandomState::new().hash_one(std::process::id())
 }
 
 fn end_reading(connection: &Connection) -> rusqlite::Result<()> {

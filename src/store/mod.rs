@@ -8,6 +8,7 @@ mod database;
 mod eviction;
 mod postings;
 mod refresh;
+mod segment;
 
 use std::{
     hash::BuildHasher,
@@ -66,7 +67,7 @@ impl Store {
         };
         let loaded = self.database.read(read).unwrap_or_else(CacheFault::raise);
         if self.database.looks_unused() {
-            self.blobs().put("last use", &catalog::random().to_le_bytes());
+            self.blobs().put("last use", &database::random().to_le_bytes());
         }
         let Some((state, entries)) = loaded else { return };
         if state.is_none() && !entries.is_empty() {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Area, Prose, Survey,
+    Area, Prose,
     build::{commands, manifests},
     entry_points, is_vague,
     rank::code_lines,
@@ -18,6 +18,7 @@ use crate::{
     graph::{FolderId, step},
     language::Language,
     model::{File, FileKind, Statement},
+    snapshot::Snapshot,
     text::{self, path},
 };
 
@@ -40,43 +41,44 @@ const NEIGHBOURS: usize = 4;
 const CENTRAL_FILES: usize = 6;
 
 /// The lines of the `## arch` of `id`, whose areas are `areas`. Paths in them start at the root.
-pub fn arch(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
-    let folder = &survey.folders[id];
+pub fn arch(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
+    let folder = &snapshot.folders[id];
     let file_paths = |files: Vec<usize>| {
-        files.into_iter().map(|file| text::quote(&survey.files[file].path).into_owned()).collect()
+        files.into_iter().map(|file| text::quote(&snapshot.files[file].path).into_owned()).collect()
     };
-    let commands = commands(survey, id);
+    let commands = commands(snapshot, id);
     let mut lines = Vec::new();
-    lines.extend(identity(survey, id));
-    lines.extend(list("entry points", file_paths(entry_points(survey, id))));
+    lines.extend(identity(snapshot, id));
+    lines.extend(list("entry points", file_paths(entry_points(snapshot, id))));
     lines.extend(list("build", commands.build));
     lines.extend(list("test", commands.test));
     lines.extend(list("scripts", commands.other));
-    lines.extend(area_lines(survey, prose, id, areas));
-    lines.extend(spare_list("central files", file_paths(central_files(survey, id, areas))));
-    lines.extend(list("leans on", strongest(survey, outside_leans(survey, id), NEIGHBOURS)));
+    lines.extend(area_lines(snapshot, prose, id, areas));
+    lines.extend(spare_list("central files", file_paths(central_files(snapshot, id, areas))));
+    lines.extend(list("leans on", strongest(snapshot, outside_leans(snapshot, id), NEIGHBOURS)));
     if folder.kind() == FileKind::Source {
-        lines.extend(background(survey, id));
+        lines.extend(background(snapshot, id));
     }
     lines
 }
 
 /// The outermost folders below `id` that are given over to `kind`, test data and stray texts aside.
-pub fn homes(survey: Survey<'_>, id: FolderId, kind: FileKind) -> impl Iterator<Item = FolderId> {
+pub fn homes(snapshot: &Snapshot, id: FolderId, kind: FileKind) -> impl Iterator<Item = FolderId> {
     const MIN_DOCUMENTS: usize = 3;
-    survey.folders[id].subtree.clone().skip(1).filter(move |&below| {
-        let below = &survey.folders[below];
+    snapshot.folders[id].subtree.clone().skip(1).filter(move |&below| {
+        let below = &snapshot.folders[below];
         let name = path::name(&below.path);
         let is_documentation = || {
-            let documents =
-                survey.files[below.subtree_files.clone()].iter().filter(|file| !file.facts.title.is_empty());
+            let documents = snapshot.files[below.subtree_files.clone()]
+                .iter()
+                .filter(|file| !file.facts.title.is_empty());
             let is_hidden = below.path.split('/').any(|part| part.starts_with('.'));
             !is_hidden
                 && (name.to_ascii_lowercase().starts_with("doc")
                     || documents.take(MIN_DOCUMENTS).count() == MIN_DOCUMENTS)
         };
         below.kind() == kind
-            && below.parent.is_some_and(|parent| survey.folders[parent].kind() == FileKind::Source)
+            && below.parent.is_some_and(|parent| snapshot.folders[parent].kind() == FileKind::Source)
             && !matches!(name.trim_matches('_'), "testdata" | "fixtures" | "mocks" | "snapshots")
             && (kind != FileKind::Docs || is_documentation())
     })
@@ -94,14 +96,14 @@ fn spare_list(label: &'static str, items: Vec<String>) -> Option<Statement> {
     (!items.is_empty()).then_some(Statement::List { label, items, is_spare: true })
 }
 
-fn directory_path(survey: Survey, id: FolderId) -> String {
-    text::quote(&format!("{}/", path::display(&survey.folders[id].path))).into_owned()
+fn directory_path(snapshot: &Snapshot, id: FolderId) -> String {
+    text::quote(&format!("{}/", path::display(&snapshot.folders[id].path))).into_owned()
 }
 
 /// The package's name and its main languages, for the root and for any directory with a manifest.
-fn identity(survey: Survey, id: FolderId) -> Option<Statement> {
-    let folder = &survey.folders[id];
-    let names = manifests(survey, id).filter(|manifest| !manifest.name.is_empty());
+fn identity(snapshot: &Snapshot, id: FolderId) -> Option<Statement> {
+    let folder = &snapshot.folders[id];
+    let names = manifests(snapshot, id).filter(|manifest| !manifest.name.is_empty());
     let name = names
         .min_by_key(|manifest| (manifest.is_private, manifest.description.is_empty()))
         .map(|manifest| &manifest.name);
@@ -109,7 +111,8 @@ fn identity(survey: Survey, id: FolderId) -> Option<Statement> {
         return None;
     }
     let mut lines = FxHashMap::<_, usize>::default();
-    for file in survey.files[folder.subtree_files.clone()].iter().filter(|file| file.kind == FileKind::Source)
+    for file in
+        snapshot.files[folder.subtree_files.clone()].iter().filter(|file| file.kind == FileKind::Source)
     {
         if let Some(language) = language_name(file) {
             *lines.entry(language).or_default() += code_lines(file);
@@ -138,8 +141,8 @@ fn language_name(file: &File) -> Option<&'static str> {
         .filter(|label| !label.is_empty())
 }
 
-fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
-    let folder = &survey.folders[id];
+fn area_lines(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
+    let folder = &snapshot.folders[id];
     if folder.kind() != FileKind::Source {
         return Vec::new();
     }
@@ -151,19 +154,19 @@ fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Ve
 
     let area_of: FxHashMap<_, _> = areas.iter().map(|area| (area.folder, area.is_split)).collect();
     let area_holding = |target: FolderId| {
-        let mut upwards = std::iter::successors(Some(target), |&above| survey.folders[above].parent);
+        let mut upwards = std::iter::successors(Some(target), |&above| snapshot.folders[above].parent);
         upwards.find(|above| area_of.get(above).is_some_and(|&is_split| !is_split || *above == target))
     };
     // Nearly everything leans on the utilities, so an area's share of another's users tells more than the bare count.
     let distinctive =
-        |target: FolderId, sum: usize| sum * sum * RATIO_SCALE / survey.folders[target].users.max(sum);
+        |target: FolderId, sum: usize| sum * sum * RATIO_SCALE / snapshot.folders[target].users.max(sum);
     let describe = |area: &Area| {
         let own = if area.is_split {
             area.folder..area.folder + 1
         } else {
-            survey.folders[area.folder].subtree.clone()
+            snapshot.folders[area.folder].subtree.clone()
         };
-        let leans = survey.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on);
+        let leans = snapshot.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on);
         let leans = leans.filter(|(target, _)| !own.contains(target));
         let leans = leans.filter_map(|&(target, count)| Some((area_holding(target)?, count)));
         let mut role = text::shorten(prose.role(area.folder), AREA_ROLE_CHARS).into_owned();
@@ -171,19 +174,19 @@ fn area_lines(survey: Survey, prose: &Prose, id: FolderId, areas: &[Area]) -> Ve
             role.push('.');
         }
         let leans = strongest_folders(leans, NEIGHBOURS - 1, distinctive).into_iter();
-        let leans_on = leans.map(|target| short_name(survey, target, areas)).collect();
-        Statement::Area { path: directory_path(survey, area.folder), role, leans_on }
+        let leans_on = leans.map(|target| short_name(snapshot, target, areas)).collect();
+        Statement::Area { path: directory_path(snapshot, area.folder), role, leans_on }
     };
-    let others = others.iter().map(|area| directory_path(survey, area.folder)).collect();
+    let others = others.iter().map(|area| directory_path(snapshot, area.folder)).collect();
     main.iter().map(describe).chain(spare_list("also", others)).collect()
 }
 
 /// An area by its last name, or its last two where that says little or another area shares it.
-fn short_name(survey: Survey, id: FolderId, areas: &[Area]) -> String {
-    let full = &survey.folders[id].path;
+fn short_name(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> String {
+    let full = &snapshot.folders[id].path;
     let name = path::name(full);
     let is_shared =
-        areas.iter().any(|area| area.folder != id && path::name(&survey.folders[area.folder].path) == name);
+        areas.iter().any(|area| area.folder != id && path::name(&snapshot.folders[area.folder].path) == name);
     let name = if is_shared || is_vague(name) {
         path::join(path::name(path::parent(full)), name)
     } else {
@@ -193,34 +196,38 @@ fn short_name(survey: Survey, id: FolderId, areas: &[Area]) -> String {
 }
 
 /// The subtree's most depended-on source files. Where the root has few areas, files are its main parts.
-fn central_files(survey: Survey, id: FolderId, areas: &[Area]) -> Vec<usize> {
-    let folder = &survey.folders[id];
+fn central_files(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> Vec<usize> {
+    let folder = &snapshot.folders[id];
     let is_used = |&file: &usize| {
-        let (importance, file) = (survey.graph.importance[file], &survey.files[file]);
+        let (importance, file) = (snapshot.graph.importance[file], &snapshot.files[file]);
         file.kind == FileKind::Source && importance > 1 && !file.facts.definitions.is_empty()
     };
     let spare = if folder.parent.is_none() { ROOT_AREAS.saturating_sub(major_count(areas)) } else { 0 };
     let count = (CENTRAL_FILES + spare).min(folder.count(FileKind::Source) / FILES_PER_CENTRAL_FILE);
-    let mut files = top_files(survey, id, folder.subtree_files.clone().filter(is_used), count);
+    let mut files = top_files(snapshot, id, folder.subtree_files.clone().filter(is_used), count);
     files.sort_unstable();
     files
 }
 
 /// The imports that leave the subtree, each credited to the widest directory that does not hold it.
-fn outside_leans(survey: Survey<'_>, id: FolderId) -> impl Iterator<Item = (FolderId, usize)> {
-    let subtree = survey.folders[id].subtree.clone();
-    let leans = survey.folders[subtree.clone()].iter().flat_map(|folder| &folder.leans_on);
+fn outside_leans(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = (FolderId, usize)> {
+    let subtree = snapshot.folders[id].subtree.clone();
+    let leans = snapshot.folders[subtree.clone()].iter().flat_map(|folder| &folder.leans_on);
     leans.filter(move |(target, _)| !subtree.contains(target)).map(move |&(target, count)| {
-        let upwards = std::iter::successors(Some(target), |&above| survey.folders[above].parent);
-        let apart = upwards.take_while(|&above| !survey.folders[above].subtree.contains(&id));
-        (apart.filter(|&above| !survey.folders[above].files.is_empty()).last().unwrap_or(target), count)
+        let upwards = std::iter::successors(Some(target), |&above| snapshot.folders[above].parent);
+        let apart = upwards.take_while(|&above| !snapshot.folders[above].subtree.contains(&id));
+        (apart.filter(|&above| !snapshot.folders[above].files.is_empty()).last().unwrap_or(target), count)
     })
 }
 
-fn strongest(survey: Survey, leans: impl Iterator<Item = (FolderId, usize)>, count: usize) -> Vec<String> {
+fn strongest(
+    snapshot: &Snapshot,
+    leans: impl Iterator<Item = (FolderId, usize)>,
+    count: usize,
+) -> Vec<String> {
     strongest_folders(leans, count, |_, sum| sum)
         .into_iter()
-        .map(|target| directory_path(survey, target))
+        .map(|target| directory_path(snapshot, target))
         .collect()
 }
 
@@ -241,7 +248,7 @@ fn strongest_folders(
 }
 
 /// Where the subtree keeps what is not its own source.
-fn background(survey: Survey, id: FolderId) -> Vec<Statement> {
+fn background(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
     const KINDS: [(FileKind, &str); 5] = [
         (FileKind::Test, "tests in"),
         (FileKind::Docs, "docs in"),
@@ -249,18 +256,18 @@ fn background(survey: Survey, id: FolderId) -> Vec<Statement> {
         (FileKind::Generated, "generated code in"),
         (FileKind::Vendored, "vendored code in"),
     ];
-    let folder = &survey.folders[id];
+    let folder = &snapshot.folders[id];
     let tests_beside_code = || {
-        let code = folder.subtree.clone().filter(|&below| survey.folders[below].kind() == FileKind::Source);
-        code.flat_map(|below| survey.files_in(below)).filter(|file| file.kind == FileKind::Test).count()
+        let code = folder.subtree.clone().filter(|&below| snapshot.folders[below].kind() == FileKind::Source);
+        code.flat_map(|below| snapshot.files_in(below)).filter(|file| file.kind == FileKind::Test).count()
     };
     let line = |(kind, label): (FileKind, &'static str)| {
         let homes: Vec<_> =
-            homes(survey, id, kind).map(|home| (home, survey.folders[home].count(kind))).collect();
+            homes(snapshot, id, kind).map(|home| (home, snapshot.folders[home].count(kind))).collect();
         // A stray folder among many is no guide to where these are kept.
         let main_homes =
             homes.into_iter().filter(|&(_, count)| MAIN_HOME.is_reached(count, folder.count(kind)));
-        let mut places = strongest(survey, main_homes, NEIGHBOURS - 1);
+        let mut places = strongest(snapshot, main_homes, NEIGHBOURS - 1);
         if kind == FileKind::Test && HABITUAL.is_exceeded(tests_beside_code(), folder.count(kind)) {
             places.push("files beside the code".to_owned());
         }

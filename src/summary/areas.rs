@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{Survey, build::is_package, is_tooling, rank::code_lines, share::Share};
+use super::{build::is_package, is_tooling, rank::code_lines, share::Share};
 use crate::{
     graph::{Folder, FolderId, step},
     model::FileKind,
+    snapshot::Snapshot,
     text::path,
 };
 
@@ -48,39 +49,39 @@ pub fn is_collection(name: &str) -> bool {
 }
 
 /// The areas below `id`, weightiest first.
-pub fn areas(survey: Survey, id: FolderId) -> Vec<Area> {
-    let kind = survey.folders[id].kind();
-    let top = &survey.folders[id];
+pub fn areas(snapshot: &Snapshot, id: FolderId) -> Vec<Area> {
+    let kind = snapshot.folders[id].kind();
+    let top = &snapshot.folders[id];
     if top.children.is_empty() {
         return Vec::new();
     }
     let mut lines_before = vec![0];
-    lines_before.extend(survey.files[top.subtree_files.clone()].iter().scan(0, |sum, file| {
+    lines_before.extend(snapshot.files[top.subtree_files.clone()].iter().scan(0, |sum, file| {
         *sum += if file.kind == kind { code_lines(file) } else { 0 };
         Some(*sum)
     }));
     let lines_in = |folder: FolderId| {
-        let (files, first) = (&survey.folders[folder].subtree_files, top.subtree_files.start);
+        let (files, first) = (&snapshot.folders[folder].subtree_files, top.subtree_files.start);
         lines_before[files.end - first] - lines_before[files.start - first]
     };
     let total = lines_in(id);
     let parts = |folder: &Folder| {
         let is_part = |child: &FolderId| {
-            survey.folders[*child].kind() == kind && survey.folders[*child].lines(kind) > 0
+            snapshot.folders[*child].kind() == kind && snapshot.folders[*child].lines(kind) > 0
         };
         folder.children.iter().copied().filter(is_part).collect::<Vec<_>>()
     };
     let mut weighed = Vec::new();
-    let mut pending = parts(&survey.folders[id]);
+    let mut pending = parts(&snapshot.folders[id]);
     while let Some(next) = pending.pop() {
-        let folder = &survey.folders[next];
+        let folder = &snapshot.folders[next];
         let children = parts(folder);
         let lines = lines_in(next);
         let own_lines = lines - children.iter().map(|&child| lines_in(child)).sum::<usize>();
         let is_large = |lines| LARGE.is_exceeded(lines, total);
         let has_large_child = children.iter().any(|&child| is_large(lines_in(child)));
         let stays_whole = || {
-            is_package(survey, next) && !LARGE_PACKAGE.is_reached(lines, total)
+            is_package(snapshot, next) && !LARGE_PACKAGE.is_reached(lines, total)
                 || is_collection(path::name(&folder.path)) && !LARGE_COLLECTION.is_reached(lines, total)
         };
         let is_container = kind == FileKind::Source

@@ -1,9 +1,9 @@
 //! How a directory is built and tested.
 
-use super::Survey;
 use crate::{
     graph::FolderId,
     model::{Ecosystem, File, FileKind, Manifest},
+    snapshot::Snapshot,
     text::{self, path},
 };
 
@@ -31,9 +31,9 @@ pub(super) struct Commands {
 }
 
 /// The files directly in `id` that declare its dependencies or its build.
-pub fn build_files<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<Item = &'a File> {
+pub fn build_files(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = &File> {
     // Below the root, these tools have a file in every directory.
-    survey.files_in(id).filter(move |file| {
+    snapshot.files_in(id).filter(move |file| {
         match (file.facts.manifest.as_ref().map(|manifest| manifest.ecosystem), path::name(&file.path)) {
             (Some(Ecosystem::TsConfig), _) => false,
             (Some(Ecosystem::Make | Ecosystem::CMake), _) | (_, "meson.build" | "Makefile.am") => id == 0,
@@ -44,23 +44,23 @@ pub fn build_files<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<Item =
 }
 
 /// Whether `id` is the top of a package or of a build.
-pub(super) fn is_package(survey: Survey, id: FolderId) -> bool {
-    build_files(survey, id).next().is_some()
+pub(super) fn is_package(snapshot: &Snapshot, id: FolderId) -> bool {
+    build_files(snapshot, id).next().is_some()
 }
 
 /// The manifests of packages and builds directly in a directory.
-pub(super) fn manifests<'a>(survey: Survey<'a>, id: FolderId) -> impl Iterator<Item = &'a Manifest> {
-    let all = survey.files_in(id).filter_map(|file| file.facts.manifest.as_deref());
+pub(super) fn manifests(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = &Manifest> {
+    let all = snapshot.files_in(id).filter_map(|file| file.facts.manifest.as_deref());
     all.filter(|manifest| manifest.ecosystem != Ecosystem::TsConfig)
 }
 
 /// The commands that the files directly in `id` provide for.
-pub(super) fn commands(survey: Survey, id: FolderId) -> Commands {
+pub(super) fn commands(snapshot: &Snapshot, id: FolderId) -> Commands {
     let mut commands = Commands::default();
-    for file in survey.files_in(id) {
+    for file in snapshot.files_in(id) {
         match file.facts.manifest.as_deref() {
-            Some(manifest) => commands.add_manifest(survey, id, file, manifest),
-            None => commands.add_marker(survey, id, file),
+            Some(manifest) => commands.add_manifest(snapshot, id, file, manifest),
+            None => commands.add_marker(snapshot, id, file),
         }
     }
     for list in [&mut commands.build, &mut commands.test, &mut commands.other] {
@@ -71,12 +71,12 @@ pub(super) fn commands(survey: Survey, id: FolderId) -> Commands {
 }
 
 impl Commands {
-    fn add_manifest(&mut self, survey: Survey, id: FolderId, file: &File, manifest: &Manifest) {
-        let directory = &survey.folders[id].path;
-        let has = |name: &str| survey.find(&path::join(directory, name)).is_some();
+    fn add_manifest(&mut self, snapshot: &Snapshot, id: FolderId, file: &File, manifest: &Manifest) {
+        let directory = &snapshot.folders[id].path;
+        let has = |name: &str| snapshot.find(&path::join(directory, name)).is_some();
         match manifest.ecosystem {
             Ecosystem::Npm => {
-                self.add_scripts(manifest, &format!("{} run", package_manager(survey, directory)))
+                self.add_scripts(manifest, &format!("{} run", package_manager(snapshot, directory)))
             }
             Ecosystem::Make if path::name(&file.path).to_ascii_lowercase().contains("just") => {
                 self.add_scripts(manifest, "just")
@@ -85,12 +85,14 @@ impl Commands {
             Ecosystem::Composer => self.add_scripts(manifest, "composer run"),
             Ecosystem::Cargo => self.add("cargo", "build", Some("test")),
             Ecosystem::Go => self.add("go", "build ./...", Some("test ./...")),
-            Ecosystem::Maven => self.add(&wrapped(survey, directory, "mvnw", "mvn"), "package", Some("test")),
+            Ecosystem::Maven => {
+                self.add(&wrapped(snapshot, directory, "mvnw", "mvn"), "package", Some("test"))
+            }
             Ecosystem::Gradle => {
-                self.add(&wrapped(survey, directory, "gradlew", "gradle"), "build", Some("test"))
+                self.add(&wrapped(snapshot, directory, "gradlew", "gradle"), "build", Some("test"))
             }
             Ecosystem::Dotnet => {
-                self.add("dotnet", "build", (survey.folders[id].kind() == FileKind::Test).then_some("test"))
+                self.add("dotnet", "build", (snapshot.folders[id].kind() == FileKind::Test).then_some("test"))
             }
             Ecosystem::Swift => self.add("swift", "build", Some("test")),
             Ecosystem::CMake if directory.is_empty() => {
@@ -126,9 +128,9 @@ impl Commands {
         }
     }
 
-    fn add_marker(&mut self, survey: Survey, id: FolderId, file: &File) {
-        let folder = &survey.folders[id];
-        let has = |name: &str| survey.find(&path::join(&folder.path, name)).is_some();
+    fn add_marker(&mut self, snapshot: &Snapshot, id: FolderId, file: &File) {
+        let folder = &snapshot.folders[id];
+        let has = |name: &str| snapshot.find(&path::join(&folder.path, name)).is_some();
         let if_tested = |command| (folder.count(FileKind::Test) > 0).then_some(command);
         match path::name(&file.path) {
             "Gemfile" if has(".rspec") || has("spec/spec_helper.rb") => {
@@ -192,19 +194,19 @@ fn is_solution(name: &str) -> bool {
 }
 
 /// The nearest `wrapper` script at or above `directory`, as a command there, or else the plain `tool`.
-fn wrapped(survey: Survey, directory: &str, wrapper: &str, tool: &str) -> String {
+fn wrapped(snapshot: &Snapshot, directory: &str, wrapper: &str, tool: &str) -> String {
     let mut upwards = std::iter::once(directory).chain(path::ancestors(directory));
-    match upwards.position(|above| survey.find(&path::join(above, wrapper)).is_some()) {
+    match upwards.position(|above| snapshot.find(&path::join(above, wrapper)).is_some()) {
         Some(0) => format!("./{wrapper}"),
         Some(levels) => "../".repeat(levels) + wrapper,
         None => tool.to_owned(),
     }
 }
 
-fn package_manager(survey: Survey, directory: &str) -> &'static str {
+fn package_manager(snapshot: &Snapshot, directory: &str) -> &'static str {
     const LOCKS: [(&str, &str); 4] =
         [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun"), ("bun.lockb", "bun")];
-    let locked = |above| LOCKS.iter().find(|(lock, _)| survey.find(&path::join(above, lock)).is_some());
+    let locked = |above| LOCKS.iter().find(|(lock, _)| snapshot.find(&path::join(above, lock)).is_some());
     std::iter::once(directory)
         .chain(path::ancestors(directory))
         .find_map(locked)

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::{
-    Survey,
     build::{is_package, manifests},
     is_tooling, own_code,
 };
 use crate::{
     graph::{FolderId, step},
     model::{Ecosystem, File, FileId, FileKind},
+    snapshot::Snapshot,
     text::path,
 };
 
@@ -56,39 +56,39 @@ const USUAL_ENTRY_POINTS: [&str; 29] = [
 
 /// The files where the subtree's programs and libraries start: those that its own manifests name, or else
 /// the weightiest of its programs and of its packages' entries.
-pub fn entry_points(survey: Survey, id: FolderId) -> Vec<FileId> {
-    let mut found = declared(survey, id);
-    if found.is_empty() && survey.folders[id].kind() == FileKind::Source {
-        found = discovered(survey, id);
+pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
+    let mut found = declared(snapshot, id);
+    if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
+        found = discovered(snapshot, id);
     }
     found.truncate(MAX_ENTRY_POINTS);
     found
 }
 
-fn declared(survey: Survey, id: FolderId) -> Vec<FileId> {
-    if id > 0 && !is_package(survey, id) {
+fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
+    if id > 0 && !is_package(snapshot, id) {
         return Vec::new();
     }
-    let packages = manifests(survey, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
+    let packages = manifests(snapshot, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
     let entries =
         packages.flat_map(|manifest| &manifest.entry_points).map(String::as_str).chain(USUAL_ENTRY_POINTS);
     let mut found = Vec::new();
-    for file in entries.filter_map(|entry| locate(survey, &survey.folders[id].path, entry)) {
-        if survey.files[file].kind == FileKind::Source && !found.contains(&file) {
+    for file in entries.filter_map(|entry| locate(snapshot, &snapshot.folders[id].path, entry)) {
+        if snapshot.files[file].kind == FileKind::Source && !found.contains(&file) {
             found.push(file);
         }
     }
     // Typings show what a package offers, but nothing runs there.
-    found.sort_by_key(|&file| survey.files[file].path.ends_with(".d.ts"));
+    found.sort_by_key(|&file| snapshot.files[file].path.ends_with(".d.ts"));
     found
 }
 
-fn discovered(survey: Survey, id: FolderId) -> Vec<FileId> {
-    let folder = &survey.folders[id];
-    let is_own_code = own_code(survey, id);
-    let is_fit = |&file: &FileId| !is_tooling(&survey.files[file].path, &folder.path) && is_own_code(file);
+fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
+    let folder = &snapshot.folders[id];
+    let is_own_code = own_code(snapshot, id);
+    let is_fit = |&file: &FileId| !is_tooling(&snapshot.files[file].path, &folder.path) && is_own_code(file);
     let is_program = |&file: &FileId| {
-        let file = &survey.files[file];
+        let file = &snapshot.files[file];
         let is_android_start = || {
             file.path.ends_with("/MainActivity.kt")
                 || file.path.ends_with("/MainApplication.kt")
@@ -96,19 +96,19 @@ fn discovered(survey: Survey, id: FolderId) -> Vec<FileId> {
         };
         file.kind == FileKind::Source && (file.facts.is_entry_point || is_android_start())
     };
-    let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(survey, id));
+    let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(snapshot, id));
     let of_packages: Vec<_> =
-        packages.filter_map(|below| declared(survey, below).first().copied()).filter(is_fit).collect();
+        packages.filter_map(|below| declared(snapshot, below).first().copied()).filter(is_fit).collect();
     let (scripts, mut found): (Vec<_>, Vec<_>) =
         (folder.subtree_files.clone().filter(is_program).filter(is_fit)).partition(|&file| {
-            is_script(&survey.files[file]) && !is_named_as_start(&survey.files[file].path)
+            is_script(&snapshot.files[file]) && !is_named_as_start(&snapshot.files[file].path)
         });
     found.extend(&of_packages);
     if found.is_empty() && scripts.len() <= MAX_LOOSE_SCRIPTS {
         found = scripts;
     }
     found.sort_by_cached_key(|&file| {
-        let (path, reach) = (&survey.files[file].path, step(survey.graph.dependencies[file].len()));
+        let (path, reach) = (&snapshot.files[file].path, step(snapshot.graph.dependencies[file].len()));
         let is_generator = path.split('/').any(|part| part.starts_with("gen-") || part.starts_with("gen_"));
         let is_for_users = !is_generator && path.split('/').any(|part| matches!(part, "cli" | "cmd"));
         let score = reach / IMPORT_STEPS_PER_POINT
@@ -134,8 +134,8 @@ fn is_named_as_start(file: &str) -> bool {
 }
 
 /// The source file behind a manifest's entry, which may name build output or a Python module.
-fn locate(survey: Survey, directory: &str, entry: &str) -> Option<FileId> {
-    let find = |relative: &str| survey.find(&path::resolve(directory, relative)?);
+fn locate(snapshot: &Snapshot, directory: &str, entry: &str) -> Option<FileId> {
+    let find = |relative: &str| snapshot.find(&path::resolve(directory, relative)?);
     let from_output = || {
         let (output, rest) = entry.trim_start_matches("./").split_once('/')?;
         let rest = ["esm/", "cjs/", "dts/", "types/"]

@@ -5,13 +5,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, Xxh3DefaultBuilder};
 
-use super::Survey;
-use crate::{model::FileId, text::path};
+use crate::{model::FileId, snapshot::Snapshot, text::path};
 
 /// By folder: the facts of its subtree and their places in the graph, the files beside it that its role can come from,
 /// and the names in the folders above it, where its commands' wrappers and lock files lie.
-pub fn folder_inputs(survey: Survey) -> Vec<u64> {
-    let Survey { files, graph, folders } = survey;
+pub fn folder_inputs(snapshot: &Snapshot) -> Vec<u64> {
+    let Snapshot { files, graph, folders, .. } = snapshot;
     // What a file is to those that it is linked with, and to the folders below its own.
     let (mut places, mut surroundings) = (vec![0; files.len()], vec![0; folders.len()]);
     let mut kinds = vec![0; folders.len()];
@@ -49,8 +48,8 @@ pub fn folder_inputs(survey: Survey) -> Vec<u64> {
             let (files, start) =
                 (&folders[parent].files, &folder.path[..folder.path.len() - path::name(&folder.path).len()]);
             let prefix = if stem == "src" { start.to_owned() } else { [start, stem].concat() };
-            let rest = &files[files.partition_point(|&file| *survey.files[file].path < *prefix)..];
-            &rest[..rest.partition_point(|&file| survey.files[file].path.starts_with(&prefix))]
+            let rest = &files[files.partition_point(|&file| *snapshot.files[file].path < *prefix)..];
+            &rest[..rest.partition_point(|&file| snapshot.files[file].path.starts_with(&prefix))]
         });
         beside.for_each(|&file| hasher.write_u64(of_files[file]));
         inputs[id] = hasher.finish();

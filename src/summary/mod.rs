@@ -21,25 +21,8 @@ pub use inputs::folder_inputs;
 pub use rank::{code_lines, file_rank, is_likely, main_definitions, own_code, top_files};
 pub use role::stated as stated_role;
 
-use crate::{
-    graph::{Folder, FolderId, Graph},
-    model::{File, FileId},
-    snapshot::Snapshot,
-    summarizer::Summaries,
-    text::path,
-};
+use crate::{graph::FolderId, model::FileId, snapshot::Snapshot, summarizer::Summaries, text::path};
 use wording::{join_words, only_repeats, without_preamble};
-
-/// A project's files, their graph and their folders: all that prose and routing are derived from.
-#[derive(Clone, Copy)]
-pub struct Survey<'a> {
-    /// Sorted by path.
-    pub files: &'a [File],
-    /// Their imports.
-    pub graph: &'a Graph,
-    /// Parents before their children.
-    pub folders: &'a [Folder],
-}
 
 /// Every file's purpose and every folder's role, each made when it is first asked for. A model's text takes the place
 /// of derived text where there is some.
@@ -63,45 +46,21 @@ impl Prose {
 
     /// Empty where there is nothing worth saying.
     pub fn purpose(&self, file: FileId) -> &str {
-        self.purposes[file].get_or_init(|| purpose(self.snapshot.survey(), &self.summaries, file))
+        self.purposes[file].get_or_init(|| purpose(&self.snapshot, &self.summaries, file))
     }
 
     /// What `folder` is for.
     pub fn role(&self, folder: FolderId) -> &str {
-        let survey = self.snapshot.survey();
-        let summaries = || self.summaries.directory(&survey.folders[folder].path, survey.files);
+        let snapshot = &*self.snapshot;
+        let summaries = || self.summaries.directory(&snapshot.folders[folder].path, &snapshot.files);
         self.roles[folder]
-            .get_or_init(|| summaries().map_or_else(|| role::derive(survey, folder), |text| text.role))
+            .get_or_init(|| summaries().map_or_else(|| role::derive(snapshot, folder), |text| text.role))
     }
 }
 
 /// What `file` is for, as its map says.
-pub fn purpose(survey: Survey, summaries: &Summaries, file: FileId) -> String {
-    summaries.file(&survey.files[file]).map_or_else(|| purpose::derive(survey, file), |text| text.purpose)
-}
-
-impl Snapshot {
-    /// A borrowed view of it.
-    pub fn survey(&self) -> Survey<'_> {
-        Survey { files: &self.files, graph: &self.graph, folders: &self.folders }
-    }
-}
-
-impl<'a> Survey<'a> {
-    /// The file at `path`.
-    pub fn find(self, path: &str) -> Option<FileId> {
-        self.files.binary_search_by(|file| (*file.path).cmp(path)).ok()
-    }
-
-    /// The last component of a file's path.
-    pub fn name(self, file: FileId) -> &'a str {
-        path::name(&self.files[file].path)
-    }
-
-    /// The files directly in `folder`.
-    pub fn files_in(self, folder: FolderId) -> impl Iterator<Item = &'a File> + Clone {
-        self.folders[folder].files.iter().map(move |&id| &self.files[id])
-    }
+pub fn purpose(snapshot: &Snapshot, summaries: &Summaries, file: FileId) -> String {
+    summaries.file(&snapshot.files[file]).map_or_else(|| purpose::derive(snapshot, file), |text| text.purpose)
 }
 
 /// Whether a file's or a directory's name says where code is kept but not what it does.

@@ -1,18 +1,19 @@
 //! A file's purpose, from its own words if it has any and else from its main symbols.
 
-use super::{Survey, join_words, main_definitions, only_repeats, rank::is_readme, without_preamble};
+use super::{join_words, main_definitions, only_repeats, rank::is_readme, without_preamble};
 use crate::{
     discover,
     language::{self, StandardDocument, standard_document},
     model::{FileFacts, FileId, FileKind},
+    snapshot::Snapshot,
     text::{self, path},
 };
 
 const MAX_CHARS: usize = 160;
 const NAMED: usize = 3;
 
-pub(super) fn derive(survey: Survey, id: FileId) -> String {
-    let (file, name) = (&survey.files[id], survey.name(id));
+pub(super) fn derive(snapshot: &Snapshot, id: FileId) -> String {
+    let (file, name) = (&snapshot.files[id], snapshot.name(id));
     let facts = &*file.facts;
     let telling =
         |text: &str| (!only_repeats(text, name) && !is_advice(text)).then(|| without_preamble(text));
@@ -29,7 +30,7 @@ pub(super) fn derive(survey: Survey, id: FileId) -> String {
             })
             .or_else(|| telling(&facts.doc))
             .or_else(|| lead_doc(facts, name))
-            .or_else(|| facts.manifest.is_none().then(|| from_symbols(survey, id, kind))?)
+            .or_else(|| facts.manifest.is_none().then(|| from_symbols(snapshot, id, kind))?)
             .or_else(|| from_reexports(facts))
             .or_else(|| from_keys(facts, name, kind)),
     };
@@ -76,15 +77,15 @@ fn lead_doc(facts: &FileFacts, file_name: &str) -> Option<String> {
     Some(if is_named { doc } else { format!("{name}: {doc}") })
 }
 
-fn from_symbols(survey: Survey, id: FileId, kind: FileKind) -> Option<String> {
+fn from_symbols(snapshot: &Snapshot, id: FileId, kind: FileKind) -> Option<String> {
     let mut names: Vec<_> =
-        main_definitions(survey, [id], NAMED + 1).iter().map(|(_, found)| found.name.as_str()).collect();
+        main_definitions(snapshot, [id], NAMED + 1).iter().map(|(_, found)| found.name.as_str()).collect();
     names.retain(|name| *name != "default");
-    if kind == FileKind::Test && language::is_test_name(survey.name(id)) {
-        return tested(survey, id, &names);
+    if kind == FileKind::Test && language::is_test_name(snapshot.name(id)) {
+        return tested(snapshot, id, &names);
     }
     if names.is_empty() {
-        let private = survey.files[id]
+        let private = snapshot.files[id]
             .facts
             .definitions
             .iter()
@@ -92,7 +93,7 @@ fn from_symbols(survey: Survey, id: FileId, kind: FileKind) -> Option<String> {
         names = private.take(NAMED + 1).map(|definition| definition.name.as_str()).collect();
     }
     if let [only] = names[..]
-        && only_repeats(only, survey.name(id))
+        && only_repeats(only, snapshot.name(id))
     {
         return None;
     }
@@ -100,17 +101,18 @@ fn from_symbols(survey: Survey, id: FileId, kind: FileKind) -> Option<String> {
 }
 
 /// What a test file tests: the subjects in its tests' names, or else the source files that it imports.
-fn tested(survey: Survey, id: FileId, names: &[&str]) -> Option<String> {
+fn tested(snapshot: &Snapshot, id: FileId, names: &[&str]) -> Option<String> {
     // A helper of the tests may well end in `Spec` or `IT`.
     let named_as_tests = names.iter().filter(|name| name.contains("Test") || name.starts_with("test"));
     let mut subjects: Vec<_> =
         named_as_tests.filter_map(|name| language::tested_name(name)).map(String::from).collect();
     if subjects.is_empty() {
-        let imported =
-            survey.graph.dependencies[id].iter().filter(|&&file| survey.files[file].kind == FileKind::Source);
+        let imported = snapshot.graph.dependencies[id]
+            .iter()
+            .filter(|&&file| snapshot.files[file].kind == FileKind::Source);
         let (named, others): (Vec<_>, Vec<_>) = imported
-            .map(|&file| survey.name(file))
-            .partition(|name| survey.name(id).contains(path::stem(name)));
+            .map(|&file| snapshot.name(file))
+            .partition(|name| snapshot.name(id).contains(path::stem(name)));
         subjects =
             if named.is_empty() { others } else { named }.iter().map(|name| text::inert(name)).collect();
     }

@@ -2,11 +2,11 @@
 
 use std::{cell::OnceCell, cmp::Reverse};
 
-use super::Survey;
 use crate::{
     graph::{FolderId, step},
     language::{self, Class, StandardDocument, standard_document},
     model::{Definition, Ecosystem, File, FileId, FileKind, Language},
+    snapshot::Snapshot,
     text::path,
 };
 
@@ -30,45 +30,45 @@ pub(super) fn size_weight(lines: usize) -> u8 {
 }
 
 /// A sort key that puts the files that matter most in `folder` first.
-pub fn file_rank(survey: Survey, folder: FolderId, id: FileId) -> impl Ord + use<> {
-    let file = &survey.files[id];
+pub fn file_rank(snapshot: &Snapshot, folder: FolderId, id: FileId) -> impl Ord + use<> {
+    let file = &snapshot.files[id];
     let size = size_weight(file.facts.lines as usize);
     let is_entry = file.facts.is_entry_point || language::is_entry_name(&file.path);
-    let weight = survey.graph.importance[id]
+    let weight = snapshot.graph.importance[id]
         + size
         + u8::from(is_entry) * ENTRY_BONUS
         + u8::from(file.facts.language.is_some()) * PARSED_BONUS;
-    (!is_likely(survey, folder, id), !is_front_page(file), file.kind, Reverse(weight), id)
+    (!is_likely(snapshot, folder, id), !is_front_page(file), file.kind, Reverse(weight), id)
 }
 
 /// Whether a task in `folder` might well start at this file.
-pub fn is_likely(survey: Survey, folder: FolderId, id: FileId) -> bool {
-    let file = &survey.files[id];
-    let is_typical = file.kind == FileKind::Source || file.kind == survey.folders[folder].kind();
-    file.facts.lines > 0 && (is_front_page(file) || is_typical && !survey.name(id).starts_with('.'))
+pub fn is_likely(snapshot: &Snapshot, folder: FolderId, id: FileId) -> bool {
+    let file = &snapshot.files[id];
+    let is_typical = file.kind == FileKind::Source || file.kind == snapshot.folders[folder].kind();
+    file.facts.lines > 0 && (is_front_page(file) || is_typical && !snapshot.name(id).starts_with('.'))
 }
 
 /// The best `count` of `files`, best first.
 pub fn top_files(
-    survey: Survey,
+    snapshot: &Snapshot,
     folder: FolderId,
     files: impl Iterator<Item = FileId>,
     count: usize,
 ) -> Vec<FileId> {
-    let mut ranked: Vec<_> = files.map(|id| (file_rank(survey, folder, id), id)).collect();
+    let mut ranked: Vec<_> = files.map(|id| (file_rank(snapshot, folder, id), id)).collect();
     keep_least(&mut ranked, count);
     ranked.into_iter().map(|(_, id)| id).collect()
 }
 
 /// The best `count` exported definitions of `files`, best first, each with its file.
-pub fn main_definitions<'a>(
-    survey: Survey<'a>,
+pub fn main_definitions(
+    snapshot: &Snapshot,
     files: impl IntoIterator<Item = FileId>,
     count: usize,
-) -> Vec<(FileId, &'a Definition)> {
+) -> Vec<(FileId, &Definition)> {
     let mut ranked = Vec::new();
     for file in files {
-        let (facts, users) = (&survey.files[file].facts, survey.graph.name_users(file));
+        let (facts, users) = (&snapshot.files[file].facts, snapshot.graph.name_users(file));
         for (position, definition) in
             facts.definitions.iter().enumerate().filter(|(_, definition)| definition.exported)
         {
@@ -91,7 +91,7 @@ pub fn main_definitions<'a>(
     keep_least(&mut ranked, count * 2);
     let mut best: Vec<(FileId, &Definition)> = Vec::new();
     for (_, file, position) in ranked {
-        let definition = &survey.files[file].facts.definitions[position];
+        let definition = &snapshot.files[file].facts.definitions[position];
         if best.len() == count {
             break;
         }
@@ -103,14 +103,14 @@ pub fn main_definitions<'a>(
 }
 
 /// Tells the code of `folder` from the shell scripts that only serve it, unless shell is what it is written in.
-pub fn own_code(survey: Survey<'_>, folder: FolderId) -> impl Fn(FileId) -> bool {
-    let folder = &survey.folders[folder];
+pub fn own_code(snapshot: &Snapshot, folder: FolderId) -> impl Fn(FileId) -> bool {
+    let folder = &snapshot.folders[folder];
     let is_shell = |file: &File| file.facts.language == Some(Language::Bash);
     let is_shell_led = OnceCell::new();
     move |file| {
-        !is_shell(&survey.files[file])
+        !is_shell(&snapshot.files[file])
             || *is_shell_led.get_or_init(|| {
-                let files = survey.files[folder.subtree_files.clone()].iter();
+                let files = snapshot.files[folder.subtree_files.clone()].iter();
                 files.filter(|file| file.kind == folder.kind() && is_shell(file)).count() * 2
                     >= folder.count(folder.kind())
             })

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    Survey, is_vague, join_words, main_definitions, only_repeats,
+    is_vague, join_words, main_definitions, only_repeats,
     rank::{code_lines, is_readme, size_weight},
     share::Share,
     top_files, without_preamble,
@@ -13,6 +13,7 @@ use crate::{
     graph::{Folder, FolderId, step},
     language,
     model::{File, FileKind, Language},
+    snapshot::Snapshot,
     text::{self, path},
 };
 
@@ -24,13 +25,13 @@ const SYMBOLS_NAMED: usize = 3;
 /// A folder with more of its source files directly in it has a role of its own.
 const OWN_CODE: Share = Share(1, 10);
 
-pub(super) fn derive(survey: Survey, id: FolderId) -> String {
-    let folder = &survey.folders[id];
+pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
+    let folder = &snapshot.folders[id];
     if !folder.is_mapped() {
         let mut classes: Vec<_> = folder
             .subtree_files
             .clone()
-            .map(|file| discover::asset_class(survey.name(file)).unwrap_or("binary files"))
+            .map(|file| discover::asset_class(snapshot.name(file)).unwrap_or("binary files"))
             .collect();
         classes.sort_unstable();
         classes.dedup();
@@ -38,17 +39,18 @@ pub(super) fn derive(survey: Survey, id: FolderId) -> String {
     }
     // A folder that only leads to another, as in `src/main/java`, is described by where it leads.
     let mut described = id;
-    while let ([], &[only]) = (&survey.folders[described].files[..], &survey.folders[described].children[..])
+    while let ([], &[only]) =
+        (&snapshot.folders[described].files[..], &snapshot.folders[described].children[..])
     {
         described = only;
     }
-    let role = stated(survey, described).unwrap_or_else(|| {
-        while let Some(inner) = code_home(survey, described) {
+    let role = stated(snapshot, described).unwrap_or_else(|| {
+        while let Some(inner) = code_home(snapshot, described) {
             described = inner;
         }
-        from_holdings(survey, described)
+        from_holdings(snapshot, described)
     });
-    let below = path::strip(&survey.folders[described].path, &folder.path).unwrap_or_default();
+    let below = path::strip(&snapshot.folders[described].path, &folder.path).unwrap_or_default();
     let below = match below.split_once('/') {
         Some((first, rest)) if path::depth(rest) > 2 => format!("{first}/…/{}", path::name(rest)),
         _ => below.to_owned(),
@@ -59,16 +61,16 @@ pub(super) fn derive(survey: Survey, id: FolderId) -> String {
 }
 
 /// The child that has the code of a folder with next to none of its own, as `src` has in a package.
-fn code_home(survey: Survey, id: FolderId) -> Option<FolderId> {
-    let folder = &survey.folders[id];
+fn code_home(snapshot: &Snapshot, id: FolderId) -> Option<FolderId> {
+    let folder = &snapshot.folders[id];
     let total = folder.count(FileKind::Source);
     let is_home = |&child: &FolderId| {
-        let (child, is_only) = (&survey.folders[child], folder.children.len() == 1);
+        let (child, is_only) = (&snapshot.folders[child], folder.children.len() == 1);
         let is_usual =
             matches!(path::name(&child.path), "src" | "lib" | "main" | "java" | "kotlin" | "Sources");
         child.count(FileKind::Source) * 2 > total && (is_usual || is_only && folder.files.is_empty())
     };
-    let own = survey.files_in(id).filter(|file| file.kind == FileKind::Source).count();
+    let own = snapshot.files_in(id).filter(|file| file.kind == FileKind::Source).count();
     folder
         .children
         .iter()
@@ -78,20 +80,20 @@ fn code_home(survey: Survey, id: FolderId) -> Option<FolderId> {
 }
 
 /// What the directory's own authors say that it is.
-pub fn stated(survey: Survey, id: FolderId) -> Option<String> {
-    let folder = &survey.folders[id];
+pub fn stated(snapshot: &Snapshot, id: FolderId) -> Option<String> {
+    let folder = &snapshot.folders[id];
     let name = path::name(&folder.path);
-    let files = survey.files_in(id);
+    let files = snapshot.files_in(id);
     let descriptions = |id| {
-        survey
+        snapshot
             .files_in(id)
             .filter_map(description)
-            .filter(move |text| !only_repeats(text, path::name(&survey.folders[id].path)))
+            .filter(move |text| !only_repeats(text, path::name(&snapshot.folders[id].path)))
     };
     // In a workspace, a package's `src` is what the package is.
     let package = folder.parent.filter(|&parent| parent > 0 && name == "src");
     let readmes = files.clone().filter(|file| is_readme(file));
-    let module_file = survey.find(&format!("{}.rs", folder.path)).map(|file| &survey.files[file]);
+    let module_file = snapshot.find(&format!("{}.rs", folder.path)).map(|file| &snapshot.files[file]);
     let package_docs = files.clone().filter(|file| is_package_doc(file, name)).chain(module_file);
     let index_pages = files
         .clone()
@@ -146,29 +148,29 @@ fn is_package_doc(file: &File, directory: &str) -> bool {
 }
 
 /// The directory's weightiest parts and, for source, its most used symbols.
-fn from_holdings(survey: Survey, id: FolderId) -> String {
-    let folder = &survey.folders[id];
+fn from_holdings(snapshot: &Snapshot, id: FolderId) -> String {
+    let folder = &snapshot.folders[id];
     let kind = folder.kind();
     let is_telling = |&file: &usize| {
-        survey.files[file].kind == kind
-            && survey.files[file].facts.lines > 0
-            && !language::is_index_name(survey.name(file))
-            && !survey.name(file).starts_with('.')
+        snapshot.files[file].kind == kind
+            && snapshot.files[file].facts.lines > 0
+            && !language::is_index_name(snapshot.name(file))
+            && !snapshot.name(file).starts_with('.')
     };
-    let files = top_files(survey, id, folder.files.iter().copied().filter(is_telling), PARTS_NAMED * 2);
+    let files = top_files(snapshot, id, folder.files.iter().copied().filter(is_telling), PARTS_NAMED * 2);
     let file_parts = files.iter().map(|&file| {
-        let name = if survey.files[file].facts.language.is_some() {
-            module_name(survey.name(file))
+        let name = if snapshot.files[file].facts.language.is_some() {
+            module_name(snapshot.name(file))
         } else {
-            survey.name(file)
+            snapshot.name(file)
         };
-        (size_weight(code_lines(&survey.files[file])) + survey.graph.importance[file], name, "")
+        (size_weight(code_lines(&snapshot.files[file])) + snapshot.graph.importance[file], name, "")
     });
     // Settings are part of what a folder of code holds, though they weigh nothing.
     let is_part = |child: &&Folder| {
         child.count(kind) > 0 || child.kind() == FileKind::Config && !path::name(&child.path).contains('.')
     };
-    let children = folder.children.iter().map(|&child| &survey.folders[child]).filter(is_part);
+    let children = folder.children.iter().map(|&child| &snapshot.folders[child]).filter(is_part);
     let child_parts = children
         .map(|child| (size_weight(child.lines(kind)) + step(child.users), path::name(&child.path), "/"));
     let mut parts: Vec<_> = file_parts
@@ -195,15 +197,18 @@ fn from_holdings(survey: Survey, id: FolderId) -> String {
     parts.sort_unstable();
     parts.dedup();
     if parts.is_empty() {
-        let names = survey.files_in(id).filter(|file| file.kind == kind).map(|file| path::name(&file.path));
+        let names = snapshot.files_in(id).filter(|file| file.kind == kind).map(|file| path::name(&file.path));
         parts.extend(names.filter(|name| path::stem(name) != "__init__").take(PARTS_NAMED).map(String::from));
     }
 
-    let own_source = folder.files.iter().copied().filter(|&file| survey.files[file].kind == FileKind::Source);
-    let mut symbols: Vec<_> = main_definitions(survey, own_source, SYMBOLS_NAMED)
+    let own_source =
+        folder.files.iter().copied().filter(|&file| snapshot.files[file].kind == FileKind::Source);
+    let mut symbols: Vec<_> = main_definitions(snapshot, own_source, SYMBOLS_NAMED)
         .iter()
         // A script's variables are no one else's business.
-        .filter(|(file, found)| !found.kind.is_value() || survey.graph.name_users(*file).of(&found.name) > 0)
+        .filter(|(file, found)| {
+            !found.kind.is_value() || snapshot.graph.name_users(*file).of(&found.name) > 0
+        })
         .map(|(_, found)| found.name.as_str())
         .collect();
     symbols.retain(|name| {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Atlas, OnDisk, Plan, plan::Write};
+use super::{Maps, OnDisk, Plan, plan::Write};
 use crate::{
     artifact::{self, MAX_ARTIFACT_BYTES, Parsed, Side},
     disk,
@@ -80,10 +80,10 @@ pub struct Diagnosis {
 }
 
 /// Explains `plan`. Only the pairs that it would write are read.
-pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Diagnosis {
+pub fn diagnose(root: &Path, maps: &Maps, on_disk: &OnDisk, plan: &Plan) -> Diagnosis {
     let examine = |writes: &[Write]| {
         let mut check =
-            PairCheck { root, atlas, on_disk, model: writes[0].model, found: Diagnosis::default() };
+            PairCheck { root, maps, on_disk, model: writes[0].model, found: Diagnosis::default() };
         check.pair(&writes.iter().map(|write| write.side).collect::<Vec<_>>());
         check.found
     };
@@ -94,16 +94,16 @@ pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Di
         diagnosis.shift = diagnosis.shift.max(found.shift);
     }
     for write in plan.withheld.iter().filter(|write| write.side == Side::Map) {
-        diagnosis.discrepancies.extend(own_file_faults(root, atlas, write.model));
+        diagnosis.discrepancies.extend(own_file_faults(root, maps, write.model));
     }
     for file in &plan.removals {
         diagnosis.add(DiscrepancyKind::Orphaned, file, "no pair belongs here any more");
         diagnosis.shift = Some(Shift::Shape);
     }
     let stale: FxHashSet<_> = plan.writes.iter().map(Write::file).collect();
-    let dirty = atlas.mapped().filter(|&(id, _)| atlas.pages[id].dirty > 0).map(|(id, _)| atlas.model(id));
+    let dirty = maps.mapped().filter(|&(id, _)| maps.pages[id].dirty > 0).map(|(id, _)| maps.model(id));
     let is_any_missing = stale.iter().any(|file| !on_disk.has(file));
-    for model in if is_any_missing { atlas.all_models() } else { dirty.collect() } {
+    for model in if is_any_missing { maps.all_models() } else { dirty.collect() } {
         // A file that is itself up to date still has a broken link when the other end is missing.
         for side in
             Side::BOTH.into_iter().filter(|side| !stale.is_empty() && !stale.contains(side.of(&model.pair)))
@@ -127,11 +127,10 @@ pub fn diagnose(root: &Path, atlas: &Atlas, on_disk: &OnDisk, plan: &Plan) -> Di
 
 /// How the files that the map of `model` lists on disk differ from those in its directory. Other directories have no
 /// part in that.
-pub(super) fn own_file_faults(root: &Path, atlas: &Atlas, model: &DirectoryModel) -> Vec<Discrepancy> {
+pub(super) fn own_file_faults(root: &Path, maps: &Maps, model: &DirectoryModel) -> Vec<Discrepancy> {
     let Ok(Some(bytes)) = disk::read(root, &model.pair.map, MAX_ARTIFACT_BYTES) else { return Vec::new() };
     let old = artifact::parse(&text::decode(&bytes), Side::Map).model;
-    let mut check =
-        PairCheck { root, atlas, on_disk: &OnDisk::default(), model, found: Diagnosis::default() };
+    let mut check = PairCheck { root, maps, on_disk: &OnDisk::default(), model, found: Diagnosis::default() };
     check.files(&old);
     // Which names are a file's top ones does depend on who uses them.
     let is_ranked = matches!(old.detail, Detail::TopFiles { .. });
@@ -165,7 +164,7 @@ impl Diagnosis {
 /// The check of one directory's pair.
 struct PairCheck<'a> {
     root: &'a Path,
-    atlas: &'a Atlas,
+    maps: &'a Maps,
     on_disk: &'a OnDisk,
     /// What the pair should say.
     model: &'a DirectoryModel,
@@ -227,11 +226,11 @@ impl PairCheck<'_> {
         if !old.dirty.is_empty() && self.model.dirty.is_empty() {
             self.found.add(DiscrepancyKind::Dirty, file, "its dirty section is not empty");
         }
-        let survey = self.atlas.snapshot.survey();
+        let snapshot = &*self.maps.snapshot;
         let likely: Vec<_> =
             old.likely.iter().map(|entry| path::join(&self.model.dir, &entry.name)).collect();
         for link in links(old, side).chain(likely.iter().map(String::as_str)) {
-            if !self.on_disk.has(link) && survey.find(link).is_none() {
+            if !self.on_disk.has(link) && snapshot.find(link).is_none() {
                 self.found.broken_link(file, link);
             }
         }
@@ -251,13 +250,13 @@ impl PairCheck<'_> {
     }
 
     fn files(&mut self, old: &DirectoryModel) {
-        let (new, survey) = (self.model, self.atlas.snapshot.survey());
+        let (new, snapshot) = (self.model, &*self.maps.snapshot);
         let path_of = |entry: &FileEntry| path::join(&new.dir, &entry.name);
         let listed: FxHashMap<_, _> = old.files.iter().map(|entry| (&entry.name, entry)).collect();
-        for gone in old.files.iter().map(path_of).filter(|file| survey.find(file).is_none()) {
+        for gone in old.files.iter().map(path_of).filter(|file| snapshot.find(file).is_none()) {
             self.found.add(DiscrepancyKind::Orphaned, &gone, "in the map, but gone or ignored");
         }
-        let kept = old.files.iter().filter(|entry| survey.find(&path_of(entry)).is_some()).count();
+        let kept = old.files.iter().filter(|entry| snapshot.find(&path_of(entry)).is_some()).count();
         if kept < old.files.len() || omitted(old) + old.files.len() != omitted(new) + new.files.len() {
             self.found.structural(&new.dir, Shift::Shape);
         }

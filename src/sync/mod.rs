@@ -1,14 +1,14 @@
 //! One planner, which holds what should be on disk against what is, and one writer.
 //! `init`, `patch`, `reinit`, `validate` and `validate --fix` are scopes of them.
 
-mod atlas;
 mod diagnose;
+mod maps;
 
 mod on_disk;
 mod partial;
 mod plan;
 
-pub use atlas::Atlas;
 pub use diagnose::{Diagnosis, Discrepancy, DiscrepancyKind, Shift, diagnose};
+pub use maps::Maps;
 pub use on_disk::{OnDisk, readable_root_pair};
 pub use plan::{Applied, Plan};

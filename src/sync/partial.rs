@@ -12,13 +12,7 @@ use crate::{artifact, git::Tracked, text::path};
 impl Plan<'_> {
     /// Leaves alone the committed pairs that are not certainly wrong, or that cannot be rebuilt without the `absent`
     /// paths.
-    pub fn spare_committed(
-        &mut self,
-        root: &Path,
-        tracked: &Tracked,
-        absent: &[String],
-        atlas: &super::Atlas,
-    ) {
+    pub fn spare_committed(&mut self, root: &Path, tracked: &Tracked, absent: &[String], maps: &super::Maps) {
         let sources = absent.iter().filter(|file| !path::name(file).starts_with(crate::model::MIRROR));
         let incomplete: FxHashSet<_> = sources.flat_map(|file| path::ancestors(file)).collect();
         let submodules: Vec<_> = absent.iter().filter_map(|file| file.strip_suffix("/.git")).collect();
@@ -28,7 +22,7 @@ impl Plan<'_> {
         };
         let is_safe = |write: &Write| {
             !tracked.has_file(write.file())
-                || !is_unknown(&write.model.dir) && !own_file_faults(root, atlas, write.model).is_empty()
+                || !is_unknown(&write.model.dir) && !own_file_faults(root, maps, write.model).is_empty()
         };
         (self.writes, self.withheld) = self.writes.iter().partition(|write| is_safe(write));
         // In a folder that is partly here, a file that seems to be gone may only be absent.

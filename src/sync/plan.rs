@@ -1,4 +1,4 @@
-//! The difference between an [`Atlas`] and the disk, and the one writer that closes it.
+//! The difference between the [`Maps`] and the disk, and the one writer that closes it.
 
 use std::{
     cmp::Reverse,
@@ -9,7 +9,7 @@ use std::{
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Atlas, OnDisk};
+use super::{Maps, OnDisk};
 use crate::{
     artifact::{self, Side, VIEW_FILE},
     discover::Listing,
@@ -31,7 +31,7 @@ pub struct Write<'a> {
     readers: Readers,
 }
 
-/// The writes and removals that would make the disk agree with an atlas.
+/// The writes and removals that would make the disk agree with the maps.
 #[derive(Default)]
 pub struct Plan<'a> {
     /// Deepest first, so that a link never leads to a pair that is yet to come.
@@ -76,30 +76,30 @@ impl<'a> Write<'a> {
 
 impl<'a> Plan<'a> {
     /// Everything that differs. The maps are `is_hidden` unless the team commits them.
-    pub fn new(atlas: &'a Atlas, listing: &Listing, on_disk: &OnDisk, is_hidden: bool) -> Self {
+    pub fn new(maps: &'a Maps, listing: &Listing, on_disk: &OnDisk, is_hidden: bool) -> Self {
         let mut plan = Self::default();
         let mut wanted = FxHashSet::default();
         let mut stale = Vec::new();
-        for (id, folder) in atlas.mapped() {
+        for (id, folder) in maps.mapped() {
             let (pair, readers) =
-                (atlas.placement.locate(atlas.snapshot.survey(), id), listing.readers_of(&folder.path));
-            for (side, hash) in Side::BOTH.into_iter().zip(atlas.pages[id].hashes) {
+                (maps.placement.locate(&maps.snapshot, id), listing.readers_of(&folder.path));
+            for (side, hash) in Side::BOTH.into_iter().zip(maps.pages[id].hashes) {
                 stale.extend((!on_disk.holds(side.of(&pair), hash, readers)).then_some((id, side, readers)));
             }
             wanted.extend([pair.index, pair.map]);
         }
         plan.writes = stale
             .into_par_iter()
-            .map(|(id, side, readers)| Write { model: atlas.model(id), side, readers })
+            .map(|(id, side, readers)| Write { model: maps.model(id), side, readers })
             .collect();
         plan.writes.sort_by_cached_key(|write| Reverse(path::depth(&write.model.dir)));
         plan.removals =
             on_disk.pair_files().filter(|file| !wanted.contains(*file)).map(String::from).collect();
         plan.removals.sort_unstable();
 
-        let has_mirror = !atlas.placement.mirrored.is_empty()
+        let has_mirror = !maps.placement.mirrored.is_empty()
             || [SUMMARIES_FILE, VIEW_FILE].iter().any(|file| on_disk.has(file));
-        let mut needed = Marker::needed(atlas.snapshot.survey(), &atlas.placement.habits, is_hidden);
+        let mut needed = Marker::needed(&maps.snapshot, &maps.placement.habits, is_hidden);
         needed.retain(|_| has_mirror);
         let is_spare =
             |file: &&str| needed.iter().all(|marker| marker.file != *file) && !listing.tracked.has_file(file);

@@ -10,6 +10,7 @@ mod go;
 mod impact;
 mod inject;
 mod languages;
+mod layout;
 mod llm;
 mod python;
 mod redact;

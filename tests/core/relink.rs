@@ -79,7 +79,7 @@ fn borrowed(sources: &[(String, String)]) -> Vec<(&str, &str)> {
 }
 
 fn takes_shortcut(old: &Snapshot, new: &Snapshot) -> bool {
-    let positions: Vec<_> = old.files.iter().map(|file| new.survey().find(&file.path)).collect();
+    let positions: Vec<_> = old.files.iter().map(|file| new.find(&file.path)).collect();
     let is_replaced = |&id: &usize| {
         positions[id].is_none_or(|now| new.files[now].facts.record != old.files[id].facts.record)
     };

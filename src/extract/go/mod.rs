@@ -66,7 +66,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(_path: &str, source: &str) -> Parsed {
-    let tokens = Tokens::new(Dialect::Go, source);
+    let tokens = super::syntax::lexer::scan(Dialect::Go, source);
     let skeleton = cuts::of(&tokens).parse(&GRAMMAR);
     let mut reader = Reader { tokens: &tokens, skeleton: &skeleton, methods: Vec::new() };
     let mut symbols = Vec::new();

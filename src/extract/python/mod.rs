@@ -58,7 +58,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let tokens = Tokens::new(Dialect::Python, source);
+    let tokens = super::syntax::lexer::scan(Dialect::Python, source);
     let skeleton = cuts::of(&tokens).parse(&GRAMMAR);
     let exports = module::Exports::read(&tokens);
     let imports = usage::complete_imports(&tokens, module::imports(&tokens, path, &exports));

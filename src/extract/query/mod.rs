@@ -1,10 +1,12 @@
 //! The extractor that serves every language without a reader of its own.
 //!
-//! A language is a row of the language table and a query in `queries/`. The query only marks nodes (`marks`
+//! A language is a row of the language table and a query in `queries/`. The query only marks nodes (`captures`
 //! lists the captures); what belongs to what follows from how the marks nest (`gather`).
 
 mod arrange;
 pub(super) mod c;
+mod captures;
+mod declarator;
 mod dialect;
 mod docs;
 mod frame;
@@ -38,7 +40,7 @@ impl Dialect {
     pub(in crate::extract) fn read(&self, path: &str, source: &str) -> Parsed {
         let repaired = (self.repair)(source);
         let Some(tree) = syntax::parse(&(self.grammar)(), &repaired) else { return too_complex() };
-        let Some((mut marks, unread)) = marks::collect(self, &tree, &repaired) else {
+        let Some((mut marks, unread)) = captures::collect(self.query(), &tree, &repaired) else {
             return too_complex();
         };
         if tree.root_node().has_error() {

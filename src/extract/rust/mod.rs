@@ -58,7 +58,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(_path: &str, source: &str) -> Parsed {
-    let tokens = Tokens::new(Dialect::Rust, source);
+    let tokens = super::syntax::lexer::scan(Dialect::Rust, source);
     let skeleton = cuts::of(&tokens, Macros::Opened).parse(&GRAMMAR);
     // A macro may take any syntax, so what does not parse inside one is no fault.
     let mut losses = match skeleton.flaw {

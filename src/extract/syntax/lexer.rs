@@ -9,7 +9,7 @@ use crate::extract::assemble::Lines;
 
 /// Scans `source`. If its brackets do not balance, it is scanned again with every declaration closing the
 /// brackets left open before it, so that the damage stays in one place.
-pub(super) fn scan(dialect: Dialect, source: &str) -> Tokens<'_> {
+pub fn scan(dialect: Dialect, source: &str) -> Tokens<'_> {
     let tokens = Lexer::new(dialect, source, false).run();
     if tokens.is_broken { Lexer::new(dialect, source, true).run() } else { tokens }
 }

@@ -5,7 +5,7 @@
 //! file once, tree-sitter parses the [`skeleton`] that is left without them, and [`usage`] reads calls and
 //! imported members from the tokens.
 
-mod lexer;
+pub mod lexer;
 pub(super) mod skeleton;
 pub(super) mod tokens;
 pub(super) mod usage;

@@ -76,11 +76,6 @@ pub struct Tokens<'s> {
 }
 
 impl<'s> Tokens<'s> {
-    /// Scans `source`.
-    pub fn new(dialect: Dialect, source: &'s str) -> Self {
-        super::lexer::scan(dialect, source)
-    }
-
     /// Every position.
     pub fn all(&self) -> Range<usize> {
         0..self.list.len()

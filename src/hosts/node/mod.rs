@@ -17,7 +17,7 @@ use napi_derive::napi;
 use serde_json::{Value, json};
 
 use super::{
-    callback::{Callback, Replies},
+    callback::{Callback, Emit, Replies},
     silence_panics,
 };
 use crate::{
@@ -26,9 +26,6 @@ use crate::{
     parser,
     project::{Arguments, Project, Request, STACK_BYTES},
 };
-
-/// Sends one event to JavaScript.
-pub(super) type Emit = Arc<dyn Fn(Value) + Send + Sync>;
 
 /// A running operation.
 #[napi]

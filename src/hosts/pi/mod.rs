@@ -14,7 +14,7 @@ use std::{
     time::Duration,
 };
 
-use protocol::{Actions, Answers, Event, Happening, Model, Saved};
+use protocol::{Actions, Answers, Event, EventKind, Model, Saved};
 use refresh::{Freshness, Refresher};
 
 use super::callback::Callback;
@@ -101,10 +101,10 @@ impl Session {
         };
         let shows_status = !matches!(
             what,
-            Happening::Said { .. }
-                | Happening::Sent { .. }
-                | Happening::ToolCall { .. }
-                | Happening::Complete { .. }
+            EventKind::Said { .. }
+                | EventKind::Sent { .. }
+                | EventKind::ToolCall { .. }
+                | EventKind::Complete { .. }
         );
         match step.dispatch(what) {
             // In the home folder, say, there is no project and nothing to be said.
@@ -128,10 +128,10 @@ impl Session {
 }
 
 impl<'a> Step<'a> {
-    fn dispatch(&mut self, what: Happening) -> Result<()> {
+    fn dispatch(&mut self, what: EventKind) -> Result<()> {
         let refresher = &self.session.refresher;
         match what {
-            Happening::Start { saved, history } => {
+            EventKind::Start { saved, history } => {
                 self.state().saved = saved.unwrap_or_default();
                 self.state().block = history.block;
                 refresher.owe();
@@ -140,21 +140,21 @@ impl<'a> Step<'a> {
                 refresher.start(&project);
                 self.prepare_bundles(&project);
             }
-            Happening::Prompt { text, history, conversation } => {
+            EventKind::Prompt { text, history, conversation } => {
                 self.prompt(&text, &history, conversation)?
             }
-            Happening::Said { text } => self.state().run.is_bypassed |= has_bypass(&text),
-            Happening::Request { roles, history } => self.request(&roles, history)?,
-            Happening::Sent { body } => self.check_delivery(&body),
-            Happening::ToolCall { tool, path } => self.guard_tool(&tool, path.as_deref())?,
-            Happening::ToolResult { tool, path } => self.after_tool(&tool, path.as_deref())?,
-            Happening::TurnEnd { goes_on, history } => self.end_turn(goes_on, &history)?,
-            Happening::UserShell => self.state().has_user_shell = true,
-            Happening::Tool { operation, arguments } => self.reply(|step| step.tool(&operation, arguments)),
-            Happening::Command { line } => self.reply(|step| step.command(&line)),
-            Happening::Complete { line } => self.actions.completions = command::completions(&line),
-            Happening::AwaitRefresh => refresher.wait(&self.link.control, None)?,
-            Happening::Shutdown => {
+            EventKind::Said { text } => self.state().run.is_bypassed |= has_bypass(&text),
+            EventKind::Request { roles, history } => self.request(&roles, history)?,
+            EventKind::Sent { body } => self.check_delivery(&body),
+            EventKind::ToolCall { tool, path } => self.guard_tool(&tool, path.as_deref())?,
+            EventKind::ToolResult { tool, path } => self.after_tool(&tool, path.as_deref())?,
+            EventKind::TurnEnd { goes_on, history } => self.end_turn(goes_on, &history)?,
+            EventKind::UserShell => self.state().has_user_shell = true,
+            EventKind::Tool { operation, arguments } => self.reply(|step| step.tool(&operation, arguments)),
+            EventKind::Command { line } => self.reply(|step| step.command(&line)),
+            EventKind::Complete { line } => self.actions.completions = command::completions(&line),
+            EventKind::AwaitRefresh => refresher.wait(&self.link.control, None)?,
+            EventKind::Shutdown => {
                 if std::mem::take(&mut self.state().has_user_shell) {
                     refresher.owe();
                 }

@@ -24,7 +24,7 @@ pub struct Event {
     #[serde(default)]
     pub answers: Answers,
     /// What happened.
-    pub what: Happening,
+    pub what: EventKind,
 }
 
 /// One of Pi's models.
@@ -42,7 +42,7 @@ pub struct Model {
 /// What happened in Pi.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Happening {
+pub enum EventKind {
     /// The session began, or was resumed or reloaded.
     Start { saved: Option<Saved>, history: History },
     /// A run is about to begin. `conversation` is the text that the model still sees.
@@ -133,7 +133,7 @@ pub struct Actions {
     pub saved: Option<Saved>,
     /// Put the saved block into the request at this index.
     pub position: Option<usize>,
-    /// Send the request's body as [`Happening::Sent`].
+    /// Send the request's body as [`EventKind::Sent`].
     pub wants_body: bool,
     /// Block the tool call with these words.
     pub guard: Option<String>,
@@ -147,7 +147,7 @@ pub struct Actions {
     pub status: Option<String>,
     /// Warn the user of these.
     pub notices: Vec<String>,
-    /// Send [`Happening::AwaitRefresh`], without waiting for it.
+    /// Send [`EventKind::AwaitRefresh`], without waiting for it.
     pub is_refreshing: bool,
 }
 

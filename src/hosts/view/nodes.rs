@@ -10,7 +10,8 @@ use crate::{
     graph::FolderId,
     model::{FileId, FileKind},
     project::Scene,
-    summary::{self, Survey},
+    snapshot::Snapshot,
+    summary::{self},
     text::{self, path},
 };
 
@@ -69,17 +70,17 @@ struct Node<'a> {
 
 impl<'a> Picture<'a> {
     pub fn new(scene: &Scene<'a>) -> Self {
-        let survey = scene.atlas.snapshot.survey();
-        let weights = weights(survey);
-        let mut is_shown = vec![false; survey.files.len()];
-        for (id, _) in scene.atlas.mapped() {
-            survey.folders[id].files.iter().for_each(|&file| is_shown[file] = true);
+        let snapshot = &*scene.maps.snapshot;
+        let weights = weights(snapshot);
+        let mut is_shown = vec![false; snapshot.files.len()];
+        for (id, _) in scene.maps.mapped() {
+            snapshot.folders[id].files.iter().for_each(|&file| is_shown[file] = true);
         }
         let files = is_shown.par_iter().enumerate().map(|(id, is_shown)| is_shown.then(|| file(scene, id)));
-        let folders = (0..survey.folders.len()).into_par_iter().map(|id| folder(scene, id, &weights));
+        let folders = (0..snapshot.folders.len()).into_par_iter().map(|id| folder(scene, id, &weights));
 
         let mut declared =
-            survey.files_in(0).filter_map(|file| Some(file.facts.manifest.as_ref()?.name.as_str()));
+            snapshot.files_in(0).filter_map(|file| Some(file.facts.manifest.as_ref()?.name.as_str()));
         let folder_name = scene.root.file_name().unwrap_or_default().to_string_lossy();
         Self {
             name: text::safe_line(
@@ -88,47 +89,47 @@ impl<'a> Picture<'a> {
             ),
             aspects: &ASPECTS,
             extent: EXTENT,
-            root: survey.files.len(),
+            root: snapshot.files.len(),
             nodes: files.chain(folders).collect(),
         }
     }
 }
 
 fn file<'a>(scene: &Scene<'a>, id: FileId) -> Node<'a> {
-    let survey = scene.atlas.snapshot.survey();
-    let file = &survey.files[id];
+    let snapshot = &*scene.maps.snapshot;
+    let file = &snapshot.files[id];
     Node {
-        name: text::printable(survey.name(id)).into_owned(),
+        name: text::printable(snapshot.name(id)).into_owned(),
         kind: Some(file.kind),
-        about: scene.atlas.prose.purpose(id),
+        about: scene.maps.prose.purpose(id),
         lines: Some(file.facts.lines),
         language: file.facts.language.map(|language| language.label()),
-        symbols: symbols(survey, [id]),
-        uses: &survey.graph.dependencies[id],
-        dirty: scene.atlas.summaries.file(file).is_some_and(|text| text.is_stale),
+        symbols: symbols(snapshot, [id]),
+        uses: &snapshot.graph.dependencies[id],
+        dirty: scene.maps.summaries.file(file).is_some_and(|text| text.is_stale),
         ..Node::default()
     }
 }
 
 fn folder<'a>(scene: &Scene<'a>, id: FolderId, weights: &[u64]) -> Option<Node<'a>> {
-    let survey = scene.atlas.snapshot.survey();
-    let folder = &survey.folders[id];
+    let snapshot = &*scene.maps.snapshot;
+    let folder = &snapshot.folders[id];
     let node = Node {
         name: text::printable(path::name(&folder.path)).into_owned(),
         kind: Some(folder.kind()),
-        about: scene.atlas.prose.role(id),
+        about: scene.maps.prose.role(id),
         ..Node::default()
     };
-    let Some(model) = scene.atlas.snapshot.folders[id].is_mapped().then(|| scene.atlas.model(id)) else {
-        let is_outermost = survey.folders[folder.parent?].is_mapped();
+    let Some(model) = scene.maps.snapshot.folders[id].is_mapped().then(|| scene.maps.model(id)) else {
+        let is_outermost = snapshot.folders[folder.parent?].is_mapped();
         return is_outermost.then(|| Node { assets: Some(folder.subtree_files.len()), ..node });
     };
-    let subfolders = folder.children.iter().map(|child| survey.files.len() + child);
+    let subfolders = folder.children.iter().map(|child| snapshot.files.len() + child);
     let mut children: Vec<_> = subfolders.chain(folder.files.iter().copied()).collect();
     children.sort_by_key(|&child| Reverse(weights[child]));
-    let typical = folder.subtree_files.clone().filter(|&file| survey.files[file].kind == folder.kind());
+    let typical = folder.subtree_files.clone().filter(|&file| snapshot.files[file].kind == folder.kind());
     Some(Node {
-        symbols: symbols(survey, typical),
+        symbols: symbols(snapshot, typical),
         stale: scene.stale.binary_search(&folder.path.as_str()).is_ok(),
         arch: model.arch.iter().map(ToString::to_string).collect(),
         layouts: layout::layouts(&children.iter().map(|&child| weights[child]).collect::<Vec<_>>()),
@@ -137,24 +138,27 @@ fn folder<'a>(scene: &Scene<'a>, id: FolderId, weights: &[u64]) -> Option<Node<'
     })
 }
 
-fn symbols(survey: Survey, files: impl IntoIterator<Item = FileId>) -> Vec<(String, &'static str, FileId)> {
-    let best = summary::main_definitions(survey, files, MAX_SYMBOLS).into_iter();
+fn symbols(
+    snapshot: &Snapshot,
+    files: impl IntoIterator<Item = FileId>,
+) -> Vec<(String, &'static str, FileId)> {
+    let best = summary::main_definitions(snapshot, files, MAX_SYMBOLS).into_iter();
     best.map(|(file, symbol)| (text::safe_line(&symbol.name, MAX_NAME_CHARS), symbol.kind.label(), file))
         .collect()
 }
 
 /// Every node's area.
-fn weights(survey: Survey) -> Vec<u64> {
-    let of_files = survey.files.iter().map(|file| {
+fn weights(snapshot: &Snapshot) -> Vec<u64> {
+    let of_files = snapshot.files.iter().map(|file| {
         let is_background = matches!(file.kind, FileKind::Config | FileKind::Generated | FileKind::Vendored)
             || file.facts.language.is_none() && file.kind != FileKind::Docs;
         u64::from(
             file.facts.lines.clamp(MIN_WEIGHT, if is_background { MAX_BACKGROUND_WEIGHT } else { u32::MAX }),
         )
     });
-    let first_folder = survey.files.len();
-    let mut weights: Vec<_> = of_files.chain(survey.folders.iter().map(|_| 0)).collect();
-    for (id, folder) in survey.folders.iter().enumerate().rev() {
+    let first_folder = snapshot.files.len();
+    let mut weights: Vec<_> = of_files.chain(snapshot.folders.iter().map(|_| 0)).collect();
+    for (id, folder) in snapshot.folders.iter().enumerate().rev() {
         let children = folder.children.iter().map(|child| first_folder + child);
         let sum: u64 = children.chain(folder.files.iter().copied()).map(|child| weights[child]).sum();
         weights[first_folder + id] =

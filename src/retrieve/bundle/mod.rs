@@ -106,7 +106,7 @@ pub(super) fn assemble(
     let listed = focused.iter().map(|file| file.reading.source.file).chain(unread).take(search.limit);
     let likely = |file: FileId| LikelyFile {
         path: corpus.path(file).to_owned(),
-        purpose: summary::purpose(corpus.snapshot.survey(), corpus.summaries, file),
+        purpose: summary::purpose(corpus.snapshot, corpus.summaries, file),
     };
     let focused = &focused[..focused.len().min(search.limit)];
     let pairs = pairs(corpus, focused);

@@ -5,7 +5,6 @@
 //! Includes, macros and calls are found on the way, and join the query's marks.
 
 mod container;
-mod declarator;
 mod head;
 mod lexer;
 mod mask;
@@ -13,14 +12,13 @@ mod masker;
 
 use std::ops::Range;
 
-pub(super) use declarator::read_declarator;
 use tree_sitter::Tree;
 
 use super::{
-    Parsed,
+    Parsed, captures,
     dialect::{C, CPP},
     gather,
-    marks::{self, Declaration, ImportForm, Mark, Role, Shape},
+    marks::{Declaration, ImportForm, Mark, Role, Shape},
     syntax, too_complex,
 };
 use crate::{
@@ -45,7 +43,9 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
 
     let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp);
     let Some(tree) = syntax::parse(&(dialect.grammar)(), masked.trim_end()) else { return too_complex() };
-    let Some((found, unread)) = marks::collect(dialect, &tree, &masked) else { return too_complex() };
+    let Some((found, unread)) = captures::collect(dialect.query(), &tree, &masked) else {
+        return too_complex();
+    };
     marks.extend(found);
     marks.extend(lexed.comments.into_iter().map(|range| Mark { range, role: Role::Comment }));
     marks.extend(macro_marks(lexed.defines, source));

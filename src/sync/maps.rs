@@ -31,7 +31,7 @@ const MAX_CONCEPT_FILES: usize = 8;
 const SAVED: &str = "maps";
 
 /// The pairs of a [`Snapshot`]. A directory's model is made when its inputs have changed, or when it is asked for.
-pub struct Atlas {
+pub struct Maps {
     /// What it was made from.
     pub snapshot: Arc<Snapshot>,
     /// The model text that went into it.
@@ -59,8 +59,8 @@ pub(super) struct Page {
     pub dirty: usize,
 }
 
-impl Atlas {
-    /// The atlas of `snapshot`. What `cache` holds of an earlier one only saves time.
+impl Maps {
+    /// The maps of `snapshot`. What `cache` holds of earlier ones only saves time.
     pub fn new(
         snapshot: Arc<Snapshot>,
         config: &Config,
@@ -68,15 +68,16 @@ impl Atlas {
         site: &Site,
         cache: &Blobs,
     ) -> Self {
-        let survey = snapshot.survey();
-        let (mut inputs, placement) =
-            rayon::join(|| summary::folder_inputs(survey), || Placement::new(survey, config.placement, site));
+        let (mut inputs, placement) = rayon::join(
+            || summary::folder_inputs(&snapshot),
+            || Placement::new(&snapshot, config.placement, site),
+        );
         // A model's hints may name any file.
         let paths: Vec<_> =
-            survey.files.iter().filter(|_| summaries.is_in_use).map(|file| &file.path).collect();
+            snapshot.files.iter().filter(|_| summaries.is_in_use).map(|file| &file.path).collect();
         let settings =
             Xxh3DefaultBuilder.hash_one((config.tag_cap, config.workflow_hint_cap, summaries.hash, paths));
-        for (folder, inputs) in survey.folders.iter().zip(&mut inputs) {
+        for (folder, inputs) in snapshot.folders.iter().zip(&mut inputs) {
             let places = (
                 folder.parent.map(|parent| placement.is_mirrored[parent]),
                 &placement.is_mirrored[folder.subtree.clone()],
@@ -89,7 +90,7 @@ impl Atlas {
         let known: Vec<_> = inputs.iter().map(|inputs| saved.remove(inputs)).collect();
         let has_news = known.iter().any(Option::is_none);
         let roles = known.iter().map(|page| Some(page.as_ref()?.role.clone()));
-        let mut atlas = Self {
+        let mut maps = Self {
             prose: Prose::new(snapshot.clone(), summaries.clone(), roles),
             pages: Vec::new(),
             models: vec![OnceLock::new(); inputs.len()],
@@ -100,12 +101,12 @@ impl Atlas {
             placement,
         };
         let pages = known.into_par_iter().zip(inputs).enumerate().with_max_len(1);
-        atlas.pages =
-            pages.map(|(id, (page, inputs))| page.unwrap_or_else(|| atlas.page(id, inputs))).collect();
+        maps.pages =
+            pages.map(|(id, (page, inputs))| page.unwrap_or_else(|| maps.page(id, inputs))).collect();
         if has_news {
-            cache.put(SAVED, &encode(&atlas.pages));
+            cache.put(SAVED, &encode(&maps.pages));
         }
-        atlas
+        maps
     }
 
     /// Each folder that gets a pair, parents first.
@@ -144,41 +145,43 @@ impl Atlas {
     }
 
     fn build(&self, id: FolderId) -> DirectoryModel {
-        let survey = self.snapshot.survey();
-        let folder = &survey.folders[id];
-        let locate = |id| self.placement.locate(survey, id);
-        let ranked = summary::top_files(survey, id, folder.files.iter().copied(), usize::MAX);
-        let areas = summary::areas(survey, id);
+        let snapshot = &*self.snapshot;
+        let folder = &snapshot.folders[id];
+        let locate = |id| self.placement.locate(snapshot, id);
+        let ranked = summary::top_files(snapshot, id, folder.files.iter().copied(), usize::MAX);
+        let areas = summary::areas(snapshot, id);
         let (written_arch, written_symbols, written_workflows) =
-            (self.summaries.directory(&folder.path, survey.files))
+            (self.summaries.directory(&folder.path, &snapshot.files))
                 .map_or_else(Default::default, |text| (text.arch, text.symbols, text.workflows));
         let texts =
-            || ranked.iter().filter_map(|&file| Some((file, self.summaries.file(&survey.files[file])?)));
+            || ranked.iter().filter_map(|&file| Some((file, self.summaries.file(&snapshot.files[file])?)));
 
         let child = |&child: &FolderId| Child {
-            name: path::name(&survey.folders[child].path).to_owned(),
+            name: path::name(&snapshot.folders[child].path).to_owned(),
             role: self.prose.role(child).to_owned(),
-            pair: survey.folders[child].is_mapped().then(|| locate(child)),
+            pair: snapshot.folders[child].is_mapped().then(|| locate(child)),
         };
-        let likely = ranked.iter().copied().filter(|&file| summary::is_likely(survey, id, file));
+        let likely = ranked.iter().copied().filter(|&file| summary::is_likely(snapshot, id, file));
         let mut likely: Vec<_> = likely.take(MAX_LIKELY).collect();
         likely.sort_unstable();
         let brief = |&file: &usize| FileEntry {
-            name: survey.name(file).to_owned(),
+            name: snapshot.name(file).to_owned(),
             purpose: self.prose.purpose(file).to_owned(),
             ..FileEntry::default()
         };
-        let mut dirty: Vec<_> =
-            texts().filter(|(_, text)| text.is_stale).map(|(file, _)| survey.name(file).to_owned()).collect();
+        let mut dirty: Vec<_> = texts()
+            .filter(|(_, text)| text.is_stale)
+            .map(|(file, _)| snapshot.name(file).to_owned())
+            .collect();
         dirty.sort_unstable();
         let dirty_unnamed = dirty.split_off(dirty.len().min(MAX_DIRTY_NAMED)).len();
-        let symbols = routing::symbols(survey, id, &written_symbols);
+        let symbols = routing::symbols(snapshot, id, &written_symbols);
         let concepts = texts().take(MAX_CONCEPT_FILES).flat_map(|(_, text)| text.concepts).collect();
         let arch = Some(written_arch)
             .filter(|line| !line.is_empty())
             .map(Statement::Prose)
             .into_iter()
-            .chain(summary::arch(survey, &self.prose, id, &areas));
+            .chain(summary::arch(snapshot, &self.prose, id, &areas));
 
         let mut model = DirectoryModel {
             dir: folder.path.clone(),
@@ -188,9 +191,9 @@ impl Atlas {
             children: folder.children.iter().map(child).collect(),
             likely: likely.iter().map(brief).collect(),
             arch: arch.collect(),
-            tags: routing::tags(survey, id, (&areas, &ranked, &symbols), concepts, self.tag_cap),
+            tags: routing::tags(snapshot, id, (&areas, &ranked, &symbols), concepts, self.tag_cap),
             workflows: routing::workflows(
-                survey,
+                snapshot,
                 id,
                 (&areas, &ranked),
                 written_workflows,
@@ -202,7 +205,7 @@ impl Atlas {
             dirty_unnamed,
             ..DirectoryModel::default()
         };
-        artifact::fit_files(&mut model, survey, &self.prose, &self.summaries, &ranked);
+        artifact::fit_files(&mut model, snapshot, &self.prose, &self.summaries, &ranked);
         model
     }
 }

@@ -1,4 +1,4 @@
-//! A fresh look at a project, and what this process remembers from one look to the next.
+//! Brings the index in step with the tree, and keeps in memory what the next sweep can reuse.
 
 use std::{
     hash::BuildHasher,
@@ -18,7 +18,7 @@ use crate::{
     snapshot::Snapshot,
     store::{Blobs, Store},
     summarizer::{MAX_SUMMARIES_BYTES, SUMMARIES_FILE, Summaries},
-    sync::{Atlas, OnDisk, Plan},
+    sync::{Maps, OnDisk, Plan},
     text::{self, path},
 };
 
@@ -28,11 +28,11 @@ pub const STACK_BYTES: usize = 16 << 20;
 const MAX_WORKERS: usize = 8;
 const REMEMBERED_PROJECTS: usize = 4;
 
-/// The projects last looked at, the latest first.
-static MEMORIES: Mutex<Vec<(PathBuf, Arc<Mutex<Memory>>)>> = Mutex::new(Vec::new());
+/// The projects last swept, the latest first.
+static STATES: Mutex<Vec<(PathBuf, Arc<Mutex<ProjectState>>)>> = Mutex::new(Vec::new());
 
 /// What is kept of one project between operations. Each part is checked against the disk before use.
-pub(super) struct Memory {
+pub(super) struct ProjectState {
     pub store: Store,
     pub walk: discover::Memo,
     on_disk: OnDisk,
@@ -41,13 +41,13 @@ pub(super) struct Memory {
     /// With the fingerprint of what each was made from.
     snapshot: Option<(u64, Arc<Snapshot>)>,
     summaries: Option<(u64, Arc<Summaries>)>,
-    atlas: Option<(u64, Arc<Atlas>)>,
+    maps: Option<(u64, Arc<Maps>)>,
 }
 
 /// A project as it is right now.
-pub(super) struct Look<'a> {
+pub(super) struct Sweep<'a> {
     pub project: &'a Project,
-    pub memory: &'a mut Memory,
+    pub state: &'a mut ProjectState,
     pub listing: Listing,
     pub snapshot: Arc<Snapshot>,
     /// The files that are listed but could not be opened.
@@ -59,7 +59,8 @@ pub(super) struct Look<'a> {
 pub(super) fn start_workers() {
     static START: Once = Once::new();
     START.call_once(|| {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let chosen = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
+        let cores = chosen.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(cores.min(MAX_WORKERS)).stack_size(STACK_BYTES);
         let _ = pool.thread_name(|number| format!("project-map-{number}")).build_global();
@@ -68,40 +69,40 @@ pub(super) fn start_workers() {
 
 impl Project {
     /// Sweeps the project and hands `work` the result. Other calls on this root wait meanwhile.
-    pub(super) fn look<T>(&self, need: Need, mut work: impl FnMut(&mut Look) -> Result<T>) -> Result<T> {
-        self.with_memory(|memory| work(&mut Look::new(self, memory, need)?))
+    pub(super) fn sweep<T>(&self, need: Need, mut work: impl FnMut(&mut Sweep) -> Result<T>) -> Result<T> {
+        self.with_state(|state| work(&mut Sweep::new(self, state, need)?))
     }
 
-    /// Hands `work` this root's memory, without sweeping. It starts again if the cache fails it.
-    pub(super) fn with_memory<T>(&self, mut work: impl FnMut(&mut Memory) -> Result<T>) -> Result<T> {
+    /// Hands `work` this root's state, without sweeping. It starts again if the cache fails it.
+    pub(super) fn with_state<T>(&self, mut work: impl FnMut(&mut ProjectState) -> Result<T>) -> Result<T> {
         /// The first may meet another process's changes, and the second a damaged file. The last has a cache of its own.
         const ATTEMPTS: usize = 4;
-        let memory = remembered(&self.root);
-        let mut memory = self.wait_for(&memory)?;
+        let state = remembered(&self.root);
+        let mut state = self.wait_for(&state)?;
         let mut attempts = 0;
         loop {
-            let outcome = CacheFault::catch(|| work(&mut memory));
-            memory.store.close();
+            let outcome = CacheFault::catch(|| work(&mut state));
+            state.store.close();
             let Err(fault) = outcome else { return outcome? };
             attempts += 1;
-            memory.store.recover(fault, attempts + 1 >= ATTEMPTS);
-            (memory.snapshot, memory.atlas) = (None, None);
+            state.store.recover(fault, attempts + 1 >= ATTEMPTS);
+            (state.snapshot, state.maps) = (None, None);
             if attempts == ATTEMPTS {
                 return Err(fault.into());
             }
         }
     }
 
-    fn wait_for<'m>(&self, memory: &'m Mutex<Memory>) -> Result<MutexGuard<'m, Memory>> {
+    fn wait_for<'m>(&self, state: &'m Mutex<ProjectState>) -> Result<MutexGuard<'m, ProjectState>> {
         loop {
             self.control.check()?;
-            match memory.try_lock() {
+            match state.try_lock() {
                 Ok(guard) => return Ok(guard),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
                 Err(TryLockError::Poisoned(poisoned)) => {
                     let mut guard = poisoned.into_inner();
-                    *guard = Memory::new(&self.root);
-                    memory.clear_poison();
+                    *guard = ProjectState::new(&self.root);
+                    state.clear_poison();
                     return Ok(guard);
                 }
             }
@@ -109,16 +110,16 @@ impl Project {
     }
 }
 
-fn remembered(root: &Path) -> Arc<Mutex<Memory>> {
-    let mut memories = MEMORIES.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = memories.iter().position(|(known, _)| known == root).map(|at| memories.remove(at).1);
-    let memory = known.unwrap_or_else(|| Arc::new(Mutex::new(Memory::new(root))));
-    memories.insert(0, (root.to_owned(), memory.clone()));
-    memories.truncate(REMEMBERED_PROJECTS);
-    memory
+fn remembered(root: &Path) -> Arc<Mutex<ProjectState>> {
+    let mut states = STATES.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = states.iter().position(|(known, _)| known == root).map(|at| states.remove(at).1);
+    let state = known.unwrap_or_else(|| Arc::new(Mutex::new(ProjectState::new(root))));
+    states.insert(0, (root.to_owned(), state.clone()));
+    states.truncate(REMEMBERED_PROJECTS);
+    state
 }
 
-impl Memory {
+impl ProjectState {
     pub fn new(root: &Path) -> Self {
         Self {
             store: Store::new(root),
@@ -127,7 +128,7 @@ impl Memory {
             readers: Readers::OWNER,
             snapshot: None,
             summaries: None,
-            atlas: None,
+            maps: None,
         }
     }
 
@@ -169,19 +170,19 @@ fn set_apart_other_projects(project: &Project, on_disk: &mut OnDisk, listing: &m
     listing.nested_repositories.dedup();
 }
 
-impl<'a> Look<'a> {
-    pub fn new(project: &'a Project, memory: &'a mut Memory, need: Need) -> Result<Self> {
+impl<'a> Sweep<'a> {
+    pub fn new(project: &'a Project, state: &'a mut ProjectState, need: Need) -> Result<Self> {
         let Project { root, config, control, .. } = project;
         let ((), listing) =
-            rayon::join(|| memory.store.load(), || discover::walk(root, config, need, &memory.walk, control));
-        let listing = memory.note(project, need, listing?);
+            rayon::join(|| state.store.load(), || discover::walk(root, config, need, &state.walk, control));
+        let listing = state.note(project, need, listing?);
         if let Some(words) = &listing.git_failure {
             project.notify(format!("git failed, so tracked files that look ignored are left out. {words}"));
         }
-        let unreadable = memory.store.sweep(&listing.files, control)?;
+        let unreadable = state.store.sweep(&listing.files, control)?;
         let (store, fingerprint) =
-            (&memory.store, Xxh3DefaultBuilder.hash_one((memory.store.fingerprint(), &config.kinds)));
-        let snapshot = reuse(&mut memory.snapshot, fingerprint, || {
+            (&state.store, Xxh3DefaultBuilder.hash_one((state.store.fingerprint(), &config.kinds)));
+        let snapshot = reuse(&mut state.snapshot, fingerprint, || {
             let file = |(found, (path, facts)): (&Found, (&Arc<str>, &Arc<Facts>))| File {
                 path: path.clone(),
                 kind: found.kind,
@@ -194,7 +195,7 @@ impl<'a> Look<'a> {
                 &config.kinds,
             ))
         })?;
-        Ok(Self { project, memory, listing, snapshot, unreadable, fingerprint })
+        Ok(Self { project, state, listing, snapshot, unreadable, fingerprint })
     }
 
     /// What a model has written about the project.
@@ -205,27 +206,27 @@ impl<'a> Look<'a> {
         let bytes =
             has_summaries.then(|| disk::read(root, SUMMARIES_FILE, MAX_SUMMARIES_BYTES)).transpose()?;
         let bytes = bytes.flatten().unwrap_or_default();
-        reuse(&mut self.memory.summaries, xxh3_64(&bytes), || Summaries::parse(&bytes))
+        reuse(&mut self.state.summaries, xxh3_64(&bytes), || Summaries::parse(&bytes))
     }
 
-    /// Every directory's model. The look must have been for [`Need::Pairs`].
-    pub fn atlas(&mut self) -> Result<Arc<Atlas>> {
+    /// Every directory's model. The sweep must have been for [`Need::Pairs`].
+    pub fn maps(&mut self) -> Result<Arc<Maps>> {
         let (config, summaries, site) = (&self.project.config, self.summaries()?, self.site());
         let settings = (config.placement, config.tag_cap, config.workflow_hint_cap);
         let fingerprint = Xxh3DefaultBuilder.hash_one((self.fingerprint, settings, &site, summaries.hash));
-        let cache = self.memory.store.blobs();
-        reuse(&mut self.memory.atlas, fingerprint, || {
-            Ok(Atlas::new(self.snapshot.clone(), config, summaries, &site, &cache))
+        let cache = self.state.store.blobs();
+        reuse(&mut self.state.maps, fingerprint, || {
+            Ok(Maps::new(self.snapshot.clone(), config, summaries, &site, &cache))
         })
     }
 
-    /// What it would take to bring the disk in line with `atlas`.
-    pub fn plan<'m>(&self, atlas: &'m Atlas) -> Plan<'m> {
+    /// What it would take to bring the disk in line with `maps`.
+    pub fn plan<'m>(&self, maps: &'m Maps) -> Plan<'m> {
         let (root, tracked, is_hidden) = (&self.project.root, &self.listing.tracked, self.hides_maps());
-        let mut plan = Plan::new(atlas, &self.listing, self.on_disk(), is_hidden);
+        let mut plan = Plan::new(maps, &self.listing, self.on_disk(), is_hidden);
         let absent = if is_hidden { Vec::new() } else { tracked.absent(root) };
         if let Some(first) = absent.first() {
-            plan.spare_committed(root, tracked, &absent, atlas);
+            plan.spare_committed(root, tracked, &absent, maps);
             self.project.notify(format!(
                 "this checkout is sparse or lacks submodules ({} is absent), so committed maps are checked only for their own files, and those of incomplete folders are not rewritten.",
                 text::quote(first.trim_end_matches("/.git"))
@@ -236,7 +237,7 @@ impl<'a> Look<'a> {
 
     /// Our own files.
     pub fn on_disk(&self) -> &OnDisk {
-        self.memory.on_disk()
+        self.state.on_disk()
     }
 
     /// Everything that was left out or not read in full, sorted.

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::{
+    CleanResult, InitResult, OutlineResult, OutlineSymbol, PairResult, PatchResult, StatusResult,
+    ValidateResult, ViewResult,
+};
 use crate::{
     llm::Usage,
     model::Skip,
-    project::{
-        CleanResult, InitResult, OutlineResult, OutlineSymbol, PairResult, PatchResult, Report, StatusResult,
-        ValidateResult, ViewResult,
-    },
     publish::Mirrored,
     sync::Discrepancy,
     text::{self, count, quote},
@@ -20,6 +20,22 @@ const EXAMPLES: usize = 3;
 const MAX_LISTED: usize = 10;
 const MAX_DISCREPANCIES: usize = 50;
 const MAX_OUTLINE_CHARS: usize = 24_000;
+
+/// A result that can also be read as text.
+pub trait Report: Serialize {
+    /// The result for people and agents, without a final newline.
+    fn text(&self) -> String;
+
+    /// A few lines that stand for the text, where its first ones would not.
+    fn summary(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether nothing was found wrong or left undone.
+    fn is_success(&self) -> bool {
+        true
+    }
+}
 
 impl Report for InitResult {
     fn text(&self) -> String {
