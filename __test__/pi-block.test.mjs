@@ -29,7 +29,8 @@ const addExport = (name) =>
 
 for (const mode of ["strong", "strict"]) {
   describe(`${mode} mode`, { timeout }, () => {
-    const config = mode === "strong" ? undefined : { promptInjectionMode: mode };
+    // Whole pairs, so that a change to any of them shows in the block and its notes.
+    const config = { promptInjectionMode: mode, contextExpansion: "pairs", promptContext: false };
 
     test("every request holds one block, and the prefix lasts until a compaction", async (t) => {
       const root = await mappedShop(config);
@@ -37,12 +38,13 @@ for (const mode of ["strong", "strict"]) {
       const { provider } = pi;
 
       const [first] = await pi.prompt("hello", readReadme());
-      assert.ok(blockOf(first).includes(indexOf(root)));
-      assert.match(blockOf(first), /patched into the maps automatically/);
+      assert.ok(blockOf(first).includes(indexOf(root, "src/auth")));
+      assert.match(blockOf(first), /keeps itself up to date/);
+      assert.doesNotMatch(JSON.stringify(first.messages), /project_map_patch|project-map patch/);
       assert.equal(textOf(first.messages.at(-1)), "hello");
       assert.equal(
         pi.status,
-        `map: fresh · ${(Math.ceil(blockOf(first).length / 4) / 1000).toFixed(1)}k tokens${config ? " · strict" : ""}`,
+        `map: fresh · ${(Math.ceil(blockOf(first).length / 4) / 1000).toFixed(1)}k tokens${mode === "strict" ? " · strict" : ""}`,
       );
 
       const [, afterEdit] = await pi.prompt("second", addExport("discount"), call("project_map_validate"));
@@ -224,7 +226,7 @@ test("off adds nothing and advisory only hints, but both keep the maps true", { 
 });
 
 test("a change of mode or model makes a new block, and one of budget waits for that", { timeout }, async (t) => {
-  const root = await mappedShop();
+  const root = await mappedShop({ contextExpansion: "pairs" });
   const pi = await startPi(t, join(root, "src/auth"));
   const [whole] = await pi.prompt("hello");
   assert.ok(blockOf(whole).includes(`Paths are from the project root, ${root}.`));
