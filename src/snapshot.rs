@@ -112,9 +112,8 @@ impl Saved {
             described.iter().zip(0..).map(|(file, id)| ((file.path, file.kind), id)).collect();
         let positions: Vec<_> =
             self.files.iter().map(|file| ids.get(&(file.path, file.kind)).copied()).collect();
-        let is_kept = |&old: &FileId| {
-            positions[old].is_some_and(|new| described[new].record.hash == self.files[old].record.hash)
-        };
+        let is_kept =
+            |&old: &FileId| positions[old].is_some_and(|new| described[new].record == self.files[old].record);
         let replaced: Vec<_> = (0..self.files.len()).filter(|old| !is_kept(old)).collect();
         let changes = replaced.len() + files.len() - positions.iter().flatten().count();
         if self.files.is_empty() || changes > FEW_CHANGES.max(files.len() / FEW_CHANGES_SHARE) {

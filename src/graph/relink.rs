@@ -115,6 +115,18 @@ impl<'a> Relink<'a> {
         if shared_imports(old).ne(shared_imports(new)) {
             self.add_language(new.language);
         }
+        // A name that a Python package imports hides its submodule of that name, wherever the import leads.
+        let [had, has] = [old, new].map(|facts| {
+            facts
+                .imports
+                .iter()
+                .flat_map(|import| &import.names)
+                .map(|name| name.local())
+                .collect::<BTreeSet<_>>()
+        });
+        if language::is_named_for_directory(&before.path) {
+            self.names.extend(had.symmetric_difference(&has));
+        }
         let [old, new] = [old, new].map(|facts| {
             facts
                 .definitions
@@ -130,7 +142,7 @@ impl<'a> Relink<'a> {
 
     fn note_arrival_or_departure(&mut self, file: &'a File) -> Option<()> {
         let (tree, directory) = (self.tree, path::parent(&file.path));
-        if is_reached_unnamed(tree, file) {
+        if is_reached_unnamed(tree, file, |id| self.origins[id].is_some()) {
             return None;
         }
         self.names.insert(path::stem(&file.path));
@@ -207,7 +219,7 @@ impl<'a> Relink<'a> {
 }
 
 /// Whether an import could lead to `file`, or elsewhere because of it, without holding its stem or a name in it.
-fn is_reached_unnamed(tree: &Tree, file: &File) -> bool {
+fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> bool) -> bool {
     let (directory, name) = (path::parent(&file.path), path::name(&file.path));
     let is_alike = |other: &File| {
         other.path != file.path
@@ -215,16 +227,28 @@ fn is_reached_unnamed(tree: &Tree, file: &File) -> bool {
             && path::extension(&other.path) == path::extension(name)
     };
     let is_first_code = file.facts.language.is_some()
-        && !tree.files_in(directory).iter().any(|&id| is_alike(&tree.files[id]));
+        && !tree.files_in(directory).iter().any(|&id| has_stayed(id) && is_alike(&tree.files[id]));
     let namesake = path::join(directory, path::stem(name)) + "/";
     let next = tree.files.get(tree.files.partition_point(|other| *other.path < *namesake));
     let manifests = tree.files.iter().filter_map(|other| other.facts.manifest.as_deref());
+    let joins_words = |alias: &str| {
+        alias.split_once('*').is_some_and(|(before, after)| {
+            before
+                .chars()
+                .next_back()
+                .into_iter()
+                .chain(after.chars().next())
+                .any(|it| it.is_alphanumeric() || "_$-".contains(it))
+        })
+    };
+    let has_joining_alias = manifests.clone().flat_map(|it| &it.aliases).any(|(alias, _)| joins_words(alias));
     let mut targets = manifests
         .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
     file.facts.manifest.is_some()
         || !file.path.is_ascii()
         || language::is_named_for_directory(&["/", name].concat())
         || is_first_code
+        || has_joining_alias
         || next.is_some_and(|other| other.path.starts_with(&namesake))
         || targets.any(|target| {
             path::stem(target).split('*').any(|piece| !piece.is_empty() && name.contains(piece))

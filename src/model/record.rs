@@ -59,6 +59,7 @@ pub struct Brief {
     pub is_entry_point: bool,
     pub is_generated: bool,
     pub has_test_code: bool,
+    pub has_definitions: bool,
     pub fingerprint: Option<u64>,
     pub manifest: Option<Box<Manifest>>,
 }
@@ -73,6 +74,7 @@ pub struct Facts {
     pub is_entry_point: bool,
     pub is_generated: bool,
     pub has_test_code: bool,
+    pub has_definitions: bool,
     pub fingerprint: Option<u64>,
     pub manifest: Option<Box<Manifest>>,
     all: OnceLock<Box<FileFacts>>,
@@ -121,6 +123,7 @@ impl Brief {
             is_generated,
             has_test_code,
             fingerprint,
+            has_definitions: !facts.definitions.is_empty(),
             manifest: facts.manifest.clone(),
         }
     }
@@ -136,6 +139,7 @@ impl Facts {
             is_entry_point,
             is_generated,
             has_test_code,
+            has_definitions,
             fingerprint,
             manifest,
         } = brief;
@@ -148,6 +152,7 @@ impl Facts {
             is_entry_point,
             is_generated,
             has_test_code,
+            has_definitions,
             fingerprint,
             manifest,
             all,
@@ -166,6 +171,7 @@ impl Facts {
             is_generated,
             has_test_code,
             fingerprint,
+            has_definitions: self.has_definitions,
             manifest: self.manifest.clone(),
         }
     }

@@ -84,7 +84,7 @@ impl Project {
                 is_repaired(item) || is_repaired(path::parent(item)) && maps.snapshot.find(item).is_some()
             }
         };
-        work(Update {
+        let result = work(Update {
             root: &self.root,
             files: &maps.snapshot.files,
             graph: &maps.snapshot.graph,
@@ -93,7 +93,10 @@ impl Project {
             covers: &covers,
             covers_all_stale: !matches!(occasion, Occasion::Init(_)),
             has_maps: &|| has_root_pair(&self.root),
-        })
+        });
+        // Lets go of the cache, which `work` has read outside any operation.
+        let _ = self.with_state(|_| Ok(()));
+        result
     }
 
     /// `limits`, but for those that the user has set.

@@ -80,6 +80,8 @@ impl Project {
         let state = remembered(&self.root);
         let mut state = self.wait_for(&state)?;
         let mut attempts = 0;
+        // A model run reads records between operations, and must not hold this one to what it saw.
+        state.store.close();
         loop {
             let outcome = CacheFault::catch(|| work(&mut state));
             state.store.close();

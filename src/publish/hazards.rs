@@ -106,7 +106,8 @@ pub(super) fn listed(snapshot: &Snapshot, id: FolderId) -> Vec<(FolderId, &'stat
         let globs = package.members.iter().filter(|member| member.contains(['*', '?', '[']));
         lists.push((globs.map(anchored).collect(), "a leftover folder would break the workspace"));
     }
-    let embeds = snapshot.files_in(id).flat_map(|file| &file.facts.embeds);
+    let go = snapshot.files_in(id).filter(|file| file.facts.language == Some(Language::Go));
+    let embeds = go.flat_map(|file| &file.facts.embeds);
     lists.push((embeds.map(anchored).collect(), "go:embed packs it into the program"));
     // Any folder beside an Xcode project may be one of its synchronized groups.
     let is_xcode =

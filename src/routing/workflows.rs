@@ -100,7 +100,7 @@ fn change_area(
     let files: Vec<_> =
         if area.is_split { folder.files.clone() } else { folder.subtree_files.clone().collect() };
     let code = files.into_iter().filter(|&file| {
-        snapshot.files[file].kind == FileKind::Source && !snapshot.files[file].facts.definitions.is_empty()
+        snapshot.files[file].kind == FileKind::Source && snapshot.files[file].facts.has_definitions
     });
     let first = match build_files(snapshot, area.folder).next() {
         _ if is_collection(path::name(&folder.path)) => None,

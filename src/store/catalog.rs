@@ -91,9 +91,12 @@ impl State {
         let update = |connection: &Connection| {
             let mut state = Self::read(connection)?.unwrap_or_default();
             let is_current = state.generation == self.generation;
+            let changes = connection.total_changes();
             change(connection, &mut state, is_current)?;
-            state.generation = random();
-            STATE.put(connection, &encode(&state))?;
+            if connection.total_changes() != changes {
+                state.generation = random();
+                STATE.put(connection, &encode(&state))?;
+            }
             Ok(is_current.then_some(state))
         };
         database.write(update).unwrap_or_else(CacheFault::raise).map(|state| *self = state).is_some()

@@ -14,6 +14,7 @@ use std::{
     hash::BuildHasher,
     path::{Path, PathBuf},
     sync::Arc,
+    time::{Duration, Instant},
 };
 
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
@@ -29,6 +30,9 @@ use crate::{
 use catalog::{Change, Entry, NewRecord, State};
 use database::{Database, Key};
 
+/// How long a temporary cache serves before the shared one is tried again.
+const RETRY: Duration = Duration::from_secs(600);
+
 /// One project's index.
 pub struct Store {
     root: PathBuf,
@@ -40,6 +44,8 @@ pub struct Store {
     /// The paths at and below which the next sweep reads everything, and those where it parses everything.
     suspects: Vec<String>,
     forgotten: Vec<String>,
+    /// When it gave up on the shared cache, or last tried it again.
+    fell_back: Option<Instant>,
 }
 
 /// The values in a project's cache that are made from its records, or belong to no file.
@@ -58,6 +64,13 @@ impl Store {
 
     /// Reads the list of files, unless no other process has changed it since.
     pub fn load(&mut self) {
+        if self.fell_back.is_some_and(|time| time.elapsed() > RETRY) {
+            let shared = Database::for_root(&self.root);
+            self.fell_back = shared.write(|_| Ok(())).is_err().then(Instant::now);
+            if self.fell_back.is_none() {
+                (self.database, self.state, self.entries) = (Arc::new(shared), State::default(), Vec::new());
+            }
+        }
         let read = |connection: &rusqlite::Connection| {
             let state = State::read(connection)?;
             if state.as_ref().is_some_and(|state| state.generation == self.state.generation) {
@@ -157,7 +170,7 @@ impl Store {
         }
         self.close();
         if fault == CacheFault::Unavailable || is_repeated {
-            self.database = Arc::new(Database::temporary());
+            (self.database, self.fell_back) = (Arc::new(Database::temporary()), Some(Instant::now()));
         }
         (self.state, self.entries) = Default::default();
     }
@@ -170,8 +183,16 @@ impl Store {
     }
 
     fn with(root: &Path, database: Database) -> Self {
-        let (state, entries, suspects, forgotten) = Default::default();
-        Self { root: root.to_owned(), database: Arc::new(database), state, entries, suspects, forgotten }
+        let (state, entries, suspects, forgotten, fell_back) = Default::default();
+        Self {
+            root: root.to_owned(),
+            database: Arc::new(database),
+            state,
+            entries,
+            suspects,
+            forgotten,
+            fell_back,
+        }
     }
 }
 

@@ -200,7 +200,7 @@ fn central_files(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> Vec<usize
     let folder = &snapshot.folders[id];
     let is_used = |&file: &usize| {
         let (importance, file) = (snapshot.graph.importance[file], &snapshot.files[file]);
-        file.kind == FileKind::Source && importance > 1 && !file.facts.definitions.is_empty()
+        file.kind == FileKind::Source && importance > 1 && file.facts.has_definitions
     };
     let spare = if folder.parent.is_none() { ROOT_AREAS.saturating_sub(major_count(areas)) } else { 0 };
     let count = (CENTRAL_FILES + spare).min(folder.count(FileKind::Source) / FILES_PER_CENTRAL_FILE);

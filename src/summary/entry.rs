@@ -135,7 +135,10 @@ fn is_named_as_start(file: &str) -> bool {
 
 /// The source file behind a manifest's entry, which may name build output or a Python module.
 fn locate(snapshot: &Snapshot, directory: &str, entry: &str) -> Option<FileId> {
-    let find = |relative: &str| snapshot.find(&path::resolve(directory, relative)?);
+    let find = |relative: &str| {
+        snapshot
+            .find(&path::resolve(directory, relative).filter(|file| path::strip(file, directory).is_some())?)
+    };
     let from_output = || {
         let (output, rest) = entry.trim_start_matches("./").split_once('/')?;
         let rest = ["esm/", "cjs/", "dts/", "types/"]

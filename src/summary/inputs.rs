@@ -15,7 +15,8 @@ pub fn folder_inputs(snapshot: &Snapshot) -> Vec<u64> {
     let (mut places, mut surroundings) = (vec![0; files.len()], vec![0; folders.len()]);
     let mut kinds = vec![0; folders.len()];
     for (id, folder) in folders.iter().enumerate() {
-        kinds[id] = Xxh3DefaultBuilder.hash_one((folder.parent.map(|parent| kinds[parent]), folder.kind()));
+        let above = folder.parent.map(|parent| kinds[parent]);
+        kinds[id] = Xxh3DefaultBuilder.hash_one((above, folder.kind(), folder.files.is_empty()));
         let mut names = Xxh3::new();
         folder.parent.map(|parent| surroundings[parent]).hash(&mut names);
         for &file in &folder.files {
@@ -26,7 +27,7 @@ pub fn folder_inputs(snapshot: &Snapshot) -> Vec<u64> {
     }
     let of_file = |file: FileId| {
         let mut hasher = Xxh3::new();
-        (files[file].facts.record.id.hash, places[file], graph.name_users(file)).hash(&mut hasher);
+        (files[file].facts.record.id, places[file], graph.name_users(file)).hash(&mut hasher);
         graph.edges.links[file].iter().for_each(|link| (link.via, places[link.file]).hash(&mut hasher));
         for others in [&graph.dependencies[file], &graph.dependents[file]] {
             hasher.write_usize(others.len());

@@ -147,3 +147,30 @@ fn postings_stay_true_while_segments_are_made_merged_and_remade() {
         }
     }
 }
+
+#[test]
+fn changes_that_reach_files_which_name_nothing_new_are_followed() {
+    let alias = r#"{"compilerOptions": {"paths": {"lib*": ["./src/*"]}}}"#;
+    #[rustfmt::skip]
+    let cases: [(&[_], &[_]); 3] = [
+        (
+            &[("p/__init__.py", ""), ("p/config.py", "config = 1"), ("main.py", "from p import config\nconfig.x()")],
+            &[("p/__init__.py", "from elsewhere import config")],
+        ),
+        (
+            &[("go.mod", "module m"), ("main.go", "package main\nimport \"m/go-util\""), ("go-util/README.md", "")],
+            &[("go-util/a.go", "package util"), ("go-util/b.go", "package util")],
+        ),
+        (
+            &[("tsconfig.json", alias), ("src/a.ts", "import 'libextra';")],
+            &[("src/extra.ts", "export {};")],
+        ),
+    ];
+    for (before, edits) in cases {
+        let mut store = Store::temporary(Path::new(""));
+        snapshot_in(&mut store, before, &[]);
+        let after: BTreeMap<_, _> = before.iter().chain(edits).copied().collect();
+        let new = snapshot_in(&mut store, &after.into_iter().collect::<Vec<_>>(), &[]);
+        assert_eq!(new.graph.edges, Edges::resolve(&new.files), "{edits:?}");
+    }
+}
