@@ -7,12 +7,15 @@ const timeout = 180_000;
 const BUNDLE = "# Context bundle";
 const TOKEN_TASK = "The token store accepts an expired reset token when it checks it. Why?";
 const CART_TASK = "The cart total counts the prices, where it should add them up.";
+const INVOICE_TASK = "The invoice number loses the leading zeros of its serial after the fiscal year changes.";
+const INVOICE =
+  "export function invoiceNumber(fiscalYear: string, serial: number) {\n  return fiscalYear + serial;\n}\n";
 
 const bundleOf = (request) => request.messages.map(textOf).findLast((text) => text.startsWith(BUNDLE));
 
 for (const promptInjectionMode of ["strong", "strict"]) {
   test(`a task gets its source once, and the prefix lasts: ${promptInjectionMode}`, { timeout }, async (t) => {
-    const root = await mappedShop({ promptInjectionMode });
+    const root = await mappedShop({ promptInjectionMode }, { "src/invoice.ts": INVOICE });
     let pi = await startPi(t, root);
     const { provider } = pi;
     const [first] = await pi.prompt(TOKEN_TASK);
@@ -33,9 +36,9 @@ for (const promptInjectionMode of ["strong", "strict"]) {
     }
     await pi.quit();
     pi = await startPi(t, root, { provider, args: ["-c"] });
-    const [second] = await pi.prompt(`${CART_TASK} The token store is fine.`);
-    assert.match(bundleOf(second), /return prices\.length/);
-    assert.equal(count(second, "return compare(token"), 1);
+    const [second] = await pi.prompt(INVOICE_TASK);
+    assert.match(bundleOf(second), /return fiscalYear \+ serial/);
+    assert.equal(count(second, "export const start"), 1);
     checkCached(provider.requests);
   });
 }

@@ -14,7 +14,7 @@ const writeSource = (name) => call("write", { path: `src/cart/${name}.ts`, conte
 const cartMap = (root) => mapOf(root, "src/cart");
 
 test("maps follow outside changes, edits and commands, and whatever needs them waits", { timeout }, async (t) => {
-  const root = write(await mappedShop(), { "src/cart/outside.ts": source("outside") });
+  const root = write(await mappedShop({ contextExpansion: "pairs" }), { "src/cart/outside.ts": source("outside") });
   const pi = await startPi(t, root);
   await pi.until(() => pi.status === "map: fresh");
   assert.match(cartMap(root), /outside\(\)/);
