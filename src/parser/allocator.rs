@@ -31,6 +31,14 @@ pub fn with_cap<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Returns to the system what this thread and the workers have freed. An idle thread would keep it.
+pub fn release_memory() {
+    // SAFETY: it may be called on any thread, and touches only what is free.
+    let collect = || unsafe { sys::mi_collect(true) };
+    rayon::spawn_broadcast(move |_| collect());
+    collect();
+}
+
 /// Has tree-sitter allocate here too, which is also faster than the system's `malloc`.
 pub fn count_tree_sitter() {
     // SAFETY: the four are of one family, align as `malloc` does and never give null. Nothing is parsed yet.

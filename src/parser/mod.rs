@@ -13,7 +13,7 @@ mod process;
 mod protocol;
 mod watchdog;
 
-pub use allocator::CountingAllocator;
+pub use allocator::{CountingAllocator, release_memory};
 pub use child::serve;
 pub use pool::Pool;
 pub use process::set_executable;

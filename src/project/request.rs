@@ -7,6 +7,7 @@ use super::{PatchMode, Project, Report, fitting::Fitting};
 use crate::{
     error::{Error, Result, catch_panic},
     inject::Upkeep,
+    parser,
     retrieve::Search,
     text,
 };
@@ -110,7 +111,7 @@ impl Request {
 impl Project {
     /// Carries `request` out. A panic becomes an error.
     pub fn run(&self, request: &Request) -> Result<Answer> {
-        catch_panic(|| match request {
+        let answer = catch_panic(|| match request {
             Request::Init { dry_run: false } => self.answer(self.init()),
             Request::Init { dry_run: true } => self.answer(self.preview_init()),
             Request::Patch { files, mode } => self.answer(self.patch(files, *mode)),
@@ -136,7 +137,11 @@ impl Project {
             Request::Outline { file } => self.answer(self.outline(file)),
             Request::Impact { target, depth } => self.answer(self.impact(target, depth.unwrap_or(1))),
             Request::Pair { directory } => self.answer(self.pair(directory)),
-        })
+        });
+        if matches!(request, Request::Init { .. } | Request::Reinit { .. }) {
+            parser::release_memory();
+        }
+        answer
     }
 
     /// Says where the root is, if that is not where path arguments start.

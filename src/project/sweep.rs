@@ -85,7 +85,12 @@ impl Project {
         loop {
             let outcome = CacheFault::catch(|| work(&mut state));
             state.store.close();
-            let Err(fault) = outcome else { return outcome? };
+            let Err(fault) = outcome else {
+                if state.store.shed() {
+                    (state.snapshot, state.maps) = (None, None);
+                }
+                return outcome?;
+            };
             attempts += 1;
             state.store.recover(fault, attempts + 1 >= ATTEMPTS);
             (state.snapshot, state.maps) = (None, None);

@@ -32,7 +32,7 @@ const PARTS: [Part; 4] = [Part::Facts, Part::Outline, Part::Terms, Part::Keys];
 pub(super) struct State {
     /// Drawn anew whenever the files or the segments change.
     pub generation: u64,
-    next_number: u32,
+    pub next_number: u32,
     /// In the order of their records.
     pub segments: Vec<Segment>,
 }

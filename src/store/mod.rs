@@ -46,6 +46,8 @@ pub struct Store {
     forgotten: Vec<String>,
     /// When it gave up on the shared cache, or last tried it again.
     fell_back: Option<Instant>,
+    /// How many records it has made since it last let go of `entries`.
+    made: u32,
 }
 
 /// The values in a project's cache that are made from its records, or belong to no file.
@@ -92,7 +94,9 @@ impl Store {
     /// Brings the records of `found` up to date, reading only the files whose stamps have changed. Lists those that
     /// cannot be read.
     pub fn sweep(&mut self, found: &[Found], control: &Control) -> Result<Vec<Skip>> {
+        let first = self.state.next_number;
         let unreadable = self.refresh(found, control)?;
+        self.made += self.state.next_number.saturating_sub(first);
         postings::maintain(&self.database, &mut self.state, &self.entries);
         Ok(unreadable)
     }
@@ -158,6 +162,17 @@ impl Store {
         self.database.close();
     }
 
+    /// Lets go of the list of files if much of a large project was parsed, and says whether it did. Linking reads all
+    /// their facts into the list, which is hundreds of megabytes that later operations do not need.
+    pub fn shed(&mut self) -> bool {
+        const MANY_RECORDS: u32 = 5000;
+        let is_heavy = self.made > MANY_RECORDS;
+        if is_heavy {
+            (self.state, self.entries, self.made) = Default::default();
+        }
+        is_heavy
+    }
+
     /// Makes ready to start again after `fault`: with what another process has written, with an empty cache if this one
     /// is damaged, or with a temporary one if that `is_repeated`.
     pub fn recover(&mut self, fault: CacheFault, is_repeated: bool) {
@@ -183,7 +198,7 @@ impl Store {
     }
 
     fn with(root: &Path, database: Database) -> Self {
-        let (state, entries, suspects, forgotten, fell_back) = Default::default();
+        let (state, entries, suspects, forgotten, fell_back, made) = Default::default();
         Self {
             root: root.to_owned(),
             database: Arc::new(database),
@@ -192,6 +207,7 @@ impl Store {
             suspects,
             forgotten,
             fell_back,
+            made,
         }
     }
 }
