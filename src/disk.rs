@@ -123,13 +123,35 @@ pub fn read(root: &Path, relative: &str, max_bytes: u64) -> Result<Option<Vec<u8
 
 /// Replaces `relative` under `root` in one step, making its directory if need be.
 pub fn write(root: &Path, relative: &str, bytes: &[u8], readers: Readers) -> Result<()> {
-    let directory = path::parent(relative);
-    match refuse_links(root, directory) {
-        Err(error) if is_absent(&error) => fs::create_dir_all(root.join(directory)),
-        checked => checked,
+    Destinations::check(root, [relative])?.write(relative, bytes, readers)
+}
+
+/// Files to write under a root, with no symlink on the way to any of them.
+pub struct Destinations<'a> {
+    root: &'a Path,
+}
+
+impl<'a> Destinations<'a> {
+    /// Looks once at each directory above `files`. Doing so for each file would be cubic in a tree's depth.
+    pub fn check<'f>(root: &'a Path, files: impl IntoIterator<Item = &'f str>) -> Result<Self> {
+        let mut seen = rustc_hash::FxHashSet::from_iter([""]);
+        for file in files {
+            for directory in path::ancestors(file).take_while(|&directory| seen.insert(directory)) {
+                match refuse_link(root, directory) {
+                    Err(error) if is_absent(&error) => {}
+                    checked => checked.map_err(Error::io(file))?,
+                }
+            }
+        }
+        Ok(Self { root })
     }
-    .and_then(|()| replace(&root.join(relative), bytes, readers))
-    .map_err(Error::io(relative))
+
+    /// Replaces `relative`, which is one of them, in one step, making its directory if need be.
+    pub fn write(&self, relative: &str, bytes: &[u8], readers: Readers) -> Result<()> {
+        fs::create_dir_all(self.root.join(path::parent(relative)))
+            .and_then(|()| replace(&self.root.join(relative), bytes, readers))
+            .map_err(Error::io(relative))
+    }
 }
 
 /// Replaces the file at `target` in one step.
@@ -244,10 +266,13 @@ fn create_new(file: &Path, readers: Readers) -> io::Result<fs::File> {
 
 fn refuse_links(root: &Path, relative: &str) -> io::Result<()> {
     let ends = relative.match_indices('/').map(|(at, _)| at).chain([relative.len()]);
-    for prefix in ends.map(|end| &relative[..end]).filter(|prefix| !prefix.is_empty()) {
-        if fs::symlink_metadata(root.join(prefix))?.is_symlink() {
-            return Err(io::Error::other(format!("{prefix} is a symlink, and those are never followed")));
-        }
+    let mut prefixes = ends.map(|end| &relative[..end]).filter(|prefix| !prefix.is_empty());
+    prefixes.try_for_each(|prefix| refuse_link(root, prefix))
+}
+
+fn refuse_link(root: &Path, relative: &str) -> io::Result<()> {
+    if fs::symlink_metadata(root.join(relative))?.is_symlink() {
+        return Err(io::Error::other(format!("{relative} is a symlink, and those are never followed")));
     }
     Ok(())
 }

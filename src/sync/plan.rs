@@ -61,10 +61,10 @@ impl<'a> Write<'a> {
         self.side.of(&self.model.pair)
     }
 
-    fn apply(&self, root: &Path) -> Result<()> {
+    fn apply(&self, root: &Path, destinations: &disk::Destinations) -> Result<()> {
         let (file, text) = (self.file(), artifact::render(self.model, self.side));
         if path::parent(file) != self.model.dir {
-            return disk::write(root, file, text.as_bytes(), self.readers);
+            return destinations.write(file, text.as_bytes(), self.readers);
         }
         // The walk has just entered this directory, so it is no link. If it has gone since, it needs no pair.
         match disk::replace(&root.join(file), text.as_bytes(), self.readers) {
@@ -180,11 +180,12 @@ impl<'a> Plan<'a> {
         let remove_all =
             |files: Vec<&String>| files.into_iter().map(|file| remove(root, file)).fold(Ok(()), Result::and);
         let removed = remove_all(first);
+        let destinations = disk::Destinations::check(root, self.writes.iter().map(|write| write.file()))?;
         let done = AtomicUsize::new(0);
         for level in self.writes.chunk_by(|a, b| path::depth(&a.model.dir) == path::depth(&b.model.dir)) {
             level.par_iter().try_for_each(|write| {
                 control.check()?;
-                write.apply(root)?;
+                write.apply(root, &destinations)?;
                 control.report(Phase::Write, done.fetch_add(1, Ordering::Relaxed) + 1, self.writes.len());
                 Result::<()>::Ok(())
             })?;
