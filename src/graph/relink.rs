@@ -116,16 +116,8 @@ impl<'a> Relink<'a> {
             self.add_language(new.language);
         }
         // A name that a Python package imports hides its submodule of that name, wherever the import leads.
-        let [had, has] = [old, new].map(|facts| {
-            facts
-                .imports
-                .iter()
-                .flat_map(|import| &import.names)
-                .map(|name| name.local())
-                .collect::<BTreeSet<_>>()
-        });
         if language::is_named_for_directory(&before.path) {
-            self.names.extend(had.symmetric_difference(&has));
+            self.names.extend(imported_names(old).symmetric_difference(&imported_names(new)));
         }
         let [old, new] = [old, new].map(|facts| {
             facts
@@ -231,28 +223,30 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
     let namesake = path::join(directory, path::stem(name)) + "/";
     let next = tree.files.get(tree.files.partition_point(|other| *other.path < *namesake));
     let manifests = tree.files.iter().filter_map(|other| other.facts.manifest.as_deref());
-    let joins_words = |alias: &str| {
-        alias.split_once('*').is_some_and(|(before, after)| {
-            before
-                .chars()
-                .next_back()
-                .into_iter()
-                .chain(after.chars().next())
-                .any(|it| it.is_alphanumeric() || "_$-".contains(it))
-        })
-    };
-    let has_joining_alias = manifests.clone().flat_map(|it| &it.aliases).any(|(alias, _)| joins_words(alias));
+    let mut aliases = manifests.clone().flat_map(|it| &it.aliases);
     let mut targets = manifests
         .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
     file.facts.manifest.is_some()
         || !file.path.is_ascii()
         || language::is_named_for_directory(&["/", name].concat())
         || is_first_code
-        || has_joining_alias
+        || aliases.any(|(alias, _)| joins_words(alias))
         || next.is_some_and(|other| other.path.starts_with(&namesake))
         || targets.any(|target| {
             path::stem(target).split('*').any(|piece| !piece.is_empty() && name.contains(piece))
         })
+}
+
+/// Whether the `*` of `alias` is part of a word, as in `lib*`, so that an import through it has no word of the file's.
+fn joins_words(alias: &str) -> bool {
+    let is_in_word = |it: char| it.is_alphanumeric() || "_$-".contains(it);
+    alias
+        .split_once('*')
+        .is_some_and(|(before, after)| before.ends_with(is_in_word) || after.starts_with(is_in_word))
+}
+
+fn imported_names(facts: &FileFacts) -> BTreeSet<&str> {
+    facts.imports.iter().flat_map(|import| &import.names).map(|name| name.local()).collect()
 }
 
 /// The imports that bear on how other files of the same language are linked.

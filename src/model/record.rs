@@ -49,35 +49,49 @@ pub struct Record {
     pub records: Arc<dyn Records>,
 }
 
-/// The [`FileFacts`] that passes over the whole project ask for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "the fields are those of `FileFacts`")]
-pub struct Brief {
-    pub language: Option<Language>,
-    pub lines: u32,
-    pub flaw: Option<Flaw>,
-    pub is_entry_point: bool,
-    pub is_generated: bool,
-    pub has_test_code: bool,
-    pub has_definitions: bool,
-    pub fingerprint: Option<u64>,
-    pub manifest: Option<Box<Manifest>>,
+/// Declares [`Brief`] and [`Facts`] from one list. `Facts` cannot just hold a `Brief`: `facts.language` would then still
+/// compile, through `Deref`, and read the whole record.
+macro_rules! at_hand {
+    ($($field:ident: $type:ty,)*) => {
+        /// The [`FileFacts`] that passes over the whole project ask for.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[allow(missing_docs, reason = "the fields are those of `FileFacts`")]
+        pub struct Brief {
+            $(pub $field: $type,)*
+        }
+
+        /// A file's [`FileFacts`]. The fields of a [`Brief`] are at hand, and the first use of any other reads the rest.
+        #[allow(missing_docs, reason = "the fields are those of `FileFacts`")]
+        pub struct Facts {
+            pub record: Record,
+            $(pub $field: $type,)*
+            all: OnceLock<Box<FileFacts>>,
+        }
+
+        impl Facts {
+            /// The facts in `record`, of which `brief` is known.
+            pub fn new(record: Record, brief: Brief) -> Self {
+                Self { record, $($field: brief.$field,)* all: OnceLock::new() }
+            }
+
+            /// What is at hand.
+            pub fn brief(&self) -> Brief {
+                Brief { $($field: self.$field.clone(),)* }
+            }
+        }
+    };
 }
 
-/// A file's [`FileFacts`]. The fields of a [`Brief`] are at hand, and the first use of any other reads the rest.
-#[allow(missing_docs, reason = "the fields are those of `FileFacts`")]
-pub struct Facts {
-    pub record: Record,
-    pub language: Option<Language>,
-    pub lines: u32,
-    pub flaw: Option<Flaw>,
-    pub is_entry_point: bool,
-    pub is_generated: bool,
-    pub has_test_code: bool,
-    pub has_definitions: bool,
-    pub fingerprint: Option<u64>,
-    pub manifest: Option<Box<Manifest>>,
-    all: OnceLock<Box<FileFacts>>,
+at_hand! {
+    language: Option<Language>,
+    lines: u32,
+    flaw: Option<Flaw>,
+    is_entry_point: bool,
+    is_generated: bool,
+    has_test_code: bool,
+    has_definitions: bool,
+    fingerprint: Option<u64>,
+    manifest: Option<Box<Manifest>>,
 }
 
 /// A value that is decoded each time that it is used, and that stays in the cache meanwhile if it came from there.
@@ -125,54 +139,6 @@ impl Brief {
             fingerprint,
             has_definitions: !facts.definitions.is_empty(),
             manifest: facts.manifest.clone(),
-        }
-    }
-}
-
-impl Facts {
-    /// The facts in `record`, of which `brief` is known.
-    pub fn new(record: Record, brief: Brief) -> Self {
-        let Brief {
-            language,
-            lines,
-            flaw,
-            is_entry_point,
-            is_generated,
-            has_test_code,
-            has_definitions,
-            fingerprint,
-            manifest,
-        } = brief;
-        let all = OnceLock::new();
-        Self {
-            record,
-            language,
-            lines,
-            flaw,
-            is_entry_point,
-            is_generated,
-            has_test_code,
-            has_definitions,
-            fingerprint,
-            manifest,
-            all,
-        }
-    }
-
-    /// What is at hand.
-    pub fn brief(&self) -> Brief {
-        let Self { language, lines, flaw, is_entry_point, is_generated, has_test_code, fingerprint, .. } =
-            *self;
-        Brief {
-            language,
-            lines,
-            flaw,
-            is_entry_point,
-            is_generated,
-            has_test_code,
-            fingerprint,
-            has_definitions: self.has_definitions,
-            manifest: self.manifest.clone(),
         }
     }
 }
