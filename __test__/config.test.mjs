@@ -81,9 +81,6 @@ test("the CLI finds the root from a subfolder, and takes paths from there", () =
   assert.equal(
     cli(["init"], { cwd }).stdout,
     `Mapped 8 files in 5 directories: 10 map files written.
-Pairs placed under .pi-map/:
-  . (JavaScript's formatters and packagers would see it)
-  src, tests (only placement "beside" puts pairs in your folders)
 Paths are from the project root, ${root}.
 `,
   );

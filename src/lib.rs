@@ -9,6 +9,8 @@ pub mod text;
 
 pub mod language;
 
+pub mod stack;
+
 pub mod model;
 
 pub mod disk;

@@ -88,6 +88,15 @@ impl Snapshot {
         self.files.binary_search_by(|file| (*file.path).cmp(path)).ok()
     }
 
+    /// The folder at `directory`.
+    pub fn folder(&self, directory: &str) -> Option<FolderId> {
+        // Folders are in the order of their files' paths, which is that of their own with a final slash.
+        fn key(path: &str) -> impl Iterator<Item = u8> {
+            path.bytes().chain((!path.is_empty()).then_some(b'/'))
+        }
+        self.folders.binary_search_by(|folder| key(&folder.path).cmp(key(directory))).ok()
+    }
+
     /// The last component of a file's path.
     pub fn name(&self, file: FileId) -> &str {
         path::name(&self.files[file].path)

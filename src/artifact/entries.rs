@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
+
 use super::{Side, render};
 use crate::{
+    language,
     model::{
         Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
         Symbol,
     },
     snapshot::Snapshot,
     summarizer::Summaries,
-    summary::{Prose, main_definitions},
+    summary::{Prose, is_filler, main_definitions},
     text::{self, path},
 };
 
@@ -24,44 +27,11 @@ const MAX_CALLS: usize = 6;
 const MAX_DEPS: usize = 12;
 
 /// Calls that nearly every function makes, and that say nothing about it.
-const EVERYDAY_CALLS: [&str; 36] = [
-    "Err",
-    "Ok",
-    "Some",
-    "String",
-    "all",
-    "any",
-    "append",
-    "bool",
-    "cap",
-    "copy",
-    "dict",
-    "enumerate",
-    "format",
-    "getattr",
-    "hasattr",
-    "int",
-    "isinstance",
-    "len",
-    "list",
-    "make",
-    "max",
-    "min",
-    "new",
-    "range",
-    "require",
-    "set",
-    "setattr",
-    "sorted",
-    "str",
-    "string",
-    "super",
-    "tuple",
-    "type",
-    "vec",
-    "write",
-    "zip",
-];
+const EVERYDAY_CALLS: &str = "\
+    Err Ok Some String Number Boolean all any append bool cap copy dict enumerate format getattr hasattr int isinstance len list \
+    make max min new range require set setattr sorted str string super tuple type vec write zip print println t _ \
+    console.* Math.* Object.* Array.* JSON.* Promise.* React.* fmt.* strings.* errors.* log.* logger.* Box.new Vec.new \
+    useState useEffect useMemo useCallback useRef useTranslation";
 
 /// Fills in `files` and `detail` of a `model` that is otherwise complete. `ranked` is its files, best first.
 pub fn fit_files(
@@ -129,8 +99,9 @@ fn shed(model: &mut DirectoryModel) -> bool {
     const KEPT_HINTS: usize = 2;
     let arch = &mut model.arch;
     let list = arch.iter().position(|line| matches!(line, Statement::List { is_spare: true, .. }));
+    let area = arch.iter().rposition(|line| matches!(line, Statement::Area { .. }));
     let longest = (0..arch.len()).max_by_key(|&line| arch[line].to_string().len());
-    match (list, longest) {
+    match (list, area.filter(|_| arch.len() > KEPT_ARCH_LINES).or(longest)) {
         (Some(line), _) => drop(arch.remove(line)),
         _ if !model.symbols.is_empty() => model.symbols.clear(),
         (_, Some(line)) if arch.len() > KEPT_ARCH_LINES || model.workflows.len() <= KEPT_HINTS => {
@@ -141,33 +112,25 @@ fn shed(model: &mut DirectoryModel) -> bool {
     true
 }
 
-/// Exported symbols with their signatures, methods, calls and raises.
+/// Exported symbols with their signatures, methods, calls and raises. A callee is named once in a file.
 fn full(facts: &FileFacts) -> Vec<Item> {
-    fn add(items: &mut Vec<Item>, symbol: &Symbol) {
+    fn add<'a>(items: &mut Vec<Item>, told: &mut FxHashSet<&'a str>, symbol: &'a Symbol) {
         let text = [symbol.name.as_str(), &symbol.signature].concat();
         items.push(Item { kind: ItemKind::Symbol(symbol.kind), text });
-        let calls = symbol.callees().filter(|name| !name.starts_with('.') && !EVERYDAY_CALLS.contains(name));
-        items.extend(
-            calls
-                .take(if symbol.kind.is_value() { 0 } else { MAX_CALLS })
-                .map(|name| item(ItemKind::Call, name)),
-        );
+        let is_telling = |name: &&'a str| !name.starts_with('.') && !language::fits(name, EVERYDAY_CALLS) && told.insert(*name);
+        let calls = symbol.callees().filter(is_telling).take(if symbol.kind.is_value() { 0 } else { MAX_CALLS });
+        items.extend(calls.map(|name| item(ItemKind::Call, name)));
         items.extend(symbol.raises().iter().map(|name| item(ItemKind::Raise, name)));
         symbol
             .members
             .iter()
             .filter(|member| member.exported && !member.kind.is_value())
-            .for_each(|member| add(items, member));
+            .for_each(|member| add(items, told, member));
     }
-    let mut items = Vec::new();
+    let (mut items, outline, mut told) = (Vec::new(), facts.outline.unpack(), FxHashSet::default());
     let is_shown = shown(facts);
-    facts
-        .outline
-        .unpack()
-        .symbols
-        .iter()
-        .filter(|symbol| is_shown(symbol.exported, symbol.kind.is_value()))
-        .for_each(|symbol| add(&mut items, symbol));
+    let symbols = outline.symbols.iter().filter(|symbol| is_shown(&symbol.name, symbol.exported, symbol.kind.is_value()));
+    symbols.for_each(|symbol| add(&mut items, &mut told, symbol));
     items.extend(reexports(facts));
     items
 }
@@ -177,7 +140,7 @@ fn names(facts: &FileFacts) -> Vec<Item> {
     let definitions = facts
         .definitions
         .iter()
-        .filter(|definition| is_shown(definition.exported, definition.kind.is_value()));
+        .filter(|definition| is_shown(&definition.name, definition.exported, definition.kind.is_value()));
     definitions.map(name_item).chain(reexports(facts)).collect()
 }
 
@@ -198,9 +161,11 @@ fn item(kind: ItemKind, text: &str) -> Item {
 
 /// Whether a symbol is listed, given whether it is exported and whether it is a value.
 /// A program exports nothing, so its functions stand in.
-fn shown(facts: &FileFacts) -> impl Fn(bool, bool) -> bool {
-    let exports_nothing = facts.definitions.iter().all(|definition| !definition.exported);
-    move |is_exported, is_value| is_exported || exports_nothing && !is_value
+fn shown(facts: &FileFacts) -> impl Fn(&str, bool, bool) -> bool {
+    // A default export that is a value has no name, and wraps one of the file's functions.
+    let is_named = |name: &str, is_value: bool| name != "default" || !is_value;
+    let exports_nothing = facts.definitions.iter().all(|it| !it.exported || !is_named(&it.name, it.kind.is_value()));
+    move |name, is_exported, is_value| is_exported && is_named(name, is_value) || exports_nothing && !is_value && !is_filler(name)
 }
 
 fn reexports(facts: &FileFacts) -> impl Iterator<Item = Item> {

@@ -111,6 +111,10 @@ impl fmt::Display for Statement {
             Self::Area { path, role, leans_on } => {
                 write!(output, "{} Leans on {}.", described(path, role), leans_on.join(", "))
             }
+            Self::Part { path, role, lists } => {
+                output.write_str(&described(path, role))?;
+                lists.iter().try_for_each(|(label, items)| write!(output, " | {label}: {}", items.join(", ")))
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod document;
+mod findings;
 mod fingerprint;
 mod finish;
 mod go;
@@ -12,6 +13,7 @@ mod query;
 mod readers;
 mod rust;
 mod script;
+mod setup;
 mod signs;
 mod syntax;
 pub mod terms;
@@ -105,6 +107,8 @@ fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
     parsed.facts.is_generated |= signs::has_banner(path, source, &parsed);
     parsed.facts.has_test_code = language::is_code(path) && signs::has_test_code(source);
     finish::tidy(&mut parsed, path, source);
+    parsed.facts.setup = setup::read(path, source, &parsed.facts);
+    findings::find(&mut parsed.facts, &parsed.outline.symbols, path, source);
     parsed.facts.head = head::head(path, source, &parsed.facts);
     parsed.facts.fingerprint = Some(fingerprint::fingerprint(path, source));
     let (terms, is_whole) = terms::index(path, source, &parsed);

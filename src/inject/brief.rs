@@ -1,37 +1,42 @@
 //! Cuts the root pair down, so that a small block has room for the digest too.
 
+use std::mem::take;
+
 use crate::{
     artifact::{self, Side},
     model::{Detail, DirectoryModel, Statement},
     text,
 };
 
-/// For the index and the map, with the protocol. The digest gets the other half of the block.
-const BYTES: [usize; 2] = [3400, 2600];
+/// For the index and the map, with the protocol. The digest gets the rest of the block.
+const BYTES: [usize; 2] = [2700, 4000];
 
-/// The cuts, least missed first. Each is made again and again while it can be, and says whether it could.
-const CUTS: [fn(&mut DirectoryModel) -> bool; 11] = [
-    |model| {
-        model
-            .files
-            .iter_mut()
-            .any(|file| std::mem::take(&mut file.exports).len() + std::mem::take(&mut file.deps).len() > 0)
-    },
-    |model| model.symbols.pop().is_some(),
-    |model| drop_file(model, model.files.iter().rposition(|file| file.purpose.is_empty())),
+/// Makes one cut, and says whether it could.
+type Cut = fn(&mut DirectoryModel) -> bool;
+
+/// The cuts of an index, least missed first. Each is made again and again while it can be.
+const INDEX_CUTS: &[Cut] = &[
+    |model| model.children.iter_mut().any(|child| shorten(&mut child.role, 80)),
     |model| model.workflows.pop().is_some(),
-    |model| model.arch.iter_mut().any(|line| shorten_statement(line, 110)),
-    |model| model.children.iter_mut().any(|child| shorten(&mut child.role, 60)),
-    |model| drop_file(model, model.files.len().checked_sub(1)),
     |model| model.children.iter_mut().rev().any(|child| child.pair.take().is_some()),
-    |model| model.children.iter_mut().rev().any(|child| !std::mem::take(&mut child.role).is_empty()),
-    |model| model.children.pop().is_some() || model.arch.pop().is_some(),
-    |model| {
-        model.likely.pop().is_some()
-            || model.tags.pop().is_some()
-            || model.dirty.pop().is_some()
-            || shorten(&mut model.role, 160)
-    },
+    |model| model.likely.pop().is_some(),
+    |model| model.children.iter_mut().rev().any(|child| !take(&mut child.role).is_empty()),
+    |model| model.children.pop().is_some() || model.dirty.pop().is_some() || shorten(&mut model.role, 160),
+];
+
+/// Those of a map. A command is dropped whole or not at all, since part of one would be another command.
+const MAP_CUTS: &[Cut] = &[
+    |model| model.files.iter_mut().any(|file| take(&mut file.exports).len() + take(&mut file.deps).len() > 0),
+    |model| model.symbols.pop().is_some(),
+    drop_file,
+    |model| drop_line(model, |line| matches!(line, Statement::List { label: "also", .. })),
+    |model| model.arch.iter_mut().any(|line| shorten_line(line, 90)),
+    |model| drop_line(model, |line| matches!(line, Statement::Area { .. })),
+    |model| drop_line(model, |line| matches!(line, Statement::List { is_spare: true, .. })),
+    |model| model.arch.iter_mut().any(|line| shorten_line(line, 60)),
+    |model| drop_line(model, |line| matches!(line, Statement::Part { .. })),
+    |model| model.arch.pop().is_some() || model.tags.pop().is_some() || model.dirty.pop().is_some(),
+    |model| shorten(&mut model.role, 160),
 ];
 
 /// Cuts `model` until this `side` of it is brief.
@@ -42,26 +47,32 @@ pub(super) fn abridge(model: &mut DirectoryModel, side: Side) {
         model.workflows.clear();
         room += artifact::PROTOCOL.len() + artifact::TRUST_BOUNDARY.len();
     }
-    for cut in CUTS {
+    for cut in [INDEX_CUTS, MAP_CUTS][side as usize] {
         while artifact::render(model, side).len() > room && cut(model) {}
     }
 }
 
-fn drop_file(model: &mut DirectoryModel, position: Option<usize>) -> bool {
-    let Some(position) = position else { return false };
+/// Drops a file, one without a purpose first.
+fn drop_file(model: &mut DirectoryModel) -> bool {
+    let blank = model.files.iter().rposition(|file| file.purpose.is_empty());
+    let Some(position) = blank.or(model.files.len().checked_sub(1)) else { return false };
     model.files.remove(position);
     let omitted = if let Detail::TopFiles { omitted } = model.detail { omitted } else { 0 };
     model.detail = Detail::TopFiles { omitted: omitted.saturating_add(1) };
     true
 }
 
-fn shorten_statement(statement: &mut Statement, chars: usize) -> bool {
-    let mut line = statement.to_string();
-    let is_cut = shorten(&mut line, chars);
-    if is_cut {
-        *statement = Statement::Prose(line);
+fn drop_line(model: &mut DirectoryModel, is_wanted: fn(&Statement) -> bool) -> bool {
+    model.arch.iter().rposition(is_wanted).map(|position| model.arch.remove(position)).is_some()
+}
+
+/// Shortens the prose of a line.
+fn shorten_line(line: &mut Statement, chars: usize) -> bool {
+    match line {
+        Statement::Prose(text) => shorten(text, chars * 3),
+        Statement::Area { role, .. } | Statement::Part { role, .. } => shorten(role, chars),
+        Statement::List { .. } => false,
     }
-    is_cut
 }
 
 fn shorten(line: &mut String, chars: usize) -> bool {

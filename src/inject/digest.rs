@@ -1,4 +1,6 @@
-//! The source folders in a line each, which is what an agent uses of the pairs below the root.
+//! The source folders by name, which is what an agent uses of the pairs below the root.
+
+use rustc_hash::FxHashSet;
 
 use crate::{
     graph::{Folder, FolderId},
@@ -10,6 +12,8 @@ use crate::{
 
 const HEADING: &str = "## source folders\n";
 const ROLE_CHARS: usize = 70;
+/// Only the weightiest folders are worth the room.
+const MAX_ROLES: usize = 20;
 /// Kept for the line that counts the folders left out.
 const REST_BYTES: usize = 30;
 
@@ -17,12 +21,19 @@ struct Entry {
     folder: FolderId,
     /// How likely a task is to lie in it: a large file is likelier than a small one, but not in proportion.
     weight: f32,
-    line: String,
+    /// The path above it, with its final slash.
+    parent: String,
+    name: String,
+    /// Whether it can share a line with its siblings.
+    is_plain: bool,
+    /// With the dash before it. It may be empty.
+    role: String,
 }
 
 /// The folders that hold source, shallow first, in at most `room` bytes. Of too many, the weightiest for their length
-/// stay. A folder that only leads to others is a part of their paths.
-pub(super) fn digest(maps: &Maps, room: usize) -> String {
+/// stay. A folder that only leads to others is a part of their paths, and siblings share a line: `src/{auth,cart}/`.
+/// The block has `said` some things already.
+pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     let snapshot = &*maps.snapshot;
     let all_lines = snapshot.folders[0].lines(FileKind::Source);
     let is_tooling = |directory: &str| {
@@ -36,31 +47,53 @@ pub(super) fn digest(maps: &Maps, room: usize) -> String {
     let entry = |(folder, Folder { path, .. }): (FolderId, &Folder)| {
         let sources = snapshot.files_in(folder).filter(|file| file.kind == FileKind::Source);
         let weight: f32 = sources.map(|file| (summary::code_lines(file) as f32).powf(0.75)).sum();
-        let line = format!("- {}", quote(&text::redact(&format!("{path}/"))));
-        (weight > 0.0 && !is_tooling(path)).then_some(Entry { folder, weight, line })
+        let shown = text::redact(path);
+        let name = path::name(&shown).to_owned();
+        let parent = shown[..shown.len() - name.len()].to_owned();
+        let is_plain = quote(&shown) == shown && !shown.contains(['{', '}']);
+        (weight > 0.0 && !is_tooling(path)).then_some(Entry { folder, weight, parent, name, is_plain, role: String::new() })
     };
     let mut entries: Vec<_> = maps.mapped().skip(1).filter_map(entry).collect();
     let all = entries.len();
-    entries.sort_by(|a, b| (b.weight / b.line.len() as f32).total_cmp(&(a.weight / a.line.len() as f32)));
+    entries.sort_by(|a, b| (b.weight / b.name.len() as f32).total_cmp(&(a.weight / a.name.len() as f32)));
 
     let mut room = room.saturating_sub(HEADING.len() + REST_BYTES);
     let mut take = |bytes: usize| room.checked_sub(bytes).map(|rest| room = rest).is_some();
-    entries.retain(|entry| take(entry.line.len() + 1));
-    entries.sort_by_key(|entry| (path::depth(&snapshot.folders[entry.folder].path), entry.folder));
-    for Entry { folder, line, .. } in &mut entries {
+    let mut parents = FxHashSet::default();
+    entries.retain(|entry| {
+        let opening = if parents.contains(&entry.parent) { 0 } else { entry.parent.len() + "- {}/\n".len() };
+        let is_kept = take(if entry.is_plain { opening + entry.name.len() + 1 } else { entry.line().len() });
+        parents.extend((is_kept && entry.is_plain).then(|| entry.parent.clone()));
+        is_kept
+    });
+    entries.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    for entry in entries.iter_mut().take(MAX_ROLES) {
         // A role that was pieced together from names says little that the path does not.
-        let is_told = maps.summaries.directory(&snapshot.folders[*folder].path, &snapshot.files).is_some()
-            || summary::stated_role(snapshot, *folder).is_some();
-        let role = format!(" — {}", text::shorten(maps.prose.role(*folder), ROLE_CHARS));
-        line.extend((is_told && take(role.len())).then_some(role));
+        let is_told = maps.summaries.directory(&snapshot.folders[entry.folder].path, &snapshot.files).is_some()
+            || summary::has_telling_role(snapshot, entry.folder);
+        let role = text::shorten(maps.prose.role(entry.folder), ROLE_CHARS);
+        // What the root pair says of a folder need not be said again.
+        let is_new = !said.contains(role.trim_end_matches('…'));
+        let role = format!(" — {role}");
+        if is_told && is_new && take(entry.line().len() + role.len()) {
+            entry.role = role;
+        }
     }
     if entries.is_empty() {
         return String::new();
     }
-    let rest = (entries.len() < all).then(|| format!("- … and {} smaller", all - entries.len()));
-    entries
-        .into_iter()
-        .map(|entry| entry.line)
-        .chain(rest)
-        .fold(HEADING.to_owned(), |digest, line| digest + &line + "\n")
+    let is_alone = |entry: &Entry| !entry.is_plain || !entry.role.is_empty();
+    entries.sort_by_cached_key(|it| (path::depth(&it.parent), it.parent.clone(), is_alone(it), it.folder));
+    let lines = entries.chunk_by(|a, b| a.parent == b.parent && !is_alone(a) && !is_alone(b)).map(|run| match run {
+        [only] => only.line(),
+        _ => format!("- {}{{{}}}/\n", run[0].parent, run.iter().map(|it| &*it.name).collect::<Vec<_>>().join(",")),
+    });
+    let rest = (entries.len() < all).then(|| format!("- … and {} smaller\n", all - entries.len()));
+    [HEADING.to_owned()].into_iter().chain(lines).chain(rest).collect()
+}
+
+impl Entry {
+    fn line(&self) -> String {
+        format!("- {}{}\n", quote(&format!("{}{}/", self.parent, self.name)), self.role)
+    }
 }

@@ -62,6 +62,10 @@ impl Entry {
                 let leans_on = leans_on.iter().map(|other| format!("leans on {other}"));
                 Self::new(path, std::iter::once(role.clone()).chain(leans_on))
             }
+            Statement::Part { path, role, lists } => {
+                let lists = lists.iter().map(|(label, items)| format!("{label}: {}", items.join(", ")));
+                Self::new(path, std::iter::once(role.clone()).chain(lists))
+            }
         }
     }
 

@@ -72,7 +72,7 @@ impl Page {
 
     /// This page as `maps` have it.
     pub fn renewed(&self, maps: &Maps, style: Style) -> Self {
-        let renewed = find_folder(maps, artifact::directory_of(&self.file)).and_then(|folder| {
+        let renewed = maps.snapshot.folder(artifact::directory_of(&self.file)).and_then(|folder| {
             let pair = &maps.placement.locate(&maps.snapshot, folder);
             let side = Side::BOTH.into_iter().find(|side| side.of(pair) == self.file)?;
             Self::new(maps, folder, side, style, Some(self))
@@ -89,13 +89,6 @@ impl Page {
         let subject = Entry::subject_of(child);
         self.entries.iter().any(|entry| entry.subject == subject)
     }
-}
-
-fn find_folder(maps: &Maps, directory: &str) -> Option<FolderId> {
-    // Folders are in the order of their files' paths, which is that of their own with a final slash.
-    let key = |path: &str| if path.is_empty() { String::new() } else { [path, "/"].concat() };
-    let wanted = key(directory);
-    maps.snapshot.folders.binary_search_by(|folder| key(&folder.path).cmp(&wanted)).ok()
 }
 
 /// A pair names files as they are on disk, but a block goes to a provider.

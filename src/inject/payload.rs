@@ -83,7 +83,7 @@ impl InjectionPayload {
             if preamble.style.expansion == Expansion::Digest {
                 let room = (budget.tokens.min(DIGEST_BLOCK_TOKENS) * 4)
                     .saturating_sub(text.len() + DIGEST.len() + END_MARKER.len());
-                let digest = Some(digest(maps, room)).filter(|digest| !digest.is_empty());
+                let digest = Some(digest(maps, &text, room)).filter(|digest| !digest.is_empty());
                 text.extend(digest.map(|digest| [DIGEST, &digest].concat()));
                 break;
             }

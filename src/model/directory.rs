@@ -107,7 +107,7 @@ pub enum ItemKind {
 /// A line of `## arch`. Paths in it start at the root, and are already quoted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Statement {
-    /// Free text: a model's, or any line that was cut short or read from disk.
+    /// Free text: a model's, or any line that was read from disk.
     Prose(String),
     /// A list, such as the entry points.
     List {
@@ -118,7 +118,7 @@ pub enum Statement {
         /// Whether it is the first to go where a map has no room.
         is_spare: bool,
     },
-    /// One of the subtree's main parts.
+    /// One of the subtree's main areas.
     Area {
         /// Its directory.
         path: String,
@@ -126,6 +126,15 @@ pub enum Statement {
         role: String,
         /// The areas that it imports most from.
         leans_on: Vec<String>,
+    },
+    /// A folder with a manifest of its own.
+    Part {
+        /// Its directory.
+        path: String,
+        /// What it is for. It may be empty.
+        role: String,
+        /// Lists such as its frameworks and its commands, each with its label. None is empty.
+        lists: Vec<(&'static str, Vec<String>)>,
     },
 }
 

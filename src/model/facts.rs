@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Manifest, Outline, Packed, SymbolKind};
+use super::{Finding, Language, Manifest, Outline, Packed, Setup, SymbolKind};
 
 /// An identifier or a dotted path. Short ones need no allocation.
 pub type Name = compact_str::CompactString;
@@ -40,6 +40,12 @@ pub struct FileFacts {
     pub has_test_code: bool,
     /// What it declares, if it is a package manifest or build config.
     pub manifest: Option<Box<Manifest>>,
+    /// What it says of its project's frameworks and commands.
+    pub setup: Option<Box<Setup>>,
+    /// The routes, models, jobs and the like that it defines.
+    pub findings: Vec<Finding>,
+    /// The names of its first models.
+    pub models: Vec<Name>,
     /// Why it was not read in full. [`Outline::losses`] says where, unless it is the whole file.
     pub flaw: Option<Flaw>,
     /// The start of a file that we cannot parse, without its values: what a model is shown of it.

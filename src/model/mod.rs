@@ -9,6 +9,7 @@ mod manifest;
 mod outline;
 mod record;
 mod reference;
+mod setup;
 
 pub use control::{Control, Phase, Progress};
 pub use directory::{
@@ -21,5 +22,6 @@ pub use manifest::{Ecosystem, Manifest};
 pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
 pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};
 pub use reference::{Reference, Relation, Role};
+pub use setup::{Call, Effect, Finding, Scope, Setup, SetupBrief, Target, Task};
 
 pub use crate::language::Language;

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{FileFacts, Flaw, Language, Manifest};
+use super::{FileFacts, Finding, Flaw, Language, Manifest, SetupBrief};
 use crate::error::CacheFault;
 
 /// Stands for one content of one path, for as long as the file has it.
@@ -92,6 +92,8 @@ at_hand! {
     has_definitions: bool,
     fingerprint: Option<u64>,
     manifest: Option<Box<Manifest>>,
+    setup_brief: Option<SetupBrief>,
+    findings: Vec<Finding>,
 }
 
 /// A value that is decoded each time that it is used, and that stays in the cache meanwhile if it came from there.
@@ -139,6 +141,12 @@ impl Brief {
             fingerprint,
             has_definitions: !facts.definitions.is_empty(),
             manifest: facts.manifest.clone(),
+            setup_brief: facts.setup.as_ref().map(|setup| SetupBrief {
+                platform: setup.platform,
+                has_steps: !setup.steps.is_empty(),
+                hash: xxhash_rust::xxh3::xxh3_64(&encode(setup)),
+            }),
+            findings: facts.findings.clone(),
         }
     }
 }

@@ -44,8 +44,6 @@ impl Report for InitResult {
             Some(writes) => format!("Dry run: would map {mapped}, and write {}.", count(writes, "map file")),
             None => format!("Mapped {mapped}: {}.", changes(&self.written, &self.removed)),
         }];
-
-        lines.extend(mirror_lines(&self.mirrored));
         lines.extend(skip_lines(&self.skipped));
         lines.extend(usage_lines(&self.usage, self.would_write.is_some()));
         lines.join("\n")

@@ -34,7 +34,7 @@ pub fn symbols(snapshot: &Snapshot, id: FolderId, preferred: &[String]) -> Vec<R
     let derived = main_definitions(snapshot, folder.files.iter().copied().filter(is_typical), MAX_SYMBOLS);
     let mut symbols = Vec::<RankedSymbol>::new();
     for (file, definition) in preferred.iter().filter_map(defined_here).chain(derived) {
-        if definition.name != "default" && symbols.iter().all(|symbol| symbol.name != definition.name) {
+        if symbols.iter().all(|symbol| symbol.name != definition.name) {
             symbols.push(RankedSymbol {
                 name: definition.name.to_string(),
                 file: snapshot.name(file).to_owned(),

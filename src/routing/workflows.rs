@@ -5,13 +5,14 @@ use crate::{
     language,
     model::{FileId, FileKind, Workflow},
     snapshot::Snapshot,
-    summary::{Area, build_files, entry_points, homes, is_collection, is_vague, stated_role, top_files},
+    stack::Duty,
+    summary::{Area, build_files, entry_points, homes, is_collection, is_vague, leading_file, stated_role, top_files},
     text::{self, path},
 };
 
 /// What common directory and file names stand for, where the name alone would read badly as a task.
 const TOPICS: [(&[&str], &str); 17] = [
-    (&["cli", "cmd", "commands", "bin"], "the command line"),
+    (&["cli", "cmd"], "the command line"),
     (&["urls", "routes", "router", "routing"], "routing"),
     (&["auth", "authn"], "authentication"),
     (&["db", "database"], "database access"),
@@ -41,6 +42,9 @@ const MEMBERS: [(&[&str], &str); 8] = [
     (&["plugins"], "plugin"),
     (&["modules"], "module"),
 ];
+
+/// The tasks that start at the weightiest file of a duty.
+const DUTIES: [(Duty, &str); 2] = [(Duty::Route, "change routing"), (Duty::Model, "change data models")];
 
 /// Changing the code is the commonest task, so it keeps most of the room.
 const MAX_CHORE_PERCENT: usize = 40;
@@ -76,7 +80,12 @@ pub fn workflows(
         .into_iter()
         .filter_map(|file| change_file(snapshot, file))
         .take(MAX_FILE_HINTS);
-    let mut changes: Vec<_> = for_areas.chain(for_files).take(room).collect();
+    let is_part = is_source && (id == 0 || build_files(snapshot, id).next().is_some());
+    let for_duties = DUTIES.iter().filter(|_| is_part).filter_map(|&(duty, task)| {
+        let file = &snapshot.files[leading_file(snapshot, id, duty)?];
+        Some(Workflow { task: task.to_owned(), route: vec![file.path.to_string()] })
+    });
+    let mut changes: Vec<_> = for_duties.chain(for_areas).chain(for_files).take(room).collect();
     changes.sort_by(|a, b| a.task.cmp(&b.task));
 
     let mut hints = Vec::<Workflow>::new();
@@ -172,7 +181,8 @@ fn change_file(snapshot: &Snapshot, id: FileId) -> Option<Workflow> {
     let body = ["c", "cc", "cpp"].iter().filter(|_| is_header).find_map(beside);
     let route =
         [id].into_iter().chain(body).chain(test.copied()).map(|file| snapshot.files[file].path.to_string());
-    (test.is_some() || snapshot.graph.importance[id] > 0)
+    // A hint that only spells out its file's name tells nothing.
+    (test.is_some() || body.is_some())
         .then(|| Workflow { task: format!("change {topic}"), route: route.collect() })
 }
 

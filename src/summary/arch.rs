@@ -6,24 +6,14 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Area, Prose,
-    build::{commands, manifests},
-    entry_points, is_vague,
-    rank::code_lines,
-    share::Share,
-    top_files,
-};
+use super::{Area, Prose, is_vague, makeup, share::Share, top_files};
 use crate::{
     graph::{FolderId, step},
-    language::Language,
-    model::{File, FileKind, Statement},
+    model::{FileKind, Statement},
     snapshot::Snapshot,
     text::{self, path},
 };
 
-/// A language with fewer of the lines is glue, and goes unnamed.
-const MAIN_LANGUAGE: Share = Share(1, 8);
 /// A folder with fewer of the tests, docs or examples is no place to look for them.
 const MAIN_HOME: Share = Share(1, 50);
 /// With more of the tests beside their code, that is the project's habit.
@@ -46,14 +36,15 @@ pub fn arch(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) ->
     let file_paths = |files: Vec<usize>| {
         files.into_iter().map(|file| text::quote(&snapshot.files[file].path).into_owned()).collect()
     };
-    let commands = commands(snapshot, id);
-    let mut lines = Vec::new();
-    lines.extend(identity(snapshot, id));
-    lines.extend(list("entry points", file_paths(entry_points(snapshot, id))));
-    lines.extend(list("build", commands.build));
-    lines.extend(list("test", commands.test));
-    lines.extend(list("scripts", commands.other));
-    lines.extend(area_lines(snapshot, prose, id, areas));
+    let mut lines = makeup::own(snapshot, prose, id);
+    let parts = if id == 0 { makeup::parts(snapshot, prose) } else { Vec::new() };
+    let is_part = |line: &Statement| {
+        let Statement::Area { path: area, .. } = line else { return false };
+        parts.iter().any(|part| matches!(part, Statement::Part { path, .. } if path == area || format!("{path}src/") == *area))
+    };
+    let mut area_lines = area_lines(snapshot, prose, id, areas);
+    area_lines.retain(|line| !is_part(line));
+    lines.extend(parts.into_iter().chain(area_lines));
     lines.extend(spare_list("central files", file_paths(central_files(snapshot, id, areas))));
     lines.extend(list("leans on", strongest(snapshot, outside_leans(snapshot, id), NEIGHBOURS)));
     if folder.kind() == FileKind::Source {
@@ -98,47 +89,6 @@ fn spare_list(label: &'static str, items: Vec<String>) -> Option<Statement> {
 
 fn directory_path(snapshot: &Snapshot, id: FolderId) -> String {
     text::quote(&format!("{}/", path::display(&snapshot.folders[id].path))).into_owned()
-}
-
-/// The package's name and its main languages, for the root and for any directory with a manifest.
-fn identity(snapshot: &Snapshot, id: FolderId) -> Option<Statement> {
-    let folder = &snapshot.folders[id];
-    let names = manifests(snapshot, id).filter(|manifest| !manifest.name.is_empty());
-    let name = names
-        .min_by_key(|manifest| (manifest.is_private, manifest.description.is_empty()))
-        .map(|manifest| &manifest.name);
-    if name.is_none() && folder.parent.is_some() {
-        return None;
-    }
-    let mut lines = FxHashMap::<_, usize>::default();
-    for file in
-        snapshot.files[folder.subtree_files.clone()].iter().filter(|file| file.kind == FileKind::Source)
-    {
-        if let Some(language) = language_name(file) {
-            *lines.entry(language).or_default() += code_lines(file);
-        }
-    }
-    let total: usize = lines.values().sum();
-    let mut languages: Vec<_> =
-        lines.into_iter().filter(|&(_, lines)| MAIN_LANGUAGE.is_reached(lines, total)).collect();
-    languages.sort_unstable_by_key(|&(language, lines)| (Reverse(step(lines)), language));
-    let languages =
-        super::join_words(&languages.iter().map(|&(language, _)| language).collect::<Vec<_>>(), false);
-    match (name, languages.is_empty()) {
-        (None, true) => None,
-        (None, false) => list("written in", vec![languages]),
-        (Some(name), true) => list("package", vec![name.to_string()]),
-        (Some(name), false) => list("package", vec![name.to_string(), format!("in {languages}")]),
-    }
-}
-
-/// What a source file is written in, whether or not we parse that.
-fn language_name(file: &File) -> Option<&'static str> {
-    file.facts
-        .language
-        .or_else(|| Language::of(&file.path))
-        .map(Language::label)
-        .filter(|label| !label.is_empty())
 }
 
 fn area_lines(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{build::is_package, is_tooling, rank::code_lines, share::Share};
+use super::{is_tooling, parts::is_package, rank::code_lines, share::Share};
 use crate::{
     graph::{Folder, FolderId, step},
     model::FileKind,

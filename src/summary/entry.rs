@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use super::{
-    build::{is_package, manifests},
     is_tooling, own_code,
+    parts::{is_package, main_parts, manifests, setup},
 };
 use crate::{
     graph::{FolderId, step},
+    language::fits,
     model::{Ecosystem, File, FileId, FileKind},
     snapshot::Snapshot,
     text::path,
@@ -22,45 +23,33 @@ const MAX_ENTRY_POINTS: usize = 4;
 /// Among more scripts than this, none is the way in.
 const MAX_LOOSE_SCRIPTS: usize = 2;
 
-const USUAL_ENTRY_POINTS: [&str; 29] = [
-    "src/main.rs",
-    "src/lib.rs",
-    "main.go",
-    "manage.py",
-    "main.py",
-    "app.py",
-    "index.js",
-    "index.ts",
-    "index.tsx",
-    "src/index.ts",
-    "src/index.tsx",
-    "src/index.js",
-    "src/main.ts",
-    "src/main.tsx",
-    "src/main.js",
-    "src/main.c",
-    "src/main.cpp",
-    "lib/main.dart",
-    "config/application.rb",
-    "config/routes.rb",
-    "public/index.php",
-    "routes/web.php",
-    "artisan",
-    "src/routes/+layout.svelte",
-    "app/layout.tsx",
-    "src/app/layout.tsx",
-    "pages/_app.tsx",
-    "src/pages/_app.tsx",
-    "main.tf",
-];
+/// Where a package starts by custom, programs first. `NAME` stands for the package's own name.
+const USUAL_ENTRY_POINTS: &str = "\
+    src/main.rs main.go cmd/NAME/main.go manage.py src/manage.py main.py app.py app/main.py NAME/__main__.py \
+    src/NAME/__main__.py lib/main.dart Program.cs App.xaml.cs App.axaml.cs config/application.rb config.ru \
+    public/index.php artisan lib/NAME/application.ex src/main.c src/main.cpp src/main.zig app/Main.hs main.tf \
+    src/main.ts src/main.tsx src/main.js src/main.jsx src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
+    src/app/layout.tsx pages/_app.tsx src/pages/_app.tsx app/root.tsx app.vue server.js server.ts src/server.ts app.js \
+    index.js index.ts index.tsx src/index.ts src/index.tsx src/index.js src/index.jsx index.php \
+    src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl";
 
 /// The files where the subtree's programs and libraries start: those that its own manifests name, or else
 /// the weightiest of its programs and of its packages' entries.
 pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let mut found = declared(snapshot, id);
+    // A root's manifest often speaks for one part only, or for its tooling.
+    if id == 0 {
+        let of_parts = main_parts(snapshot).into_iter().filter_map(|part| entry_points(snapshot, part).first().copied());
+        let (programs, libraries): (Vec<_>, Vec<_>) = of_parts.partition(|&file| is_named_as_start(&snapshot.files[file].path));
+        found.extend(programs);
+        found.extend(discovered(snapshot, id).into_iter().filter(|&file| !is_script(&snapshot.files[file])).take(MAX_LOOSE_SCRIPTS));
+        found.extend(libraries.into_iter().take(if found.is_empty() { MAX_ENTRY_POINTS } else { 0 }));
+    }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
         found = discovered(snapshot, id);
     }
+    let mut seen = rustc_hash::FxHashSet::default();
+    found.retain(|&file| seen.insert(file));
     found.truncate(MAX_ENTRY_POINTS);
     found
 }
@@ -70,10 +59,17 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         return Vec::new();
     }
     let packages = manifests(snapshot, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
-    let entries =
-        packages.flat_map(|manifest| &manifest.entry_points).map(String::as_str).chain(USUAL_ENTRY_POINTS);
+    let packages: Vec<_> = packages.collect();
+    let named = packages.iter().map(|manifest| path::name(&manifest.name)).chain([path::name(&snapshot.folders[id].path)]);
+    let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
+    // Where no manifest gives a name, the one folder in `lib` does.
+    let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
+    let names: Vec<_> = named.chain(in_lib.take(1).map(|&it| path::name(&snapshot.folders[it].path))).map(|name| name.replace('-', "_").to_lowercase()).collect();
+    let usual = USUAL_ENTRY_POINTS.split_ascii_whitespace().flat_map(|entry| names.iter().map(|name| entry.replace("NAME", name)));
+    let starts = snapshot.files_in(id).filter(|file| fits(&file.path, "*package.json *index.html")).filter_map(setup).flat_map(|setup| &setup.starts);
+    let entries = starts.chain(packages.iter().flat_map(|manifest| &manifest.entry_points)).cloned().chain(usual);
     let mut found = Vec::new();
-    for file in entries.filter_map(|entry| locate(snapshot, &snapshot.folders[id].path, entry)) {
+    for file in entries.filter_map(|entry| locate(snapshot, &snapshot.folders[id].path, &entry)) {
         if snapshot.files[file].kind == FileKind::Source && !found.contains(&file) {
             found.push(file);
         }
@@ -94,7 +90,9 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
                 || file.path.ends_with("/MainApplication.kt")
                 || file.path.ends_with("/MainActivity.java")
         };
-        file.kind == FileKind::Source && (file.facts.is_entry_point || is_android_start())
+        file.kind == FileKind::Source
+            && (file.facts.is_entry_point || is_android_start() || fits(path::name(&file.path), "Program.cs *AppDelegate.swift"))
+            && path::name(&file.path) != "build.rs"
     };
     let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(snapshot, id));
     let of_packages: Vec<_> =
@@ -145,7 +143,8 @@ fn locate(snapshot: &Snapshot, directory: &str, entry: &str) -> Option<FileId> {
             .iter()
             .fold(rest, |rest, format| rest.trim_start_matches(format));
         let base = path::join(path::parent(rest), path::stem(rest));
-        let mut sources = ["ts", "tsx", "js"].iter().map(|extension| format!("src/{base}.{extension}"));
+        let in_root = |root: &str| ["ts", "tsx", "js"].map(|extension| format!("{root}{base}.{extension}"));
+        let mut sources = ["src/", ""].into_iter().flat_map(in_root);
         ["dist", "lib", "build", "out"].contains(&output).then(|| sources.find_map(|source| find(&source)))?
     };
     let from_module = || {

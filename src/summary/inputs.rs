@@ -5,10 +5,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, Xxh3DefaultBuilder};
 
+use super::parts::is_package;
 use crate::{model::FileId, snapshot::Snapshot, text::path};
 
 /// By folder: the facts of its subtree and their places in the graph, the files beside it that its role can come from,
-/// and the names in the folders above it, where its commands' wrappers and lock files lie.
+/// and the names in the folders above it, where its commands' wrappers and lock files lie. A part's commands may also
+/// come from any workflow or guide, and lead to any task.
 pub fn folder_inputs(snapshot: &Snapshot) -> Vec<u64> {
     let Snapshot { files, graph, folders, .. } = snapshot;
     // What a file is to those that it is linked with, and to the folders below its own.
@@ -37,10 +39,17 @@ pub fn folder_inputs(snapshot: &Snapshot) -> Vec<u64> {
     };
     let of_files: Vec<_> = (0..files.len()).into_par_iter().map(of_file).collect();
 
+    let mut setups = Xxh3::new();
+    for (file, &place) in files.iter().zip(&places).filter(|(file, _)| file.facts.setup_brief.is_some()) {
+        (place, file.facts.setup_brief, file.facts.manifest.as_ref().map(|it| &it.name)).hash(&mut setups);
+    }
+    folders[0].children.iter().for_each(|&child| folders[child].path.hash(&mut setups));
+    let setups = setups.finish();
+
     let mut inputs = vec![0; folders.len()];
     for (id, folder) in folders.iter().enumerate().rev() {
         let mut hasher = Xxh3::new();
-        (&folder.path, surroundings[id]).hash(&mut hasher);
+        (&folder.path, surroundings[id], is_package(snapshot, id).then_some(setups)).hash(&mut hasher);
         folder.files.iter().for_each(|&file| hasher.write_u64(of_files[file]));
         folder.children.iter().for_each(|&child| hasher.write_u64(inputs[child]));
         // A manifest speaks for `src`, and Rust's `name.rs` for `name`.

@@ -2,9 +2,13 @@
 
 mod arch;
 mod areas;
-mod build;
+mod commands;
 mod entry;
+mod evidence;
 mod inputs;
+mod makeup;
+mod parts;
+mod places;
 mod purpose;
 mod rank;
 mod role;
@@ -15,11 +19,12 @@ use std::sync::{Arc, OnceLock};
 
 pub use arch::{arch, homes};
 pub use areas::{Area, areas, is_collection};
-pub use build::build_files;
 pub use entry::entry_points;
 pub use inputs::folder_inputs;
-pub use rank::{code_lines, file_rank, is_likely, main_definitions, own_code, top_files};
-pub use role::stated as stated_role;
+pub use parts::build_files;
+pub use places::leading_file;
+pub use rank::{code_lines, file_rank, is_filler, is_likely, main_definitions, own_code, top_files};
+pub use role::{is_telling as has_telling_role, stated as stated_role};
 
 use crate::{graph::FolderId, model::FileId, snapshot::Snapshot, summarizer::Summaries, text::path};
 use wording::{join_words, only_repeats, without_preamble};
@@ -31,6 +36,7 @@ pub struct Prose {
     summaries: Arc<Summaries>,
     purposes: Vec<OnceLock<String>>,
     roles: Vec<OnceLock<String>>,
+    commands: commands::Commands,
 }
 
 impl Prose {
@@ -41,7 +47,7 @@ impl Prose {
         roles: impl Iterator<Item = Option<String>>,
     ) -> Self {
         let roles = roles.map(|role| role.map_or_else(OnceLock::new, OnceLock::from)).collect();
-        Self { purposes: vec![OnceLock::new(); snapshot.files.len()], roles, snapshot, summaries }
+        Self { purposes: vec![OnceLock::new(); snapshot.files.len()], roles, snapshot, summaries, commands: Default::default() }
     }
 
     /// Empty where there is nothing worth saying.
@@ -110,5 +116,7 @@ pub fn is_tooling(path: &str, directory: &str) -> bool {
                 | "buildscripts"
                 | "buildSrc"
                 | "fastlane"
+                | "xtask"
+| "build-logic"
         )
 }

@@ -1,6 +1,6 @@
 //! A file's purpose, from its own words if it has any and else from its main symbols.
 
-use super::{join_words, main_definitions, only_repeats, rank::is_readme, without_preamble};
+use super::{evidence, is_filler, join_words, main_definitions, only_repeats, rank::is_readme, without_preamble};
 use crate::{
     discover,
     language::{self, StandardDocument, standard_document},
@@ -30,6 +30,7 @@ pub(super) fn derive(snapshot: &Snapshot, id: FileId) -> String {
             })
             .or_else(|| telling(&facts.doc))
             .or_else(|| lead_doc(facts, name))
+            .or_else(|| evidence::purpose(snapshot, id))
             .or_else(|| facts.manifest.is_none().then(|| from_symbols(snapshot, id, kind))?)
             .or_else(|| from_reexports(facts))
             .or_else(|| from_keys(facts, name, kind)),
@@ -80,16 +81,16 @@ fn lead_doc(facts: &FileFacts, file_name: &str) -> Option<String> {
 fn from_symbols(snapshot: &Snapshot, id: FileId, kind: FileKind) -> Option<String> {
     let mut names: Vec<_> =
         main_definitions(snapshot, [id], NAMED + 1).iter().map(|(_, found)| found.name.as_str()).collect();
-    names.retain(|name| *name != "default");
     if kind == FileKind::Test && language::is_test_name(snapshot.name(id)) {
         return tested(snapshot, id, &names);
     }
-    if names.is_empty() {
+    // The helpers of a file that is about its default export do not say what it is for.
+    if names.is_empty() && snapshot.files[id].facts.definitions.iter().all(|it| !it.is_default) {
         let private = snapshot.files[id]
             .facts
             .definitions
             .iter()
-            .filter(|definition| !definition.exported && !definition.kind.is_value());
+            .filter(|definition| !definition.exported && !definition.kind.is_value() && !is_filler(&definition.name));
         names = private.take(NAMED + 1).map(|definition| definition.name.as_str()).collect();
     }
     if let [only] = names[..]

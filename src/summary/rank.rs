@@ -70,7 +70,7 @@ pub fn main_definitions(
     for file in files {
         let (facts, users) = (&snapshot.files[file].facts, snapshot.graph.name_users(file));
         for (position, definition) in
-            facts.definitions.iter().enumerate().filter(|(_, definition)| definition.exported)
+            facts.definitions.iter().enumerate().filter(|(_, it)| it.exported && !is_filler(&it.name))
         {
             let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
@@ -100,6 +100,13 @@ pub fn main_definitions(
         }
     }
     best
+}
+
+/// Whether a symbol's name is one that any file may have, and so says nothing of its own.
+pub fn is_filler(name: &str) -> bool {
+    matches!(name, "default" | "index" | "Props" | "props" | "styles" | "logger" | "log" | "router")
+        || name.ends_with("Props")
+        || name.ends_with("_Previews")
 }
 
 /// Tells the code of `folder` from the shell scripts that only serve it, unless shell is what it is written in.
@@ -147,6 +154,6 @@ pub(super) fn is_readme(file: &File) -> bool {
 fn is_front_page(file: &File) -> bool {
     let is_package = |ecosystem| !matches!(ecosystem, Ecosystem::TsConfig | Ecosystem::Make);
     is_readme(file)
-        || matches!(path::name(&file.path), "pubspec.yaml" | "Gemfile")
+        || file.facts.setup_brief.is_some_and(|setup| setup.platform.is_some())
         || file.facts.manifest.as_ref().is_some_and(|manifest| is_package(manifest.ecosystem))
 }

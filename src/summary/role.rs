@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use super::{
-    is_vague, join_words, main_definitions, only_repeats,
-    rank::{code_lines, is_readme, size_weight},
+    evidence, is_vague, join_words, main_definitions, only_repeats,
+    parts::{languages, main_parts, stack},
+    rank::{is_readme, size_weight},
     share::Share,
     top_files, without_preamble,
 };
 use crate::{
     discover,
-    graph::{Folder, FolderId, step},
+    graph::{FolderId, step},
     language,
     model::{File, FileKind, Language},
     snapshot::Snapshot,
@@ -18,7 +19,10 @@ use crate::{
 };
 
 const MAX_CHARS: usize = 160;
-const HOLDINGS_CHARS: usize = 100;
+/// A heading with fewer words is a name, and no role.
+const TITLE_WORDS: usize = 4;
+/// Symbols are looked for in this many of a subtree's files.
+const FILES_READ: usize = 8;
 const PARTS_NAMED: usize = 5;
 const SLOGAN_WORDS: usize = 5;
 const SYMBOLS_NAMED: usize = 3;
@@ -44,11 +48,14 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
     {
         described = only;
     }
+    if let Some(role) = (id == 0).then(|| of_project(snapshot)).flatten() {
+        return text::shorten(&role, MAX_CHARS).into_owned();
+    }
     let role = stated(snapshot, described).unwrap_or_else(|| {
         while let Some(inner) = code_home(snapshot, described) {
             described = inner;
         }
-        from_holdings(snapshot, described)
+        evidence::role(snapshot, described).unwrap_or_else(|| from_holdings(snapshot, described))
     });
     let below = path::strip(&snapshot.folders[described].path, &folder.path).unwrap_or_default();
     let below = match below.split_once('/') {
@@ -58,6 +65,35 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
     let role =
         if below.is_empty() || role.is_empty() { role } else { format!("{}/: {role}", text::inert(&below)) };
     text::shorten(&role, MAX_CHARS).into_owned()
+}
+
+/// What the root's README or manifest says of the project besides its `role`, if that adds to it.
+pub(super) fn second_opinion(snapshot: &Snapshot, role: &str) -> Option<String> {
+    const NEW_WORDS: usize = 3;
+    let known = text::split_words(role);
+    let adds = |text: &&String| text::split_words(text).iter().filter(|word| word.len() > 3 && !known.contains(word)).count() >= NEW_WORDS;
+    let pitches = snapshot.files_in(0).filter(|file| is_readme(file)).map(|file| &file.facts.doc);
+    pitches.chain(snapshot.files_in(0).filter_map(description)).find(adds).cloned()
+}
+
+/// What the project's authors say that it is, wherever they say so, or else what it is made with.
+fn of_project(snapshot: &Snapshot) -> Option<String> {
+    let elsewhere = || {
+        let readmes = [".github", "docs"].into_iter().filter_map(|it| snapshot.folder(it)).flat_map(|it| snapshot.files_in(it));
+        let pitch = readmes.filter(|file| is_readme(file)).map(|file| &file.facts.doc).find(|doc| doc.contains(" is a"));
+        pitch.cloned().or_else(|| stated(snapshot, *main_parts(snapshot).first()?))
+    };
+    let by_stack = || {
+        let (languages, frameworks) = (languages(snapshot, 0), stack(snapshot, 0, &main_parts(snapshot)).built_with);
+        let frameworks = join_words(&frameworks[..frameworks.len().min(SYMBOLS_NAMED)], false);
+        (!languages.is_empty() && !frameworks.is_empty()).then(|| format!("A project in {}, built with {frameworks}.", join_words(&languages, false)))
+    };
+    stated(snapshot, 0).or_else(elsewhere).or_else(by_stack)
+}
+
+/// Whether the role of `id` says more than the names in it do.
+pub fn is_telling(snapshot: &Snapshot, id: FolderId) -> bool {
+    stated(snapshot, id).is_some() || evidence::role(snapshot, id).is_some()
 }
 
 /// The child that has the code of a folder with next to none of its own, as `src` has in a package.
@@ -105,16 +141,17 @@ pub fn stated(snapshot: &Snapshot, id: FolderId) -> Option<String> {
                 .clone()
                 .any(|file| file.facts.doc.len() > text.len() && file.facts.doc.contains(" is a"))
     };
+    let is_phrase = |title: &&String| title.split(' ').count() >= TITLE_WORDS || !title.is_ascii();
     let mut candidates = descriptions(id)
         .filter(|text| !is_outdone(text))
         .chain(package_docs.map(|file| &file.facts.doc).filter(|_| folder.parent.is_some()))
-        .chain(index_pages.clone().filter(|_| folder.kind() == FileKind::Docs).map(|file| &file.facts.title))
+        .chain(index_pages.clone().filter(|_| folder.kind() == FileKind::Docs).map(|file| &file.facts.title).filter(is_phrase))
         .chain(readmes.clone().map(|file| &file.facts.doc))
         .chain(files.filter(|file| is_package_doc(file, name)).map(|file| &file.facts.doc))
-        .chain(index_pages.flat_map(|file| [&file.facts.title, &file.facts.doc]))
-        .chain(readmes.clone().map(|file| &file.facts.title))
+        .chain(index_pages.flat_map(|file| [&file.facts.title, &file.facts.doc]).filter(is_phrase))
+        .chain(readmes.clone().map(|file| &file.facts.title).filter(is_phrase))
         .chain(package.into_iter().flat_map(descriptions));
-    candidates.find(|text| !only_repeats(text, name)).map(|text| without_preamble(text))
+    candidates.find(|text| !only_repeats(text, name) && (text.contains(' ') || !text.is_ascii())).map(|text| without_preamble(text))
 }
 
 /// How a manifest describes its package.
@@ -147,103 +184,43 @@ fn is_package_doc(file: &File, directory: &str) -> bool {
     }
 }
 
-/// The directory's weightiest parts and, for source, its most used symbols.
+/// For source, its most used symbols or its weightiest folders. Its files are not named, since its pair lists them.
 fn from_holdings(snapshot: &Snapshot, id: FolderId) -> String {
     let folder = &snapshot.folders[id];
-    let kind = folder.kind();
-    let is_telling = |&file: &usize| {
-        snapshot.files[file].kind == kind
-            && snapshot.files[file].facts.lines > 0
-            && !language::is_index_name(snapshot.name(file))
-            && !snapshot.name(file).starts_with('.')
+    let label = match folder.kind() {
+        FileKind::Source => return from_source(snapshot, id),
+        FileKind::Config if folder.path.ends_with(".github/workflows") => "CI workflows.",
+        FileKind::Config => "Config and data.",
+        FileKind::Test => "Tests.",
+        FileKind::Docs => "Docs.",
+        FileKind::Example => "Examples.",
+        FileKind::Generated => "Generated code.",
+        FileKind::Vendored => "Vendored code.",
+        FileKind::Asset | FileKind::Secret => "",
     };
-    let files = top_files(snapshot, id, folder.files.iter().copied().filter(is_telling), PARTS_NAMED * 2);
-    let file_parts = files.iter().map(|&file| {
-        let name = if snapshot.files[file].facts.language.is_some() {
-            module_name(snapshot.name(file))
-        } else {
-            snapshot.name(file)
-        };
-        (size_weight(code_lines(&snapshot.files[file])) + snapshot.graph.importance[file], name, "")
-    });
-    // Settings are part of what a folder of code holds, though they weigh nothing.
-    let is_part = |child: &&Folder| {
-        child.count(kind) > 0 || child.kind() == FileKind::Config && !path::name(&child.path).contains('.')
-    };
-    let children = folder.children.iter().map(|&child| &snapshot.folders[child]).filter(is_part);
-    let child_parts = children
-        .map(|child| (size_weight(child.lines(kind)) + step(child.users), path::name(&child.path), "/"));
-    let mut parts: Vec<_> = file_parts
-        .chain(child_parts)
-        .map(|(weight, name, slash)| (weight == 0, is_vague(name), Reverse(weight), name, slash))
-        .collect();
-    parts.sort_unstable();
-    let mut length = 0;
-    let fits = |name: &str| {
-        length += name.len() + 3;
-        length <= HOLDINGS_CHARS
-    };
-    let named = parts
-        .iter()
-        .take(PARTS_NAMED)
-        .map(|&(.., name, _)| name)
-        .map(fits)
-        .filter(|&fits| fits)
-        .count()
-        .max(1);
-    let has_more = parts.len() > named;
-    let mut parts: Vec<_> =
-        parts.iter().take(named).map(|(.., name, slash)| [name, *slash].concat()).collect();
-    parts.sort_unstable();
-    parts.dedup();
-    if parts.is_empty() {
-        let names = snapshot.files_in(id).filter(|file| file.kind == kind).map(|file| path::name(&file.path));
-        parts.extend(names.filter(|name| path::stem(name) != "__init__").take(PARTS_NAMED).map(String::from));
-    }
-
-    let own_source =
-        folder.files.iter().copied().filter(|&file| snapshot.files[file].kind == FileKind::Source);
-    let mut symbols: Vec<_> = main_definitions(snapshot, own_source, SYMBOLS_NAMED)
-        .iter()
-        // A script's variables are no one else's business.
-        .filter(|(file, found)| {
-            !found.kind.is_value() || snapshot.graph.name_users(*file).of(&found.name) > 0
-        })
-        .map(|(_, found)| found.name.as_str())
-        .collect();
-    symbols.retain(|name| {
-        !matches!(*name, "default" | "index" | "main")
-            && !name.ends_with("_Previews")
-            && parts.iter().all(|part| part != name)
-    });
-    // Long names would crowd each other out of a line that is cut to length.
-    let mut room = HOLDINGS_CHARS.saturating_sub(parts.iter().map(|part| part.len() + 2).sum());
-    symbols.retain(|name| room.checked_sub(name.len() + 2).map(|rest| room = rest).is_some());
-    symbols.sort_unstable();
-
-    let label = match kind {
-        FileKind::Source => "Holds",
-        FileKind::Config => "Config and data:",
-        FileKind::Test => "Tests:",
-        FileKind::Docs => "Docs:",
-        FileKind::Example => "Examples:",
-        FileKind::Generated => "Generated code:",
-        FileKind::Vendored => "Vendored code:",
-        FileKind::Asset | FileKind::Secret => return String::new(),
-    };
-    let (parts, symbols) = (text::safe_line(&join_words(&parts, has_more), MAX_CHARS), symbols.join(", "));
-    match (parts.is_empty(), symbols.is_empty()) {
-        (true, true) => String::new(),
-        (true, false) => format!("Defines {symbols}."),
-        (false, true) => format!("{label} {parts}."),
-        (false, false) => format!("{label} {parts}; defines {symbols}."),
-    }
+    label.to_owned()
 }
 
-/// A source file's name without its extension. `user.service.ts` keeps its middle, but a test or typings do not.
-fn module_name(name: &str) -> &str {
-    match name.rsplit_once('.') {
-        Some((module, _)) if !language::is_test_name(name) && !module.ends_with(".d") => module,
-        _ => path::stem(name),
+fn from_source(snapshot: &Snapshot, id: FolderId) -> String {
+    let folder = &snapshot.folders[id];
+    let is_source = |&file: &usize| snapshot.files[file].kind == FileKind::Source;
+    let children = folder.children.iter().map(|&child| &snapshot.folders[child]).filter(|it| it.count(FileKind::Source) > 0);
+    let mut children: Vec<_> = children
+        .map(|child| (path::name(&child.path), size_weight(child.lines(FileKind::Source)) + step(child.users)))
+        .collect();
+    let own = folder.files.iter().copied().filter(is_source).count();
+    if children.len() > 1 && !OWN_CODE.is_exceeded(own, folder.count(FileKind::Source)) {
+        children.sort_unstable_by_key(|&(name, weight)| (is_vague(name), Reverse(weight), name));
+        let mut names: Vec<_> = children.iter().take(PARTS_NAMED).map(|(name, _)| format!("{name}/")).collect();
+        names.sort_unstable();
+        let names = text::safe_line(&join_words(&names, false), MAX_CHARS);
+        return format!("{} {names}.", if children.len() > PARTS_NAMED { "Mainly" } else { "Holds" });
     }
+    let files = top_files(snapshot, id, folder.subtree_files.clone().filter(is_source), FILES_READ);
+    let mut symbols = main_definitions(snapshot, files, SYMBOLS_NAMED * 2);
+    // A script's variables are no one else's business.
+    symbols.retain(|(file, found)| !found.kind.is_value() || snapshot.graph.name_users(*file).of(&found.name) > 0);
+    let mut names: Vec<_> = symbols.iter().map(|(_, found)| found.name.as_str()).filter(|name| *name != "main").take(SYMBOLS_NAMED).collect();
+    names.sort_unstable();
+    if names.is_empty() { String::new() } else { format!("Defines {}.", join_words(&names, false)) }
 }

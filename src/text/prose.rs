@@ -50,7 +50,7 @@ static ASSIGNMENT: LazyLock<bytes::Regex> = LazyLock::new(|| {
 /// Lines addressed to a tool.
 static DIRECTIVE: LazyLock<bytes::Regex> = LazyLock::new(|| {
     bytes::Regex::new(concat!(
-        r"(?i-u)^(?:eslint|tslint|jshint|jslint|biome-|oxlint|deno-lint|prettier-|istanbul |[cv]8 ignore|globals? [\w$]+ *(?:[,:]|$)|",
+        r"(?i-u)^(?:eslint|tslint|jshint|jslint|biome-|oxlint|deno-lint|prettier-|istanbul |[cv]8 ignore|globals? [\w$]+ *(?:[,:]|$)|(?-i:globals?(?: [A-Z]\w*)+$)|",
         r"pylint:|flake8|noqa|ruff:|mypy:|pyright:|type: |isort:|fmt: ?o|pragma|-\*-|vim?:|(?:en)?coding[:=]|go:[a-z]|\+build|nolint|lint:|",
         r"rubocop:|frozen_string_literal|typed: |shellcheck|swiftlint|swift-tools-version|clang-format|phpcs:|<reference|<amd|(?:end)?region\b|mark: |",
         r"stylelint-|coverage:|ignore_for_file|dart format |\[(?:start|end) \w+\]|!/|\$id|(?:\.\. )|https?://\S+$|[\w./+-]+\.[a-z]{1,5}$)"

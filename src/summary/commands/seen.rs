@@ -1,0 +1,92 @@
+//! The commands that CI runs and the guides give, as far as the tree bears them out.
+
+use super::{Offer, part_of, reach::tasks, usual::holds};
+use crate::{
+    graph::FolderId,
+    language::fits,
+    model::{Call, File, FileId, FileKind, Scope, Target},
+    snapshot::Snapshot,
+    stack::FrameworkId,
+    summary::parts::{frameworks, is_package, is_script, setup, upwards},
+    text::path,
+};
+
+/// A command that the project is seen to use.
+pub(super) struct Seen {
+    pub part: FolderId,
+    pub offer: Offer,
+    is_in_ci: bool,
+    is_in_guide: bool,
+}
+
+impl Seen {
+    /// CI proves that a command works, and a guide that it is meant for people.
+    pub fn weight(&self) -> u8 {
+        u8::from(self.is_in_ci) * 2 + u8::from(self.is_in_guide)
+    }
+}
+
+/// Those of `files`, which are all that have a setup.
+pub(super) fn gather(snapshot: &Snapshot, files: &[FileId]) -> Vec<Seen> {
+    let has_steps = |file: &&File| {
+        matches!(file.kind, FileKind::Config | FileKind::Docs) && file.facts.setup_brief.is_some_and(|it| it.has_steps)
+    };
+    let mut all = Vec::<Seen>::new();
+    for file in files.iter().map(|&file| &snapshot.files[file]).filter(has_steps) {
+        let is_guide = file.kind == FileKind::Docs;
+        for call in setup(file).iter().flat_map(|setup| &setup.steps) {
+            let Some(folder) = place(snapshot, files, file, call) else { continue };
+            let offer = Offer { folder, target: call.target.clone() };
+            let position = all.iter().rposition(|seen| seen.offer == offer).or_else(|| {
+                let part = part_of(snapshot, folder);
+                let is_backed = is_backed(snapshot, &offer, is_guide);
+                all.extend(is_backed.then_some(Seen { part, offer, is_in_ci: false, is_in_guide: false }));
+                is_backed.then(|| all.len() - 1)
+            });
+            if let Some(seen) = position.map(|position| &mut all[position]) {
+                *if is_guide { &mut seen.is_in_guide } else { &mut seen.is_in_ci } = true;
+            }
+        }
+    }
+    all
+}
+
+/// The folder that `call`, a step of `file`, runs in.
+fn place(snapshot: &Snapshot, files: &[FileId], file: &File, call: &Call) -> Option<FolderId> {
+    if let Scope::Member(name) = &call.scope {
+        let is_named = |file: &&File| {
+            let is_by_path = path::parent(&file.path) == name.trim_start_matches("./");
+            file.facts.manifest.as_ref().is_some_and(|manifest| is_by_path || manifest.name == *name)
+        };
+        return snapshot.folder(path::parent(&files.iter().map(|&file| &snapshot.files[file]).find(is_named)?.path));
+    }
+    let own = path::parent(&file.path);
+    let is_local = is_package(snapshot, snapshot.folder(own)?) && path::strip(&call.directory, own).is_none();
+    let directory = path::resolve(if is_local { own } else { "" }, &call.directory)?;
+    // A guide may begin with a `cd` into the clone.
+    let (first, rest) = directory.split_once('/').unwrap_or((&directory, ""));
+    let is_clone = file.kind == FileKind::Docs && !own.contains('/') && snapshot.folder(first).is_none();
+    snapshot.folder(if is_clone { rest } else { &directory })
+}
+
+fn is_backed(snapshot: &Snapshot, Offer { folder, target }: &Offer, is_guide: bool) -> bool {
+    let inside = |relative: &str| path::resolve(&snapshot.folders[*folder].path, relative).filter(|_| !relative.contains("../"));
+    match target {
+        Target::Task(runner, name) => tasks(snapshot, *folder).any(|task| task.runner == *runner && task.name == name),
+        // A script for CI expects what CI has set up.
+        Target::Script(script) => {
+            is_guide && inside(script).and_then(|it| snapshot.find(&it)).is_some_and(|it| is_script(&snapshot.files[it]))
+        }
+        Target::Tool { tool, paths, .. } => {
+            let tool = tool.row();
+            let exists = |it: String| snapshot.find(&it).is_some() || snapshot.folder(&it).is_some();
+            // A guide for users may name tools that the project itself does not use.
+            let program = tool.programs.split(' ').next().unwrap_or_default();
+            let package = FrameworkId::all().find(|it| it.row().platform == tool.platform && fits(program, it.row().packages));
+            let is_installed = |package| upwards(snapshot, *folder).any(|above| frameworks(snapshot, above).contains(&package));
+            holds(snapshot, *folder, tool.needs)
+                && paths.iter().all(|path| inside(path.trim_end_matches("...")).is_some_and(exists))
+                && (!is_guide || package.is_none_or(is_installed))
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Writes a command as it is typed.
+
+use super::{Offer, reach::tasks};
+use crate::{
+    graph::FolderId,
+    model::{Name, Target},
+    snapshot::Snapshot,
+    stack::{Platform, Runner, Tool},
+    summary::parts::upwards,
+    text::{self, path},
+};
+
+/// Each lock file, its package manager, and how that runs an installed program.
+const NODE_LOCKS: [(&str, &str, &str); 6] = [
+    ("pnpm-lock.yaml", "pnpm", "pnpm exec"),
+    ("pnpm-workspace.yaml", "pnpm", "pnpm exec"),
+    ("yarn.lock", "yarn", "yarn"),
+    ("bun.lock", "bun", "bunx"),
+    ("bun.lockb", "bun", "bunx"),
+    ("package-lock.json", "npm", "npx"),
+];
+const PYTHON_LOCKS: [(&str, &str); 4] =
+    [("uv.lock", "uv run"), ("poetry.lock", "poetry run"), ("pdm.lock", "pdm run"), ("Pipfile", "pipenv run")];
+
+/// The command, to be run in its own folder. `None` if a word of it would need quoting.
+pub(super) fn whole(snapshot: &Snapshot, Offer { folder, target }: &Offer) -> Option<String> {
+    match target {
+        Target::Tool { tool, options, paths } => with(program(snapshot, *folder, tool.row()), options.iter().chain(paths)),
+        Target::Script(script) => Some(format!("./{}", script.trim_start_matches("./"))),
+        Target::Task(Runner::Npm, name) => Some(format!("{} run {name}", node_manager(snapshot, *folder).0)),
+        Target::Task(runner, name) => {
+            let (.., words) = Runner::ALL.iter().find(|(known, ..)| known == runner)?;
+            let launcher = python_launcher(snapshot, *folder).filter(|_| *runner == Runner::Poe);
+            Some(format!("{}{words} {name}", launcher.unwrap_or_default()))
+        }
+    }
+}
+
+/// The command for only some of its tests, if it has a way.
+pub(super) fn narrowed(snapshot: &Snapshot, offer: &Offer) -> Option<String> {
+    match &offer.target {
+        Target::Tool { tool, options, paths } if !tool.row().narrowed.is_empty() => {
+            // A project's path stays, and a module that lacks the class would fail the build.
+            let paths = paths.iter().filter(|_| tool.row().platform == Platform::Dotnet);
+            let is_reactor = tool.row().platform == Platform::Jvm && snapshot.files_in(offer.folder).any(|file| {
+                crate::summary::parts::setup(file).is_some_and(|setup| !setup.modules.is_empty())
+            });
+            let command = with(program(snapshot, offer.folder, tool.row()), options.iter().chain(paths))?;
+            (!is_reactor).then(|| format!("{command} {}", tool.row().narrowed))
+        }
+        Target::Task(Runner::Npm, name) => {
+            tasks(snapshot, offer.folder).find(|task| task.runner == Runner::Npm && task.name == name && task.takes_file)?;
+            let gap = if node_manager(snapshot, offer.folder).0 == "npm" { " --" } else { "" };
+            Some(format!("{}{gap} FILE", whole(snapshot, offer)?))
+        }
+        _ => None,
+    }
+}
+
+/// `command`, which runs in `folder`, for one who stands in `from`.
+pub(super) fn placed(snapshot: &Snapshot, folder: FolderId, from: FolderId, command: String) -> Option<String> {
+    if folder == from {
+        return Some(command);
+    }
+    let mut above = upwards(snapshot, from).enumerate();
+    let (ups, down) = above.find_map(|(ups, it)| Some((ups, path::strip(&snapshot.folders[folder].path, &snapshot.folders[it].path)?)))?;
+    let way = path::join(&vec![".."; ups].join("/"), down);
+    (is_plain(&way) && !way.starts_with('-')).then(|| format!("cd {way} && {command}"))
+}
+
+fn with<'a>(program: String, mut words: impl Iterator<Item = &'a Name>) -> Option<String> {
+    words.try_fold(program, |line, word| is_plain(word).then(|| format!("{line} {word}")))
+}
+
+fn is_plain(word: &str) -> bool {
+    word.chars().all(|c| c.is_alphanumeric() || "_./:@,=+-".contains(c)) && text::safe_line(word, word.len()) == word
+}
+
+/// The words of `tool`, through the project's wrapper or package manager if it has one.
+fn program(snapshot: &Snapshot, folder: FolderId, tool: &Tool) -> String {
+    if let Some((ups, _)) = nearest(snapshot, folder, [tool.wrapper].into_iter().filter(|it| !it.is_empty())) {
+        let verb = tool.spelled.rsplit_once(' ').map(|(_, verb)| format!(" {verb}")).unwrap_or_default();
+        match (ups, tool.wrapper.contains('/')) {
+            (0, true) => return format!("{}{verb}", tool.wrapper),
+            (0, false) => return format!("./{}{verb}", tool.wrapper),
+            (_, false) => return format!("{}{}{verb}", "../".repeat(ups), tool.wrapper),
+            (_, true) => {}
+        }
+    }
+    let launcher = match tool.platform {
+        Platform::Node if !matches!(tool.programs, "bun" | "deno") => Some(format!("{} ", node_manager(snapshot, folder).1)),
+        Platform::Python if !tool.programs.is_empty() => python_launcher(snapshot, folder),
+        _ => None,
+    };
+    launcher.unwrap_or_default() + tool.spelled
+}
+
+fn node_manager(snapshot: &Snapshot, folder: FolderId) -> (&'static str, &'static str) {
+    let lock = nearest(snapshot, folder, NODE_LOCKS.iter().map(|(lock, ..)| *lock));
+    lock.map_or(("npm", "npx"), |(_, at)| (NODE_LOCKS[at].1, NODE_LOCKS[at].2))
+}
+
+fn python_launcher(snapshot: &Snapshot, folder: FolderId) -> Option<String> {
+    let (_, at) = nearest(snapshot, folder, PYTHON_LOCKS.iter().map(|(lock, _)| *lock))?;
+    Some(format!("{} ", PYTHON_LOCKS[at].1))
+}
+
+/// How many levels above `folder` the nearest of `names` lies, and which it is.
+fn nearest<'a>(snapshot: &Snapshot, folder: FolderId, names: impl Iterator<Item = &'a str> + Clone) -> Option<(usize, usize)> {
+    upwards(snapshot, folder).enumerate().find_map(|(ups, above)| {
+        let is_there = |name| snapshot.find(&path::join(&snapshot.folders[above].path, name)).is_some();
+        Some((ups, names.clone().position(is_there)?))
+    })
+}

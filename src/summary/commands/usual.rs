@@ -1,0 +1,90 @@
+//! The command that a platform's projects use unless they say otherwise.
+
+use super::Offer;
+use crate::{
+    graph::FolderId,
+    language::fits,
+    model::{File, FileId, FileKind, Name, Target},
+    snapshot::Snapshot,
+    stack::{Goal, Platform, ToolId},
+    summary::parts::{frameworks, manifests, setup, upwards},
+    text::path,
+};
+
+/// That of `part` for `goal`, if its files back one. `files` are all that have a setup.
+pub(super) fn offer(snapshot: &Snapshot, files: &[FileId], part: FolderId, platform: Platform, goal: Goal) -> Option<Offer> {
+    // Rust and Zig keep tests in their source files, and .NET in projects of their own.
+    let may_have_tests = snapshot.folders[part].count(FileKind::Test) > 0
+        || matches!(platform, Platform::Rust | Platform::Dotnet)
+        || holds(snapshot, part, "build.zig");
+    if goal == Goal::Test && !may_have_tests {
+        return None;
+    }
+    let labels: Vec<_> = frameworks(snapshot, part).iter().map(|it| it.row().label).collect();
+    let with_folder = |tool: ToolId| {
+        let row = tool.row();
+        // Such a script often lies a level below the manifest.
+        let below = snapshot.folders[part].children.iter().filter(|_| row.programs.ends_with(".py"));
+        let is_own = |&folder: &FolderId| snapshot.folders[folder].kind() != FileKind::Example;
+        let folder = [part].into_iter().chain(below.copied().filter(is_own)).find(|&it| holds(snapshot, it, row.needs))?;
+        let is_usual = labels.iter().any(|label| fits(label, row.usual_with)) || holds(snapshot, part, row.usual_with);
+        is_usual.then_some((tool, folder))
+    };
+    let tools = ToolId::all().filter(|tool| tool.row().platform == platform && tool.row().goal == goal);
+    let (tool, mut folder) = tools.filter_map(with_folder).next()?;
+    let (mut options, mut paths) = (Vec::new(), tool.row().usual_paths.split_terminator(' ').map(Name::from).collect::<Vec<_>>());
+    match tool.row().spelled.split(' ').next() {
+        // Without this, Cargo takes the default members only.
+        Some("cargo") if manifests(snapshot, part).any(|it| !it.members.is_empty()) => options.push("--workspace".into()),
+        // A module needs those that it depends on built with it.
+        Some("mvn") => {
+            folder = reactor(snapshot, part);
+            let module = path::strip(&snapshot.folders[part].path, &snapshot.folders[folder].path)?;
+            options.extend(["-pl", module, "-am"].into_iter().filter(|_| folder != part).map(Name::from));
+        }
+        Some("dotnet") => {
+            let project = dotnet_project(snapshot, files, part, goal)?;
+            folder = upwards(snapshot, part).find(|&above| path::strip(project, &snapshot.folders[above].path).is_some())?;
+            paths.push(path::strip(project, &snapshot.folders[folder].path)?.into());
+        }
+        _ => {}
+    }
+    Some(Offer { folder, target: Target::Tool { tool, options, paths } })
+}
+
+/// Whether `folder` holds something that fits `patterns`: a name, a path, or with a final `/` a folder's name.
+pub(super) fn holds(snapshot: &Snapshot, folder: FolderId, patterns: &str) -> bool {
+    let own = &snapshot.folders[folder];
+    patterns.split_ascii_whitespace().any(|pattern| match pattern.strip_suffix('/') {
+        Some(name) => own.children.iter().any(|&child| fits(path::name(&snapshot.folders[child].path), name)),
+        None if pattern.contains('/') => snapshot.find(&path::join(&own.path, pattern)).is_some(),
+        None => own.files.iter().any(|&file| fits(snapshot.name(file), pattern)),
+    })
+}
+
+/// The outermost Maven project that builds `part` as a module.
+fn reactor(snapshot: &Snapshot, part: FolderId) -> FolderId {
+    upwards(snapshot, part).skip(1).fold(part, |inner, above| {
+        let mut modules = snapshot.files_in(above).filter(|file| file.path.ends_with("pom.xml")).filter_map(setup).flat_map(|it| &it.modules);
+        let is_inner = |module: &String| path::resolve(&snapshot.folders[above].path, module).as_ref() == Some(&snapshot.folders[inner].path);
+        if modules.any(is_inner) { above } else { inner }
+    })
+}
+
+/// The solution or project to give `dotnet` for `part`. A project's tests are those of the project named after it.
+fn dotnet_project<'a>(snapshot: &'a Snapshot, files: &[FileId], part: FolderId, goal: Goal) -> Option<&'a str> {
+    let named = |patterns| snapshot.files_in(part).filter(move |file| fits(&file.path, patterns)).min_by_key(|file| file.path.len());
+    if let Some(solution) = named("*.sln *.slnx") {
+        return (goal == Goal::Build || snapshot.folders[part].count(FileKind::Test) > 0).then_some(&solution.path);
+    }
+    let project = named("*.csproj *.fsproj")?;
+    let is_its_tests = |file: &&File| {
+        let name = path::name(&project.path).rsplit_once('.').unwrap_or_default().0;
+        let rest = path::name(&file.path).strip_prefix(name).unwrap_or_default().trim_start_matches('.');
+        fits(rest, "tests.*proj test.*proj unittests.*proj") || file.path == project.path && fits(name, "*tests *.test")
+    };
+    match goal {
+        Goal::Build => Some(&project.path),
+        Goal::Test => files.iter().map(|&file| &snapshot.files[file]).find(is_its_tests).map(|file| &*file.path),
+    }
+}

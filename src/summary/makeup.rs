@@ -1,0 +1,125 @@
+//! What a project is made of: its frameworks, its ways in, its commands, and its parts with theirs.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Prose, entry_points, join_words,
+    parts::{is_package, languages, main_parts, manifests, platforms, stack, upwards},
+    places, role,
+};
+use crate::{
+    graph::{FolderId, step},
+    model::{FileKind, Statement},
+    snapshot::Snapshot,
+    text::{self, path},
+};
+
+const MAX_PARTS: usize = 10;
+const MAX_FRAMEWORKS: usize = 12;
+const MAX_COMMANDS: usize = 4;
+const PART_FRAMEWORKS: usize = 5;
+const PART_COMMANDS: usize = 2;
+const PART_NEIGHBOURS: usize = 3;
+const PART_ROLE_CHARS: usize = 100;
+
+type List = (&'static str, Vec<String>);
+
+/// The lines on `id` itself.
+pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<Statement> {
+    let statements = |lists: Vec<List>| {
+        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
+        lists.map(|(label, items)| Statement::List { label, items, is_spare: false })
+    };
+    let entries = ("entry points", entries(snapshot, id));
+    if id > 0 && !is_package(snapshot, id) {
+        return statements(vec![entries]).collect();
+    }
+    let own_platforms = platforms(snapshot, id);
+    let mut members = if id == 0 { main_parts(snapshot) } else { Vec::new() };
+    members.retain(|&part| own_platforms.is_empty() || platforms(snapshot, part).iter().any(|it| own_platforms.contains(it)));
+    let stack = stack(snapshot, id, &members);
+    let offers = prose.commands.of(snapshot, id, id);
+    let about = role::second_opinion(snapshot, prose.role(0)).filter(|_| id == 0);
+    let nature = vec![
+        ("about", about.into_iter().collect()),
+        identity(snapshot, id),
+        ("built with", first(stack.built_with, MAX_FRAMEWORKS)),
+        ("tested with", first(stack.tested_with, MAX_COMMANDS)),
+        entries,
+    ];
+    let commands = vec![
+        ("build", first(offers.build, PART_COMMANDS)),
+        ("test", first(offers.test, MAX_COMMANDS)),
+        ("test a part", first(offers.narrowed, PART_COMMANDS)),
+        ("scripts", first(offers.everyday, MAX_COMMANDS)),
+    ];
+    let is_source = snapshot.folders[id].kind() == FileKind::Source;
+    let places = if is_source { places::statements(snapshot, id) } else { Vec::new() };
+    statements(nature).chain(places).chain(statements(commands)).collect()
+}
+
+/// A line for each of the root's main parts, the weightiest first.
+pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
+    let all = main_parts(snapshot);
+    // The first part of each platform has commands that no other shows.
+    let is_like_earlier = |at: usize| all[..at].iter().any(|&it| platforms(snapshot, it) == platforms(snapshot, all[at]));
+    let mut shown: Vec<_> = (0..all.len()).collect();
+    shown.sort_by_cached_key(|&at| is_like_earlier(at));
+    let line = |at: usize| {
+        let part = all[at];
+        let offers = prose.commands.of(snapshot, part, 0);
+        let languages = languages(snapshot, part).into_iter().map(String::from);
+        let is_member = platforms(snapshot, part).iter().all(|it| platforms(snapshot, 0).contains(it));
+        let mut lists = vec![
+            ("built with", languages.chain(first(stack(snapshot, part, &[]).built_with, PART_FRAMEWORKS)).collect()),
+            ("starts at", first(entries(snapshot, part), 1)),
+            ("leans on", neighbours(snapshot, part, &all)),
+            ("build", first(offers.build, usize::from(!is_member || !is_like_earlier(at)))),
+            ("test", first(offers.test, PART_COMMANDS)),
+        ];
+        lists.retain(|(_, items)| !items.is_empty());
+        let role = text::shorten(prose.role(part), PART_ROLE_CHARS).into_owned();
+        Statement::Part { path: text::quote(&format!("{}/", snapshot.folders[part].path)).into_owned(), role, lists }
+    };
+    first(shown, MAX_PARTS).into_iter().map(line).collect()
+}
+
+fn first<T>(mut items: Vec<T>, count: usize) -> Vec<T> {
+    items.truncate(count);
+    items
+}
+
+fn entries(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
+    entry_points(snapshot, id).into_iter().map(|file| text::quote(&snapshot.files[file].path).into_owned()).collect()
+}
+
+/// The package's name and its main languages.
+fn identity(snapshot: &Snapshot, id: FolderId) -> List {
+    let names = manifests(snapshot, id).filter(|manifest| !manifest.name.is_empty());
+    let name = names.min_by_key(|manifest| (manifest.is_private, manifest.description.is_empty()));
+    let languages = Some(join_words(&languages(snapshot, id), false)).filter(|words| !words.is_empty());
+    match name {
+        Some(manifest) => {
+            ("package", [manifest.name.clone()].into_iter().chain(languages.map(|it| format!("in {it}"))).collect())
+        }
+        None => ("written in", languages.into_iter().collect()),
+    }
+}
+
+/// The others of `parts` that `part` imports most from.
+fn neighbours(snapshot: &Snapshot, part: FolderId, parts: &[FolderId]) -> Vec<String> {
+    let own = snapshot.folders[part].subtree.clone();
+    let mut sums = FxHashMap::<_, usize>::default();
+    for &(target, count) in snapshot.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on) {
+        if let Some(other) = upwards(snapshot, target).find(|it| parts.contains(it)).filter(|_| !own.contains(&target)) {
+            *sums.entry(other).or_default() += count;
+        }
+    }
+    let mut ranked: Vec<_> = sums.into_iter().map(|(other, sum)| (Reverse(step(sum)), other)).collect();
+    ranked.sort_unstable();
+    let mut others: Vec<_> = first(ranked, PART_NEIGHBOURS).into_iter().map(|(_, other)| other).collect();
+    others.sort_unstable();
+    others.into_iter().map(|other| text::quote(path::name(&snapshot.folders[other].path)).into_owned()).collect()
+}

@@ -1,0 +1,161 @@
+//! The parts of a project, which are the folders with a manifest of their own, and what each is built with.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::{is_tooling, rank::code_lines, share::Share};
+use crate::{
+    graph::{FolderId, step},
+    language::{Language, fits},
+    model::{Ecosystem, File, FileKind, Manifest, Setup},
+    snapshot::Snapshot,
+    stack::{FrameworkId, Layer, Platform},
+    text::path,
+};
+
+/// A language with fewer of the lines is glue, and goes unnamed.
+const MAIN_LANGUAGE: Share = Share(1, 8);
+/// A part with fewer of the project's lines is not worth a line of the root's.
+const MAIN_PART: Share = Share(1, 100);
+/// Folders whose manifests speak for the part above them.
+const ANNEXES: &str = "gradle requirements *.xcodeproj src";
+/// What Flutter and React Native generate to launch an app.
+const LAUNCHERS: &str = "android ios linux macos windows";
+
+/// What a part is built with.
+#[derive(Default)]
+pub(super) struct Stack {
+    /// The most telling first.
+    pub built_with: Vec<String>,
+    pub tested_with: Vec<String>,
+}
+
+/// The files directly in `id` that declare its dependencies or its build.
+pub fn build_files(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = &File> {
+    // Below the root, make has a file in every directory.
+    let is_make = |file: &File| file.facts.manifest.as_ref().is_some_and(|it| it.ecosystem == Ecosystem::Make);
+    snapshot.files_in(id).filter(move |file| platform(file).is_some() || id == 0 && is_make(file))
+}
+
+/// Whether `id` is the top of a package or of a build.
+pub(super) fn is_package(snapshot: &Snapshot, id: FolderId) -> bool {
+    build_files(snapshot, id).next().is_some()
+}
+
+/// The manifests of packages and builds directly in a directory.
+pub(super) fn manifests(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = &Manifest> {
+    let all = snapshot.files_in(id).filter_map(|file| file.facts.manifest.as_deref());
+    all.filter(|manifest| manifest.ecosystem != Ecosystem::TsConfig)
+}
+
+/// What `file` declares. Only such a file's facts are read.
+pub(super) fn setup(file: &File) -> Option<&Setup> {
+    file.facts.setup_brief.and_then(|_| file.facts.setup.as_deref())
+}
+
+/// The platforms of the manifests in `id`, each once.
+pub(super) fn platforms(snapshot: &Snapshot, id: FolderId) -> Vec<Platform> {
+    let is_xcode = |&child: &FolderId| snapshot.folders[child].path.ends_with(".xcodeproj");
+    let xcode = snapshot.folders[id].children.iter().any(is_xcode).then_some(Platform::Swift);
+    let mut all: Vec<_> = snapshot.files_in(id).filter_map(platform).chain(xcode).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// `id` and the folders above it, nearest first.
+pub(super) fn upwards(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = FolderId> + Clone {
+    std::iter::successors(Some(id), |&above| snapshot.folders[above].parent)
+}
+
+/// The parts below the root that hold a fair share of its code, weightiest first.
+pub(super) fn main_parts(snapshot: &Snapshot) -> Vec<FolderId> {
+    let mut lines = FxHashMap::<_, usize>::default();
+    let mut owners = vec![0; snapshot.folders.len()];
+    for (id, folder) in snapshot.folders.iter().enumerate().skip(1) {
+        let above = owners[folder.parent.unwrap_or_default()];
+        let is_launcher = || fits(path::name(&folder.path), LAUNCHERS) && above == folder.parent.unwrap_or_default() && {
+            frameworks(snapshot, above).iter().any(|it| matches!(it.row().label, "Flutter" | "React Native"))
+        };
+        let is_part = folder.kind() == FileKind::Source && is_package(snapshot, id);
+        owners[id] = if is_part && !is_launcher() { id } else { above };
+        let own = snapshot.files_in(id).filter(|file| file.kind == FileKind::Source);
+        *lines.entry(owners[id]).or_default() += own.map(code_lines).sum::<usize>();
+    }
+    let total = lines.values().sum();
+    let is_main = |&(id, lines): &(FolderId, usize)| {
+        id > 0 && lines > 0 && MAIN_PART.is_reached(lines, total) && !is_tooling(&snapshot.folders[id].path, "")
+    };
+    let mut parts: Vec<_> = lines.into_iter().filter(is_main).collect();
+    parts.sort_unstable_by_key(|&(id, lines)| (Reverse(step(lines)), id));
+    parts.into_iter().map(|(id, _)| id).collect()
+}
+
+/// The known frameworks that the manifests of `id` list.
+pub(super) fn frameworks(snapshot: &Snapshot, id: FolderId) -> Vec<FrameworkId> {
+    let is_annex = |&child: &FolderId| {
+        fits(path::name(&snapshot.folders[child].path), ANNEXES) && !is_package(snapshot, child)
+    };
+    let folders = [id].into_iter().chain(snapshot.folders[id].children.iter().copied().filter(is_annex));
+    let setups = folders.flat_map(|folder| snapshot.files_in(folder)).filter(|file| !is_script(file)).filter_map(setup);
+    setups.flat_map(|setup| setup.frameworks.iter().copied()).collect()
+}
+
+/// What `id` and those `members` of its workspace are built with.
+pub(super) fn stack(snapshot: &Snapshot, id: FolderId, members: &[FolderId]) -> Stack {
+    let mut known: Vec<_> = members.iter().chain([&id]).flat_map(|&part| frameworks(snapshot, part)).collect();
+    // A stray manifest for tooling should not lead the list.
+    let leading = languages(snapshot, id);
+    let is_foreign = |it: &FrameworkId| it.row().platform == Platform::Node && leading.first().is_some_and(|it| !fits(it, "*script vue svelte"));
+    known.sort_unstable_by_key(|it| (it.row().layer.max(Layer::App), is_foreign(it), *it));
+    let (tests, others): (Vec<_>, Vec<_>) = known.iter().map(|it| it.row()).partition(|it| it.layer == Layer::Test);
+
+    let sources = snapshot.files[snapshot.folders[id].subtree_files.clone()].iter();
+    let findings = sources.filter(|file| file.kind <= FileKind::Config).flat_map(|file| &file.facts.findings);
+    let mut proved: Vec<_> = findings.map(|found| found.sign.row().framework).filter(|it| !it.is_empty()).collect();
+    proved.sort_unstable();
+    // One file may be a sample or a port.
+    let proved = proved.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0]);
+    let libraries = build_files(snapshot, id).filter_map(setup).flat_map(|setup| &setup.libraries);
+    let libraries = libraries.map(|name| name.as_str()).filter(|_| members.is_empty() && id == 0);
+    Stack {
+        built_with: distinct(proved.chain(others.iter().map(|it| it.label)).chain(libraries)),
+        tested_with: distinct(tests.iter().map(|it| it.label)),
+    }
+}
+
+/// The main languages of the source in and below `id`, the commonest first.
+pub(super) fn languages(snapshot: &Snapshot, id: FolderId) -> Vec<&'static str> {
+    let mut lines = FxHashMap::<_, usize>::default();
+    let files = snapshot.files[snapshot.folders[id].subtree_files.clone()].iter();
+    for file in files.filter(|file| file.kind == FileKind::Source) {
+        let label = file.facts.language.or_else(|| Language::of(&file.path)).map(Language::label);
+        if let Some(label) = label.filter(|label| !label.is_empty()) {
+            *lines.entry(label).or_default() += code_lines(file);
+        }
+    }
+    let total: usize = lines.values().sum();
+    let mut main: Vec<_> = lines.into_iter().filter(|&(_, lines)| MAIN_LANGUAGE.is_reached(lines, total)).collect();
+    main.sort_unstable_by_key(|&(language, lines)| (Reverse(step(lines)), language));
+    main.into_iter().map(|(language, _)| language).collect()
+}
+
+/// Whether `file` is a shell script.
+pub(super) fn is_script(file: &File) -> bool {
+    file.facts.language == Some(Language::Bash)
+}
+
+fn platform(file: &File) -> Option<Platform> {
+    file.facts.setup_brief?.platform
+}
+
+fn distinct<'a>(labels: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut kept = Vec::<String>::new();
+    for label in labels {
+        if kept.iter().all(|known| known != label) {
+            kept.push(label.to_owned());
+        }
+    }
+    kept
+}

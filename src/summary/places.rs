@@ -1,0 +1,159 @@
+//! Where requests, commands and jobs enter a project, and where its data is defined.
+
+use std::cmp::Reverse;
+
+use super::{evidence::Evidence, is_tooling, is_vague, main_definitions, share::Share, top_files};
+use crate::{
+    graph::{FolderId, step},
+    language::fits,
+    model::{FileId, FileKind, Statement},
+    snapshot::Snapshot,
+    stack::Duty,
+    text::{self, path},
+};
+
+/// Each line, with its duties and how many places of each it names.
+const LINES: [(&str, &[(Duty, usize)]); 5] = [
+    ("requests enter at", &[(Duty::Route, 4), (Duty::Handler, 2)]),
+    ("pages", &[(Duty::Page, 2)]),
+    ("commands", &[(Duty::Command, 2)]),
+    ("jobs", &[(Duty::Job, 2)]),
+    (DATA, &[(Duty::Model, 4), (Duty::Migration, 1), (Duty::Schema, 2)]),
+];
+const DATA: &str = "data is defined in";
+
+/// A folder with this many of its source files on one duty is the place for it; twice as many, if its name says nothing.
+const DENSE: Share = Share(1, 4);
+/// A child with this much of a folder's evidence is the better place.
+const MOST: Share = Share(9, 10);
+/// A place with less of all the evidence is a stray.
+const STRAY: Share = Share(1, 30);
+/// Up to this many files are named one by one.
+const FEW_FILES: usize = 2;
+/// With fewer stored models than this, plain types say what the data is.
+const FEW_MODELS: usize = 3;
+const DATA_NAMES: &str = "model models entity entities domain schema schemas datamodel dto dtos";
+const DATA_PLACES: usize = 3;
+const CORE_TYPES: usize = 5;
+const FILES_READ: usize = 12;
+
+/// A folder or a file, and the evidence in it.
+struct Place {
+    path: String,
+    evidence: Evidence,
+}
+
+/// The lines that say so for the subtree of `id`.
+pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    let mut has_models = false;
+    for (label, duties) in LINES {
+        let (mut items, mut named) = (Vec::new(), Vec::<String>::new());
+        for &(duty, limit) in duties {
+            let mut places = places(snapshot, id, duty);
+            has_models |= duty == Duty::Model && places.iter().map(|it| it.evidence.count()).sum::<usize>() >= FEW_MODELS;
+            places.retain(|place| named.iter().all(|known| !place.path.starts_with(known)));
+            let is_cut = places.len() > limit && limit > 1;
+            places.truncate(limit);
+            for (position, place) in places.into_iter().enumerate() {
+                let is_first = position == 0 && duty == duties[0].0;
+                let about = if is_first { place.evidence.phrase(snapshot) } else { place.evidence.amount() };
+                items.push(format!("{} ({about})", text::quote(&place.path)));
+                named.push(place.path);
+            }
+            items.extend(is_cut.then(|| "others like them".to_owned()));
+        }
+        if label == DATA {
+            let is_new = |place: &String| named.iter().all(|known| !known.starts_with(place) && !place.starts_with(known));
+            let plain = named_for_data(snapshot, id).into_iter().filter(is_new);
+            items.extend(plain.take(if has_models { 1 } else { DATA_PLACES }).map(|place| text::quote(&place).into_owned()));
+        }
+        statements.extend((!items.is_empty()).then_some(Statement::List { label, items, is_spare: false }));
+    }
+    let items = if has_models { Vec::new() } else { core_types(snapshot, id) };
+    statements.extend((!items.is_empty()).then_some(Statement::List { label: "core types", items, is_spare: false }));
+    statements
+}
+
+/// The weightiest file of `duty` below `id`.
+pub fn leading_file(snapshot: &Snapshot, id: FolderId, duty: Duty) -> Option<FileId> {
+    places(snapshot, id, duty).first()?.evidence.ranked(snapshot).first().copied()
+}
+
+/// The places of `duty` below `top`, weightiest first.
+fn places(snapshot: &Snapshot, top: FolderId, duty: Duty) -> Vec<Place> {
+    let Evidence(mut all) = Evidence::of(snapshot, top, duty);
+    all.retain(|&(file, _)| !is_tooling(&snapshot.files[file].path, &snapshot.folders[top].path));
+    let within = |id: FolderId| {
+        let files = &snapshot.folders[id].subtree_files;
+        &all[all.partition_point(|it| it.0 < files.start)..all.partition_point(|it| it.0 < files.end)]
+    };
+    let (mut places, mut pending) = (Vec::new(), vec![top]);
+    while let Some(id) = pending.pop() {
+        let (folder, found) = (&snapshot.folders[id], within(id));
+        let weight = if is_vague(path::name(&folder.path)) { 2 } else { 1 };
+        let is_place = id != top
+            && found.len() > if duty == Duty::Migration { 0 } else { FEW_FILES }
+            && DENSE.is_reached(found.len(), folder.count(FileKind::Source) * weight)
+            && (folder.children.iter()).all(|&child| !MOST.is_reached(within(child).len(), found.len()))
+            && !super::parts::is_package(snapshot, id);
+        if is_place {
+            places.push(Place { path: format!("{}/", folder.path), evidence: Evidence(found.to_vec()) });
+            continue;
+        }
+        pending.extend(folder.children.iter().filter(|&&child| !within(child).is_empty()));
+        let own: Vec<_> = found.iter().copied().filter(|it| folder.files.binary_search(&it.0).is_ok()).collect();
+        if own.len() > FEW_FILES * 2 && !folder.path.is_empty() {
+            places.push(Place { path: format!("{}/", folder.path), evidence: Evidence(own) });
+        } else {
+            places.extend(own.into_iter().map(|it| Place { path: snapshot.files[it.0].path.to_string(), evidence: Evidence(vec![it]) }));
+        }
+    }
+    let largest = places.iter().map(|place| place.evidence.count()).max().unwrap_or_default();
+    places.retain(|place| STRAY.is_reached(place.evidence.count(), largest));
+    places.sort_by_cached_key(|place| (Reverse(step(place.evidence.count())), place.path.clone()));
+    places
+}
+
+/// The outermost folders and files whose names say that they define data, the most used first.
+fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut pending = vec![top];
+    while let Some(id) = pending.pop() {
+        let folder = &snapshot.folders[id];
+        if folder.kind() != FileKind::Source || is_tooling(&folder.path, &snapshot.folders[top].path) {
+            continue;
+        }
+        if id != top && fits(path::name(&folder.path).rsplit('.').next().unwrap_or_default(), DATA_NAMES) {
+            found.push((Reverse(step(folder.users) + step(folder.lines(FileKind::Source))), format!("{}/", folder.path)));
+            continue;
+        }
+        pending.extend(&folder.children);
+        for &id in &folder.files {
+            let file = &snapshot.files[id];
+            if file.kind == FileKind::Source && file.facts.has_definitions && fits(path::stem(&file.path), DATA_NAMES) {
+                found.push((Reverse(snapshot.graph.importance[id] + step(file.facts.lines as usize)), file.path.to_string()));
+            }
+        }
+    }
+    found.sort_unstable();
+    found.into_iter().map(|(_, place)| place).collect()
+}
+
+/// The most used types, each with its file.
+fn core_types(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
+    let is_used = |&file: &FileId| {
+        let (importance, file) = (snapshot.graph.importance[file], &snapshot.files[file]);
+        file.kind == FileKind::Source && importance > 0 && file.facts.has_definitions
+    };
+    let files = top_files(snapshot, id, snapshot.folders[id].subtree_files.clone().filter(is_used), FILES_READ);
+    let mut types = main_definitions(snapshot, files, FILES_READ * 3);
+    types.retain(|(_, it)| it.kind.is_type() && it.kind != crate::model::SymbolKind::Module && !fits(&it.name, "*Error *Exception *Util *Utils *Helper"));
+    types.truncate(CORE_TYPES);
+    types.sort_unstable_by_key(|&(file, it)| (file, &it.name));
+    let item = |run: &[(FileId, &crate::model::Definition)]| {
+        let names: Vec<_> = run.iter().map(|(_, it)| it.name.as_str()).collect();
+        format!("{} ({})", super::join_words(&names, false), text::quote(&snapshot.files[run[0].0].path))
+    };
+    types.chunk_by(|a, b| a.0 == b.0).map(item).collect()
+}
