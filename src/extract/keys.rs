@@ -43,6 +43,9 @@ impl Space {
     ];
 }
 
+/// The name that an import by a pattern is taken to mention, since it can lead to a file that it does not name.
+pub const ANY_FILE: &str = "__any_file__";
+
 const MAIN_DEFINITIONS: usize = 3;
 /// The key, highest byte first so that they sort as bytes, and the space.
 type Encoded = [u8; 5];
@@ -85,6 +88,9 @@ pub(super) fn encode(file: &str, facts: &FileFacts, outline: &Outline) -> Vec<u8
         let names = import.names.iter().flat_map(|name| [&name.name].into_iter().chain(&name.alias));
         let all = names.chain([&import.source]).chain(&import.alias).chain(&import.members_used);
         all.for_each(|name| add(name, Space::Link));
+        if import.is_pattern {
+            add(ANY_FILE, Space::Link);
+        }
     }
     let renamed = facts.definitions.iter().filter_map(|definition| definition.alias_of.as_ref());
     facts.uses.iter().chain(renamed).for_each(|name| add(name, Space::Link));

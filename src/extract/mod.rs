@@ -81,6 +81,9 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     let mut parsed =
         language.map_or_else(|| document::read(path, &source), |it| readers::read(it, path, &source));
     parsed.facts.manifest = document::manifest(path, &source).map(Box::new);
+    if language.is_none() && parsed.facts.manifest.is_none() {
+        parsed.facts.import_config = document::import_config(path, &source).map(Box::new);
+    }
     parsed.facts.language = parsed.facts.language.or(language);
     let is_manifest =
         ["package.json", "Cargo.toml", "pyproject.toml", "composer.json"].contains(&text::path::name(path));

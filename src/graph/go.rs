@@ -29,7 +29,15 @@ pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
     let platforms =
         tree.files.iter().map(|file| if is_go(file) { Platform::of(&file.path) } else { Platform::ANY });
     let modules = modules.into_iter().collect();
-    Box::new(Go { files: tree.files, directories, modules, by_name, platforms: platforms.collect() })
+    let workspaces = tree.import_configs(Ecosystem::Go).map(|(file, it)| (path::parent(file), it)).collect();
+    Box::new(Go {
+        files: tree.files,
+        directories,
+        modules,
+        workspaces,
+        by_name,
+        platforms: platforms.collect(),
+    })
 }
 
 struct Go<'a> {
@@ -37,6 +45,8 @@ struct Go<'a> {
     directories: FxHashMap<&'a str, Directory<'a>>,
     /// Each `go.mod` by its directory.
     modules: FxHashMap<&'a str, &'a Manifest>,
+    /// Each `go.work` that replaces a module, with its directory.
+    workspaces: Vec<(&'a str, &'a Manifest)>,
     /// Each module's directory by its module path.
     by_name: FxHashMap<&'a str, &'a str>,
     platforms: Vec<Platform>,
@@ -105,9 +115,13 @@ impl<'a> Go<'a> {
                 .or_else(|| suffixes.find_map(|it| self.index(it)));
         };
         let replaced = || {
-            manifest.aliases.iter().find_map(|(name, targets)| {
-                let rest = path::strip(source, name)?;
-                inside(&path::resolve(root, targets.first()?)?, rest)
+            let workspaces =
+                self.workspaces.iter().copied().filter(|(top, _)| path::strip(root, top).is_some());
+            workspaces.chain([(root, manifest)]).find_map(|(base, config)| {
+                config.aliases.iter().find_map(|(name, targets)| {
+                    let rest = path::strip(source, name)?;
+                    inside(&path::resolve(base, targets.first()?)?, rest)
+                })
             })
         };
         let own = || inside(root, path::strip(source, &manifest.name).filter(|_| !manifest.name.is_empty())?);
@@ -158,7 +172,10 @@ impl Resolver for Go<'_> {
             let package = &self.files[representative].facts.package;
             let is_visible = |other: &File| other.facts.package == package && (sees_tests || !is_test(other));
             let members = import.members_used.iter().filter_map(|member| Some(member.split_once('.')?.1));
-            let names = members.chain(import.is_glob.then(uses).into_iter().flatten());
+            // The reader knows a package only by its folder's name, so those of another name are among the uses.
+            let by_real_name =
+                uses().filter_map(|name| name.strip_prefix(package.as_str())?.strip_prefix('.'));
+            let names = members.chain(by_real_name).chain(import.is_glob.then(uses).into_iter().flatten());
             self.link_definers(&mut links, (id, via), index, names, is_visible);
             if links.len() == first {
                 links.push(Link { via, file: representative });

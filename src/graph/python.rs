@@ -21,6 +21,10 @@ struct Python<'a> {
     modules: FxHashMap<&'a str, Option<FileId>>,
     /// For each top-level name, the source roots that offer it to the whole project.
     roots: FxHashMap<&'a str, Vec<&'a str>>,
+    /// The packages that are installed under another name than their folder's, and that folder.
+    renamed: Vec<(&'a str, String)>,
+    /// What the project says that it installs.
+    installed: FxHashSet<&'a str>,
 }
 
 impl<'a> Python<'a> {
@@ -49,7 +53,15 @@ impl<'a> Python<'a> {
                 modules.insert(directory, None);
             }
         }
-        let mut python = Self { tree, modules, roots: FxHashMap::default() };
+        let configs = || tree.manifests(Ecosystem::Python).chain(tree.import_configs(Ecosystem::Python));
+        let installed = configs().flat_map(|(_, it)| &it.dependencies).map(String::as_str).collect();
+        let renamed = configs().flat_map(|(file, config)| {
+            config.aliases.iter().filter_map(|(name, folders)| {
+                Some((name.as_str(), path::resolve(path::parent(file), folders.first()?)?))
+            })
+        });
+        let mut python =
+            Self { tree, modules, roots: FxHashMap::default(), renamed: renamed.collect(), installed };
         python.find_roots(&packages);
         python
     }
@@ -59,6 +71,11 @@ impl<'a> Python<'a> {
         for (manifest_path, manifest) in self.tree.manifests(Ecosystem::Python) {
             let roots = manifest.source_roots.iter().map(String::as_str).chain([".", "src"]);
             declared.extend(roots.filter_map(|root| path::resolve(path::parent(manifest_path), root)));
+        }
+        for (file, config) in self.tree.import_configs(Ecosystem::Python) {
+            declared.extend(
+                config.source_roots.iter().filter_map(|root| path::resolve(path::parent(file), root)),
+            );
         }
         let is_declared = |module: &&str| declared.contains(path::parent(module));
         // A package under folders that are not packages is taken to be installed, unless it is in a namespace.
@@ -90,14 +107,23 @@ impl<'a> Python<'a> {
         }
         let top = name.split('.').next().unwrap_or(name);
         let is_standard = is_standard(top);
-        let local = local_roots.iter().filter(|root| root.hides_standard || !is_standard);
+        // `proj/celery.py` is named after the library that it sets up, and the folder is then not on the path.
+        let is_namesake = |root: &LocalRoot| {
+            let sibling = self.tree.find(&format!("{}.py", path::join(root.directory, top)));
+            sibling.is_some_and(|id| self.installed.contains(top) || imports_own_name(&self.tree.files[id]))
+        };
+        let local =
+            local_roots.iter().filter(|root| (root.hides_standard || !is_standard) && !is_namesake(root));
         let mut shared = self.roots.get(top).cloned().unwrap_or_default();
         let closeness =
             |root: &str| root.split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count();
         shared.sort_by_key(|root| std::cmp::Reverse(closeness(root)));
         let relative = name.replace('.', "/");
         let paths = local.map(|root| root.directory).chain(shared).map(|root| path::join(root, &relative));
-        paths.filter(|module| self.modules.contains_key(module.as_str())).collect()
+        let renamed = self.renamed.iter().filter_map(|(package, folder)| {
+            Some(path::join(folder, path::strip(&relative, &package.replace('.', "/"))?))
+        });
+        renamed.chain(paths).filter(|module| self.modules.contains_key(module.as_str())).collect()
     }
 
     /// The folders above `file` that may be on `sys.path` when it runs, likeliest first.
@@ -162,6 +188,12 @@ impl Resolver for Python<'_> {
         }
         Some(links)
     }
+}
+
+/// Whether `file` is a Python module that imports its own name, which must then be that of something else.
+pub(super) fn imports_own_name(file: &File) -> bool {
+    let is_own = |source: &str| source.split('.').next() == Some(path::stem(&file.path));
+    file.facts.language == Some(Language::Python) && file.facts.imports.iter().any(|it| is_own(&it.source))
 }
 
 /// Whether `name` is one of the standard modules whose names projects tend to reuse for their own files.

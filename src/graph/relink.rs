@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, uses_of};
+use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, packages, python, script, uses_of};
 use crate::{
-    extract::keys::Space,
+    extract::keys::{ANY_FILE, Space},
     language,
-    model::{Facts, File, FileFacts, FileId, Import, Language},
+    model::{Facts, File, FileFacts, FileId, Import, Language, Name},
     store::Postings,
     text::path,
 };
@@ -33,6 +33,8 @@ struct Relink<'a> {
     /// The files to link again, and the names whose users are to join them.
     files: BTreeSet<FileId>,
     names: BTreeSet<&'a str>,
+    /// More such names, which no file spells out.
+    facades: Vec<Name>,
 }
 
 /// A name that an import binds, and the file and name that it stands for. A glob that passes names on has no `local`.
@@ -53,7 +55,14 @@ impl Edges {
         (0..)
             .zip(earlier.positions)
             .for_each(|(old, new)| new.iter().for_each(|&new| origins[new] = Some(old)));
-        let mut relink = Relink { tree, earlier, origins, files: BTreeSet::new(), names: BTreeSet::new() };
+        let mut relink = Relink {
+            tree,
+            earlier,
+            origins,
+            files: BTreeSet::new(),
+            names: BTreeSet::new(),
+            facades: Vec::new(),
+        };
         relink.note_changes()?;
         let relinked = relink.settle(postings)?;
 
@@ -106,14 +115,18 @@ impl<'a> Relink<'a> {
     fn note_edit(&mut self, before: &'a File, id: FileId) -> Option<()> {
         let (old, new) = (&before.facts, &self.tree.files[id].facts);
         self.files.insert(id);
-        let identity =
-            |facts: &'a Facts| (facts.language, &facts.package, &facts.manifest, facts.is_entry_point);
+        let identity = |facts: &'a Facts| {
+            (facts.language, &facts.package, &facts.manifest, &facts.import_config, facts.is_entry_point)
+        };
         if identity(old) != identity(new) {
             self.note_arrival_or_departure(before)?;
             return self.note_arrival_or_departure(&self.tree.files[id]);
         }
         if shared_imports(old).ne(shared_imports(new)) {
             self.add_language(new.language);
+        }
+        if python::imports_own_name(before) != python::imports_own_name(&self.tree.files[id]) {
+            self.names.insert(path::stem(&before.path));
         }
         // A name that a Python package imports hides its submodule of that name, wherever the import leads.
         if language::is_named_for_directory(&before.path) {
@@ -127,7 +140,9 @@ impl<'a> Relink<'a> {
                 .collect::<BTreeSet<_>>()
         });
         for &(name, _, is_default, _) in old.symmetric_difference(&new) {
-            self.names.extend(name.split('.').chain(is_default.then_some("default")));
+            // Nuxt offers a default export under the name of its file.
+            let as_default = is_default.then_some(["default", path::stem(&before.path)]);
+            self.names.extend(name.split('.').chain(as_default.into_iter().flatten()));
         }
         Some(())
     }
@@ -137,7 +152,8 @@ impl<'a> Relink<'a> {
         if is_reached_unnamed(tree, file, |id| self.origins[id].is_some()) {
             return None;
         }
-        self.names.insert(path::stem(&file.path));
+        self.names.extend([path::stem(&file.path), ANY_FILE]);
+        self.facades.extend(packages::facade_of(file));
         self.names.extend(file.facts.definitions.iter().flat_map(|definition| definition.name.split('.')));
         if file.facts.language == Some(Language::Rust) || shared_imports(&file.facts).next().is_some() {
             self.add_language(file.facts.language);
@@ -158,6 +174,7 @@ impl<'a> Relink<'a> {
         let (linker, mut relinked, mut searched) = (Linker::new(self.tree), BTreeMap::new(), BTreeSet::new());
         let mut is_imported = vec![false; self.earlier.positions.len()];
         self.earlier.edges.links.iter().flatten().for_each(|link| is_imported[link.file] = true);
+        self.files.extend(postings.files_with(self.facades.iter().map(Name::as_str), &[Space::Link]));
         loop {
             let names: Vec<_> =
                 std::mem::take(&mut self.names).into_iter().filter(|&name| searched.insert(name)).collect();
@@ -222,13 +239,18 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
         && !tree.files_in(directory).iter().any(|&id| has_stayed(id) && is_alike(&tree.files[id]));
     let namesake = path::join(directory, path::stem(name)) + "/";
     let next = tree.files.get(tree.files.partition_point(|other| *other.path < *namesake));
-    let manifests = tree.files.iter().filter_map(|other| other.facts.manifest.as_deref());
+    let manifests = tree.all_configs();
     let mut aliases = manifests.clone().flat_map(|it| &it.aliases);
+    let mut suffixes = manifests.clone().flat_map(|it| &it.module_suffixes);
     let mut targets = manifests
         .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
     file.facts.manifest.is_some()
+        || file.facts.import_config.is_some()
+        || script::is_automatic_component(tree, &file.path)
         || !file.path.is_ascii()
         || language::is_named_for_directory(&["/", name].concat())
+        || name.starts_with("index.")
+        || suffixes.any(|suffix| !suffix.is_empty() && name.contains(suffix))
         || is_first_code
         || aliases.any(|(alias, _)| joins_words(alias))
         || next.is_some_and(|other| other.path.starts_with(&namesake))

@@ -81,19 +81,30 @@ impl<'a> Rust<'a> {
     /// The name and file of the module that `import` declares in `file`, if it is a `mod name;`.
     fn declared(&self, file: FileId, import: &'a Import) -> Option<(&'a str, FileId)> {
         let (alias, own) = (import.alias.as_deref()?, &*self.tree.files[file].path);
-        if import.source.ends_with(".rs") {
-            return Some((alias, self.tree.find(&path::resolve(path::parent(own), &import.source)?)?));
-        }
-        let name = import.source.strip_prefix("self::").filter(|name| name.ends_with(alias))?;
-        let relative = name.replace("::", "/").replace("r#", "");
         // A crate root or `mod.rs` has its modules beside it, and any other file has them in its own folder.
         let own_folder =
             own.strip_suffix(".rs").filter(|_| !matches!(path::name(own), "mod.rs" | "lib.rs" | "main.rs"));
+        if import.source.ends_with(".rs") {
+            let Some((name, written)) =
+                import.source.strip_prefix("self::").and_then(|it| it.rsplit_once("::"))
+            else {
+                return Some((alias, self.beside(file, &import.source)?));
+            };
+            let relative = path::join(path::parent(&name.replace("::", "/")), written);
+            let find = |base| self.tree.find(&path::resolve(base, &relative)?);
+            return Some((name, own_folder.and_then(find).or_else(|| find(path::parent(own)))?));
+        }
+        let name = import.source.strip_prefix("self::").filter(|name| name.ends_with(alias))?;
+        let relative = name.replace("::", "/").replace("r#", "");
         let find = |base| {
             let module = path::join(base, &relative);
             self.tree.find(&format!("{module}.rs")).or_else(|| self.tree.find(&format!("{module}/mod.rs")))
         };
         Some((name, own_folder.and_then(find).or_else(|| find(path::parent(own)))?))
+    }
+
+    fn beside(&self, file: FileId, relative: &str) -> Option<FileId> {
+        self.tree.find(&path::resolve(path::parent(&self.tree.files[file].path), relative)?)
     }
 
     /// The name and parent that its path gives a module whose declaration is hidden in a macro.
@@ -124,8 +135,14 @@ impl<'a> Rust<'a> {
             .find_map(|directory| Some((directory, *self.packages.get(directory)?)))?;
         let is_named =
             |other: &str| other.bytes().map(|byte| if byte == b'-' { b'_' } else { byte }).eq(name.bytes());
-        let dependency = manifest.aliases.iter().find(|(alias, _)| is_named(alias));
-        let by_path = || self.library_in(&path::resolve(directory, dependency?.1.first()?)?);
+        // The package's own dependencies, and then those that it may inherit from a workspace.
+        let by_path = || {
+            path::ancestors(&self.tree.files[file].path).find_map(|folder| {
+                let (_, paths) =
+                    self.packages.get(folder)?.aliases.iter().find(|(alias, _)| is_named(alias))?;
+                self.library_in(&path::resolve(folder, paths.first()?)?)
+            })
+        };
         let own = || self.library_in(directory).filter(|_| library_name(manifest) == name);
         by_path().or_else(|| self.libraries.get(name).and_then(|&other| own().or(Some(other))))
     }
@@ -201,7 +218,8 @@ impl Resolver for Rust<'_> {
         }
         let mut links = Vec::new();
         for (position, import) in facts.imports.iter().enumerate() {
-            if let Some((_, child)) = self.declared(file, import) {
+            let included = || self.beside(file, Some(&*import.source).filter(|it| it.ends_with(".rs"))?);
+            if let Some(child) = self.declared(file, import).map(|(_, child)| child).or_else(included) {
                 links.push(Link { via: Via::Import(position), file: child });
                 continue;
             }

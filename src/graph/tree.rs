@@ -17,6 +17,8 @@ pub struct Tree<'a> {
     /// The paths of files and directories that are not ASCII, by their composed form. An import is typed in that
     /// form, though macOS often stores the other.
     by_composed: FxHashMap<String, &'a str>,
+    /// The files that have a manifest or an import config.
+    configs: Vec<&'a File>,
 }
 
 impl<'a> Tree<'a> {
@@ -30,7 +32,8 @@ impl<'a> Tree<'a> {
         let paths = files.iter().map(|file| &*file.path).filter(|file| !file.is_ascii());
         let paths = paths.flat_map(|file| [file, path::parent(file)]);
         let by_composed = paths.map(|path| (path.nfc().collect(), path)).collect();
-        Self { files, by_path, by_directory, by_composed }
+        let is_config = |file: &&File| file.facts.manifest.is_some() || file.facts.import_config.is_some();
+        Self { files, by_path, by_directory, by_composed, configs: files.iter().filter(is_config).collect() }
     }
 
     /// The file at `path`.
@@ -47,8 +50,22 @@ impl<'a> Tree<'a> {
 
     /// Each manifest of `ecosystem`, with its own path.
     pub fn manifests(&self, ecosystem: Ecosystem) -> impl Iterator<Item = (&'a str, &'a Manifest)> {
-        let all = self.files.iter().filter_map(|file| Some((&*file.path, file.facts.manifest.as_deref()?)));
+        let all = self.configs.iter().filter_map(|file| Some((&*file.path, file.facts.manifest.as_deref()?)));
         all.filter(move |(_, manifest)| manifest.ecosystem == ecosystem)
+    }
+
+    /// Each import config of `ecosystem`, with its own path.
+    pub fn import_configs(&self, ecosystem: Ecosystem) -> impl Iterator<Item = (&'a str, &'a Manifest)> {
+        let all =
+            self.configs.iter().filter_map(|file| Some((&*file.path, file.facts.import_config.as_deref()?)));
+        all.filter(move |(_, config)| config.ecosystem == ecosystem)
+    }
+
+    /// Every manifest and import config.
+    pub fn all_configs(&self) -> impl Iterator<Item = &'a Manifest> + Clone {
+        self.configs
+            .iter()
+            .filter_map(|file| file.facts.manifest.as_deref().or(file.facts.import_config.as_deref()))
     }
 
     fn as_stored(&self, path: &str) -> Option<&'a str> {

@@ -40,6 +40,8 @@ pub struct FileFacts {
     pub has_test_code: bool,
     /// What it declares, if it is a package manifest or build config.
     pub manifest: Option<Box<Manifest>>,
+    /// What it says of how imports are found, if it is no manifest: a bundler's config, `go.work`, `pytest.ini`.
+    pub import_config: Option<Box<Manifest>>,
     /// Why it was not read in full. [`Outline::losses`] says where, unless it is the whole file.
     pub flaw: Option<Flaw>,
     /// The start of a file that we cannot parse, without its values: what a model is shown of it.
@@ -147,6 +149,8 @@ pub struct Import {
     pub is_glob: bool,
     /// Whether other files can import from this one what it brings in.
     pub is_reexport: bool,
+    /// Whether `source` is a pattern of paths, as with `import.meta.glob`. One that starts with `!` leaves files out.
+    pub is_pattern: bool,
 }
 
 /// One name taken from a module.

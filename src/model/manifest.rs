@@ -32,6 +32,10 @@ pub enum Ecosystem {
     Make,
     /// `tsconfig*.json` or `jsconfig.json`.
     TsConfig,
+    /// `deno.json` or an import map.
+    Deno,
+    /// The config of webpack, Vite or their like.
+    Bundler,
 }
 
 /// A manifest's declarations. Paths are relative to its directory, as written.
@@ -65,4 +69,23 @@ pub struct Manifest {
     pub source_roots: Vec<String>,
     /// Configs that this one builds on.
     pub extends: Vec<String>,
+    /// The names of the packages that an npm or Python project takes from a registry.
+    pub dependencies: Vec<String>,
+    /// The npm dependencies that are the project's own under another name: that name, and a package's or a path.
+    pub renamed: Vec<(String, String)>,
+    /// A tsconfig's `rootDirs`: folders that relative imports see as one.
+    pub merged_roots: Vec<String>,
+    /// A tsconfig's `moduleSuffixes`.
+    pub module_suffixes: Vec<String>,
+    /// The folder that a tsconfig's build writes to, and the one that it mirrors.
+    pub output: Option<(String, String)>,
+    /// The namespaces that a .NET project opens in all its files.
+    pub usings: Vec<String>,
+}
+
+impl Manifest {
+    /// Whether `package` is among its [`Self::dependencies`].
+    pub fn depends_on(&self, package: &str) -> bool {
+        self.dependencies.iter().any(|name| name == package)
+    }
 }

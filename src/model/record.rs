@@ -92,6 +92,7 @@ at_hand! {
     has_definitions: bool,
     fingerprint: Option<u64>,
     manifest: Option<Box<Manifest>>,
+    import_config: Option<Box<Manifest>>,
 }
 
 /// A value that is decoded each time that it is used, and that stays in the cache meanwhile if it came from there.
@@ -139,6 +140,7 @@ impl Brief {
             fingerprint,
             has_definitions: !facts.definitions.is_empty(),
             manifest: facts.manifest.clone(),
+            import_config: facts.import_config.clone(),
         }
     }
 }

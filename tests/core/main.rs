@@ -15,6 +15,7 @@ mod llm;
 mod python;
 mod redact;
 mod relink;
+mod resolution;
 mod retrieve;
 mod rust;
 mod script;

@@ -17,7 +17,7 @@ mod notebook;
 mod prose;
 mod xml;
 
-pub(super) use manifest::manifest;
+pub(super) use manifest::{import_config, manifest};
 
 use self::prose::Markup;
 use super::Parsed;

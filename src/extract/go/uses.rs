@@ -36,6 +36,14 @@ pub(super) fn find(tokens: &Tokens, symbols: &[Symbol], imports: &[Import]) -> V
         let outside = mentioned.drain(..).filter(|word| !scan.locals.contains(word) && known.insert(word));
         uses.extend(outside.map(Name::from));
     }
+    // An import that seems unused is of a package that is not named like its folder.
+    if imports.iter().any(|import| import.alias.is_some() && import.members_used.is_empty()) {
+        let free: FxHashSet<_> = uses.iter().cloned().collect();
+        let is_selector = |&at: &usize| {
+            tokens.starts_name(at) && tokens.name_end(at) > at + 1 && free.contains(tokens.text(at))
+        };
+        uses.extend(tokens.all().filter(is_selector).map(|at| tokens.name(at..at + 3)));
+    }
     uses
 }
 

@@ -124,6 +124,9 @@ impl<'a, 't> Gatherer<'a, 't> {
                 if range.start >= self.use_end && !is_declared && !dialect.is_member(source, range.start) {
                     self.uses.insert(dialect.dotted(text));
                 }
+                self.uses.extend(
+                    dialect.with_package(source, range.clone()).filter(|_| range.start >= self.use_end),
+                );
                 self.use_end = self.use_end.max(range.end);
             }
             Role::Comment => self.docs.add_comment(range),
@@ -145,6 +148,10 @@ impl<'a, 't> Gatherer<'a, 't> {
         let Some((name, end)) = self.dialect.callee(self.source, range) else { return };
         if self.dialect.has_free_functions && !name.contains('.') {
             self.uses.insert(name.clone());
+        }
+        if self.dialect.has_free_functions && name.matches('.').count() > 1 {
+            let start = end - name.rsplit('.').next().map_or(0, str::len);
+            self.uses.extend(self.dialect.with_package(self.source, start..end));
         }
         let owner = self.frames[self.frames.len() - 1].owner;
         let call = self.lines.reference(name, model::Role::Call, Relation::Used, end);

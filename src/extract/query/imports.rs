@@ -50,7 +50,8 @@ impl Imports {
                 );
             }
             ImportForm::Path | ImportForm::RelativePath => {
-                let mut path = literal_path(text)?;
+                let mut path =
+                    if text.starts_with("File.") { joined_path(text) } else { literal_path(text) }?;
                 if matches!(form, ImportForm::RelativePath) && !path.starts_with('.') {
                     path.insert_str(0, "./");
                 }
@@ -133,6 +134,18 @@ fn qualified(dialect: &Dialect, prefix: &str, clause: &str, line: u32) -> Import
 
 fn split_alias(text: &str) -> (&str, Option<&str>) {
     text.split_once(" as ").map_or((text, None), |(name, alias)| (name.trim(), Some(alias.trim())))
+}
+
+/// The path that Ruby's `File.expand_path` or `File.join` makes from the file's own.
+fn joined_path(call: &str) -> Option<Name> {
+    let joined = call.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join("/");
+    let relative = match call.contains("__dir__") || call.contains("dirname") {
+        true => joined.trim_start_matches('/'),
+        // The first step up only leaves the file's name.
+        false => joined.strip_prefix("../")?,
+    };
+    let is_known = (call.contains("__dir__") || call.contains("__FILE__")) && !joined.contains('#');
+    is_known.then(|| Name::from(if relative.starts_with("../") { "" } else { "./" }) + relative)
 }
 
 /// The literal path that `expression` ends in. A computed folder before it is taken for the file's own.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use crate::model::Name;
+use crate::model::{Language, Name};
 
 const MAX_PARTS: usize = 6;
 const MAX_NAME_BYTES: usize = 300;
@@ -118,6 +118,20 @@ impl Dialect {
     pub(super) fn is_member(&self, source: &str, start: usize) -> bool {
         let before = &source[..start];
         before.ends_with('$') || self.separators.iter().any(|separator| before.ends_with(separator))
+    }
+
+    /// The name in `range` with the Java package before it, as in `java.util.List`. A variable may look the same.
+    pub(super) fn with_package(&self, source: &str, range: Range<usize>) -> Option<Name> {
+        let window = source.ceil_char_boundary(range.start.saturating_sub(MAX_NAME_BYTES));
+        let before = source.get(window..range.start).filter(|it| it.ends_with('.'))?;
+        let rest =
+            before.trim_end_matches(|c: char| c.is_lowercase() || c.is_ascii_digit() || "._".contains(c));
+        let package = &before[rest.len()..];
+        let is_package = self.language.family() == Language::Java
+            && package.starts_with(char::is_lowercase)
+            && !package.starts_with("this.")
+            && !rest.ends_with(is_word);
+        is_package.then(|| Name::from(package) + &source[range])
     }
 
     fn strip_separator<'s>(&self, text: &'s str) -> Option<&'s str> {

@@ -1,14 +1,15 @@
 //! A Rust file's imports: `use` trees, `mod name;`, `extern crate`, and paths written out in the code.
 //!
 //! Every source is as seen from the top of the file, so `super` inside an inline module becomes `self`.
-//! `mod name;` is the source `self::name`, or its `#[path]`, with the alias `name`.
+//! `mod name;` is the source `self::name`, or its `#[path]`, with the alias `name`. In an inline module, a `#[path]`
+//! follows the module's own path: `self::outer::name::file.rs`. `include!` is a glob of the file.
 
 use rustc_hash::FxHashSet;
 
 use super::attributes;
 use crate::{
     extract::syntax::{
-        tokens::{PATH, Tokens, WORD},
+        tokens::{PATH, STRING, Tokens, WORD},
         usage::is_capitalised,
     },
     model::{Import, ImportedName, Name},
@@ -39,6 +40,13 @@ pub(super) fn read(tokens: &Tokens) -> Vec<Import> {
             ("crate", WORD, _) if tokens.text_before(at) == "extern" => {
                 let alias = tokens.text(if tokens.text(at + 2) == "as" { at + 3 } else { at + 1 });
                 reader.add_path(at, &[tokens.text(at + 1)], Some(alias), reader.visibility(at - 1).is_some());
+            }
+            ("include", b'!', b'(')
+                if tokens.kind(at + 3) == STRING && tokens.unquoted(at + 3).ends_with(".rs") =>
+            {
+                let (source, line) = (tokens.unquoted(at + 3).into(), tokens.line(at));
+                let is_reexport = reader.modules.is_empty();
+                reader.imports.push(Import { source, line, is_glob: true, is_reexport, ..Import::default() });
             }
             ("self" | "super", PATH, _) if !reader.modules.is_empty() => {}
             (head, PATH, WORD) if !is_capitalised(head) && !is_built_in(head) => written_out.push(at),
@@ -120,6 +128,9 @@ impl Reader<'_> {
             ..Import::default()
         };
         match attributes::path(self.tokens, visibility.unwrap_or(keyword)) {
+            Some(file) if file.ends_with(".rs") && !self.modules.is_empty() => {
+                self.add(&["self", name, file], import)
+            }
             Some(file) if file.ends_with(".rs") => {
                 self.imports.push(Import { source: file.into(), ..import })
             }

@@ -97,6 +97,7 @@ impl<'a> Visit<'a> for Reader<'a> {
         if let Some(source) = super::modules::require_source(it) {
             return self.import(it.span, source, None, &[]);
         }
+        self.read_loader(it);
         self.call(&it.callee);
         it.type_arguments.iter().for_each(|types| self.visit_ts_type_parameter_instantiation(types));
         self.visit_arguments(&it.arguments);
@@ -155,7 +156,10 @@ impl<'a> Visit<'a> for Reader<'a> {
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
         match super::modules::literal(&it.source) {
             Some(source) => self.import(it.span, source, None, &[]),
-            None => self.visit_expression(&it.source),
+            None => {
+                self.read_computed_import(it.span, &it.source);
+                self.visit_expression(&it.source);
+            }
         }
     }
 

@@ -4,11 +4,12 @@ use std::{ops::Range, sync::LazyLock};
 
 use oxc_span::SourceType;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::{DEFAULT, Parsed, parse::blank};
 use crate::{
     extract::assemble::Lines,
-    model::{Import, Symbol, SymbolKind},
+    model::{Import, Name, Symbol, SymbolKind},
     text::{self, path},
 };
 
@@ -20,6 +21,11 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
 
 static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"[ \t\n](lang|src|type)=["']?([^"' \t\n]+)"#).expect("the pattern is valid")
+});
+
+/// A tag that may be a component's: capitalised, or with a hyphen.
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"<([A-Z][A-Za-z0-9]*|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)[ \t\n/>]").expect("the pattern is valid")
 });
 
 /// The parts of a component that are not markup.
@@ -53,6 +59,10 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     let import =
         |&(path, at): &(&str, usize)| Import { source: path.into(), line: lines.of(at), ..Import::default() };
     parsed.facts.imports.extend(blocks.sources.iter().map(import));
+    match path.ends_with("vue") {
+        true => parsed.facts.uses.extend(unimported_tags(source, &blocks, &parsed.facts.imports)),
+        false => parsed.facts.uses.clear(),
+    }
 
     let symbols = &mut parsed.outline.symbols;
     let options = symbols.extract_if(.., |symbol| symbol.name == DEFAULT).last().unwrap_or_default();
@@ -71,6 +81,19 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
         symbols.insert(0, component);
     }
     parsed
+}
+
+/// The components that the markup uses and the script does not import, as `PetCard` for `<pet-card>` too.
+fn unimported_tags(source: &str, blocks: &Blocks, imports: &[Import]) -> Vec<Name> {
+    let imported: FxHashSet<_> = imports.iter().flat_map(|it| &it.names).map(|name| name.local()).collect();
+    let is_markup = |at: usize| {
+        let next = blocks.scripts.partition_point(|script| script.end <= at);
+        blocks.scripts.get(next).is_none_or(|script| at < script.start)
+    };
+    let tags = TAG.captures_iter(source).filter_map(|it| it.get(1)).filter(|tag| is_markup(tag.start()));
+    let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
+    let names = tags.map(|tag| tag.as_str().split('-').map(capitalised).collect::<Name>());
+    names.filter(|name| !imported.contains(name.as_str())).collect()
 }
 
 fn find_blocks(source: &str) -> Blocks<'_> {

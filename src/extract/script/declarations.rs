@@ -162,6 +162,7 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
+        self.wrappers.note(&symbol.name, value);
         if let Some(callable) = Callable::of_value(value) {
             symbol.kind = SymbolKind::Function;
             symbol.signature = self.source.signature(callable);

@@ -1,21 +1,24 @@
 //! Reads TypeScript, JavaScript and the scripts of Vue and Svelte components, with oxc.
 
 mod body;
+mod bundler;
 mod commonjs;
 mod component;
 mod declarations;
 mod fallback;
+mod loaders;
 mod members;
 mod modules;
 mod parse;
 mod signature;
 mod source;
+mod wrappers;
 
 use oxc_ast::ast::{ObjectExpression, Program};
 use oxc_span::SourceType;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::{body::Uses, modules::Export, parse::Outcome, source::Source};
+use self::{body::Uses, modules::Export, parse::Outcome, source::Source, wrappers::Wrappers};
 use super::{
     Parsed,
     assemble::{
@@ -45,6 +48,7 @@ struct Reader<'a> {
     /// The names and lines of private symbols whose members an exported alias already shows.
     aliased: FxHashSet<(Name, u32)>,
     uses: Uses<'a>,
+    wrappers: Wrappers<'a>,
 }
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
@@ -55,7 +59,12 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
         "tsx" => SourceType::tsx(),
         _ => SourceType::jsx(),
     };
-    read_dialect(source, dialect.with_unambiguous(true))
+    let dialect = dialect.with_unambiguous(true);
+    let mut parsed = read_dialect(source, dialect);
+    // Outside a component, only a composable is likely to be Nuxt's, and other free names are not worth their room.
+    parsed.facts.uses.retain(|name| name.starts_with("use"));
+    parsed.facts.import_config = bundler::read(path, source, dialect).map(Box::new);
+    parsed
 }
 
 fn read_dialect(source: &str, dialect: SourceType) -> Parsed {
@@ -81,15 +90,19 @@ fn read_program<'a>(program: &'a Program<'a>) -> Parsed {
         objects: FxHashMap::default(),
         aliased: FxHashSet::default(),
         uses: Uses::default(),
+        wrappers: Wrappers::default(),
     };
     let doc = reader.source.take_file_doc(program);
     reader.read_program(program);
+    reader.read_directives(program);
     reader.settle_imports();
+    reader.settle_wrappers();
+    let uses = reader.free_functions();
     reader.settle_exports();
     let is_entry_point = reader.uses.is_entry_point;
     let losses = reader.uses.too_deep.map(|it| reader.source.lines.loss(Flaw::TooDeep, source::bytes(it)));
     Parsed {
-        facts: FileFacts { doc, imports: reader.imports, is_entry_point, ..FileFacts::default() },
+        facts: FileFacts { doc, imports: reader.imports, uses, is_entry_point, ..FileFacts::default() },
         outline: Outline {
             symbols: reader.symbols.into_sorted(),
             references: reader.uses.references,

@@ -256,6 +256,14 @@ impl<'a> Reader<'a> {
         !positions.is_empty()
     }
 
+    /// The names that are called, and neither imported nor declared at the top level.
+    pub(super) fn free_functions(&self) -> Vec<Name> {
+        let bindings = self.bindings();
+        let is_free =
+            |name: &&&str| !bindings.contains_key(**name) && self.symbols.named(name).next().is_none();
+        self.uses.invoked.iter().filter(is_free).map(Name::new).collect()
+    }
+
     fn new_import(&self, span: Span, source: &str, alias: Option<&str>, names: &[Binding]) -> Import {
         let name = |&(name, local, span): &Binding| ImportedName {
             name: name.into(),

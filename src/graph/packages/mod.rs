@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use includes::Includes;
 use scopes::Scopes;
+pub(super) use scopes::facade_of;
 
 use super::{Link, Resolver, Tree};
 use crate::{

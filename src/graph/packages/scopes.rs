@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Family, family_of, has_includes, nearest};
 use crate::{
     graph::{Link, Tree, Via},
-    model::{FileId, FileKind, Language, Name},
+    model::{Ecosystem, File, FileId, FileKind, Language, Name},
     text::path,
 };
 
@@ -49,6 +49,8 @@ pub(super) struct Scopes<'a> {
     swift_modules: FxHashSet<&'a str>,
     /// C#'s `global using`s, by the folder of their project.
     global_usings: FxHashMap<&'a str, Vec<&'a str>>,
+    /// The Kotlin files, by their package and the class that Java sees them as.
+    facades: FxHashMap<(Name, Name), Vec<FileId>>,
 }
 
 impl<'a> Scopes<'a> {
@@ -58,7 +60,14 @@ impl<'a> Scopes<'a> {
             definitions: FxHashMap::default(),
             swift_modules: FxHashSet::default(),
             global_usings: FxHashMap::default(),
+            facades: FxHashMap::default(),
         };
+        for (file, project) in tree.manifests(Ecosystem::Dotnet).filter(|_| family == Family::CSharp) {
+            let shared = tree.import_configs(Ecosystem::Dotnet);
+            let above = shared.filter(|(props, _)| path::strip(file, path::parent(props)).is_some());
+            let usings = above.map(|(_, props)| props).chain([project]).flat_map(|it| &it.usings);
+            scopes.global_usings.entry(path::parent(file)).or_default().extend(usings.map(String::as_str));
+        }
         let with_family = |file| Some((file, family_of(tree, file).filter(|&own| own == family)?));
         let files: Vec<_> = (0..tree.files.len()).filter_map(with_family).collect();
         for &(file, family) in &files {
@@ -147,6 +156,9 @@ impl<'a> Scopes<'a> {
     fn index(&mut self, family: Family, file: FileId) {
         let facts = &self.tree.files[file].facts;
         let package = self.package_of(family, file);
+        if let Some(class) = facade_of(&self.tree.files[file]) {
+            self.facades.entry((package.into(), class)).or_default().push(file);
+        }
         // What Java does not export, the rest of its package still sees.
         let is_java = facts.language == Some(Language::Java);
         for definition in facts.definitions.iter().filter(|definition| definition.exported || is_java) {
@@ -196,7 +208,9 @@ impl<'a> Scopes<'a> {
 
     /// The files that define `name` in `package`.
     fn find(&self, family: Family, package: &str, name: &str) -> Option<&[FileId]> {
-        self.definitions.get(&family)?.get(package)?.get(name).map(Vec::as_slice)
+        let declared = || self.definitions.get(&family)?.get(package)?.get(name);
+        let facade = || name.ends_with("Kt").then(|| self.facades.get(&(package.into(), name.into())))?;
+        declared().or_else(facade).map(Vec::as_slice)
     }
 
     /// The files that define the longest start of `dotted`, seen from `scope`. The rest names members.
@@ -210,6 +224,13 @@ impl<'a> Scopes<'a> {
         let (package, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));
         self.find(family, package, name)
     }
+}
+
+/// The class through which Java reaches the top-level functions of a Kotlin `file`: `UtilKt` for `util.kt`.
+pub(in crate::graph) fn facade_of(file: &File) -> Option<Name> {
+    let mut letters = path::stem(&file.path).chars();
+    let first = letters.next().filter(|_| file.facts.language == Some(Language::Kotlin))?;
+    Some(first.to_uppercase().chain(letters).chain("Kt".chars()).collect())
 }
 
 /// The folder of the nearest `.csproj` above `file`, else the file's own.

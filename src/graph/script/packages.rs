@@ -17,6 +17,15 @@ const OUTPUT_FOLDERS: [&str; 14] = [
     "src",
 ];
 const SOURCE_FOLDERS: [&str; 4] = ["src", "source", "lib", ""];
+/// Node's own modules, which no package can stand in for.
+#[rustfmt::skip]
+const BUILT_IN: [&str; 42] = [
+    "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram",
+    "diagnostics_channel", "dns", "domain", "events", "fs", "http", "http2", "https", "inspector", "module", "net",
+    "os", "path", "perf_hooks", "process", "punycode", "querystring", "readline", "repl", "stream",
+    "string_decoder", "sys", "timers", "tls", "trace_events", "tty", "url", "util", "v8", "vm", "wasi",
+    "worker_threads", "zlib",
+];
 
 pub(super) struct Packages<'a> {
     tree: &'a Tree<'a>,
@@ -31,12 +40,18 @@ struct Package<'a> {
     /// A fixture or a sample may borrow the name of a real package, so only its neighbours see it.
     is_local: bool,
     entry: OnceLock<Option<FileId>>,
+    /// The folders that its tsconfigs build into, each with the one that it mirrors, from the root.
+    outputs: Vec<(String, String)>,
 }
 
 impl<'a> Packages<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
         let mut packages = Self { tree, by_directory: FxHashMap::default(), by_name: FxHashMap::default() };
-        for (file, manifest) in tree.manifests(Ecosystem::Npm) {
+        for (file, manifest) in tree
+            .import_configs(Ecosystem::Deno)
+            .filter(|(_, it)| !it.name.is_empty())
+            .chain(tree.manifests(Ecosystem::Npm))
+        {
             let directory = path::parent(file);
             let is_local = tree
                 .find(file)
@@ -47,11 +62,23 @@ impl<'a> Packages<'a> {
                 aliases: Aliases::new(manifest),
                 is_local,
                 entry: OnceLock::new(),
+                outputs: Vec::new(),
             };
             packages.by_directory.insert(directory, package);
             if !manifest.name.is_empty() {
                 packages.by_name.entry(&manifest.name).or_default().push(directory);
             }
+        }
+        for (file, config) in tree.manifests(Ecosystem::TsConfig) {
+            let folder = |relative| path::resolve(path::parent(file), relative);
+            let output =
+                config.output.as_ref().and_then(|(output, sources)| folder(output).zip(folder(sources)));
+            let around = packages.directory_around(file);
+            packages
+                .by_directory
+                .get_mut(around)
+                .into_iter()
+                .for_each(|it| it.outputs.extend(output.clone()));
         }
         packages
     }
@@ -64,6 +91,9 @@ impl<'a> Packages<'a> {
                 true => self.source_of(package, &target),
                 false => self.resolve_named(importer, &target),
             });
+        }
+        if BUILT_IN.contains(&specifier) {
+            return None;
         }
         self.resolve_named(importer, specifier)
     }
@@ -90,9 +120,24 @@ impl<'a> Packages<'a> {
     pub fn split<'s>(&self, importer: &str, specifier: &'s str) -> Option<(&'a str, &'s str)> {
         let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
         let (name, subpath) = specifier.split_at(slash.map_or(specifier.len(), |(at, _)| at));
+        let subpath = subpath.trim_start_matches('/');
+        let own = self.by_directory.get(self.directory_around(importer));
+        let renamed = own.and_then(|own| own.manifest.renamed.iter().find(|(alias, _)| alias == name));
+        let at_path = || self.by_directory.get(path::resolve(own?.directory, &renamed?.1)?.as_str());
+        if let Some(package) = at_path().filter(|_| renamed.is_some_and(|(_, real)| real.starts_with('.'))) {
+            return Some((package.directory, subpath));
+        }
+        let name = renamed.map(|(_, real)| real.as_str()).filter(|it| !it.starts_with('.')).unwrap_or(name);
+        // Without `exports`, a package that depends on its namesake in the registry means that one.
+        let means_namesake = own.filter(|own| {
+            own.manifest.name == name
+                && own.manifest.depends_on(name)
+                && own.manifest.aliases.iter().all(|(key, _)| key.starts_with('#'))
+        });
         let is_visible = |&&directory: &&&str| {
-            !self.by_directory[directory].is_local
-                || path::strip(importer, path::parent(path::parent(directory))).is_some()
+            means_namesake.is_none()
+                && (!self.by_directory[directory].is_local
+                    || path::strip(importer, path::parent(path::parent(directory))).is_some())
         };
         let shared = |directory: &str| {
             directory.split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count()
@@ -100,7 +145,7 @@ impl<'a> Packages<'a> {
         let candidates = self.by_name.get(name)?.iter().filter(is_visible);
         let nearest =
             candidates.min_by_key(|directory| (Reverse(shared(directory)), path::depth(directory)))?;
-        Some((nearest, subpath.trim_start_matches('/')))
+        Some((nearest, subpath))
     }
 
     fn resolve_named(&self, importer: &str, specifier: &str) -> Option<FileId> {
@@ -171,6 +216,11 @@ impl<'a> Packages<'a> {
                     .filter(|&file| Some(file) != written)
             })
         };
-        tails.find_map(in_sources).or(written)
+        let built = path::resolve(package.directory, inside).unwrap_or_default();
+        let mirrored = package.outputs.iter().find_map(|(output, sources)| {
+            probe(self.tree, sources, path::strip(&built, output)?, true)
+                .filter(|&file| Some(file) != written)
+        });
+        mirrored.or_else(|| tails.find_map(in_sources)).or(written)
     }
 }

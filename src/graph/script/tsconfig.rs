@@ -26,6 +26,7 @@ pub(super) struct Config<'a> {
     base_url: Option<String>,
     /// The table, and the folder of the config that sets it.
     paths: Option<(Arc<Aliases<'a>>, &'a str)>,
+    merged_roots: Vec<String>,
 }
 
 impl<'a> Configs<'a> {
@@ -48,8 +49,14 @@ impl<'a> Configs<'a> {
                         path::parent(file),
                     )
                 });
-            let config = Config { directory, base_url, paths };
-            if config.base_url.is_some() || config.paths.is_some() {
+            let merged = chain.iter().find(|(_, manifest)| !manifest.merged_roots.is_empty());
+            let merged = merged.into_iter().flat_map(|(file, manifest)| {
+                manifest.merged_roots.iter().map(|root| anchored(directory, path::parent(file), root))
+            });
+            let merged_roots =
+                merged.filter_map(|(start, relative)| path::resolve(start, relative)).collect();
+            let config = Config { directory, base_url, paths, merged_roots };
+            if config.base_url.is_some() || config.paths.is_some() || !config.merged_roots.is_empty() {
                 let siblings = by_directory.entry(directory).or_default();
                 if !siblings.iter().any(|sibling| sibling.identity() == config.identity()) {
                     siblings.push(config);
@@ -69,7 +76,7 @@ impl<'a> Configs<'a> {
 
 impl Config<'_> {
     /// `find` takes a folder and a path from it.
-    pub fn resolve(&self, specifier: &str, find: impl Fn(&str, &str) -> Option<FileId>) -> Option<FileId> {
+    pub fn resolve<T>(&self, specifier: &str, find: impl Fn(&str, &str) -> Option<T>) -> Option<T> {
         let by_paths = self.paths.as_ref().and_then(|(aliases, declared_in)| {
             aliases.targets(specifier).find_map(|target| {
                 let (start, relative) =
@@ -80,8 +87,28 @@ impl Config<'_> {
         by_paths.or_else(|| find(self.base_url.as_ref()?, specifier))
     }
 
+    /// Follows the relative `specifier` from the counterparts of `directory` in the other `rootDirs`.
+    pub fn in_merged_roots(
+        &self,
+        directory: &str,
+        specifier: &str,
+        find: impl Fn(&str, &str) -> Option<FileId>,
+    ) -> Option<FileId> {
+        let target = path::resolve(directory, specifier)?;
+        let inside = self
+            .merged_roots
+            .iter()
+            .filter_map(|root| path::strip(&target, root))
+            .min_by_key(|it| it.len())?;
+        self.merged_roots.iter().find_map(|root| find(root, inside))
+    }
+
     fn identity(&self) -> impl PartialEq {
-        (self.base_url.as_deref(), self.paths.as_ref().map(|(aliases, _)| Arc::as_ptr(aliases)))
+        (
+            &self.merged_roots,
+            self.base_url.as_deref(),
+            self.paths.as_ref().map(|(aliases, _)| Arc::as_ptr(aliases)),
+        )
     }
 }
 
@@ -113,7 +140,7 @@ fn inherited<'a>(
             let target = path::resolve(start, relative)?;
             let spellings = [target.clone(), format!("{target}.json"), path::join(&target, "tsconfig.json")];
             let base = &tree.files[spellings.iter().find_map(|spelling| tree.find(spelling))?];
-            Some((&*base.path, base.facts.manifest.as_deref()?))
+            Some((&*base.path, base.facts.manifest.as_deref().or(base.facts.import_config.as_deref())?))
         }));
     }
     chain

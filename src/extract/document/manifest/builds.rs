@@ -30,6 +30,11 @@ pub(super) fn dotnet(file_name: &str, source: &str) -> Option<Manifest> {
         match element.name {
             "PackageId" if !element.text.contains('$') => manifest.name = element.text.to_owned(),
             "Description" | "PackageDescription" => manifest.description = element.text.to_owned(),
+            "Using" if element.attribute("Alias").is_none() => {
+                let namespaces = element.attribute("Include").unwrap_or_default();
+                manifest.usings.extend(namespaces.split(';').map(|it| it.trim().to_owned()));
+                manifest.usings.retain(|namespace| !namespace.is_empty());
+            }
             "IsPackable" => manifest.is_private = element.text.eq_ignore_ascii_case("false"),
             _ => {}
         }

@@ -1,12 +1,14 @@
 //! Reads what package manifests and build configs declare.
 
 mod builds;
+mod imports;
 mod packages;
 mod python;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+pub(in crate::extract) use self::imports::import_config;
 use crate::{
     model::Manifest,
     text::{self, path},
@@ -27,7 +29,7 @@ pub(in crate::extract) fn manifest(file: &str, source: &str) -> Option<Manifest>
         ("package.json", _) => packages::npm(&json(source)?),
         ("composer.json", _) => packages::composer(&json(source)?),
         ("Cargo.toml", _) => packages::cargo(&toml::from_str(source).ok()?),
-        ("go.mod", _) => packages::go(source)?,
+        ("go.mod", _) => Some(packages::go(source)).filter(|it| !it.name.is_empty())?,
         ("pyproject.toml", _) => python::pyproject(&toml::from_str(source).ok()?),
         ("setup.cfg", _) => python::setup_cfg(source)?,
         ("setup.py", _) => python::setup_py(source)?,

@@ -15,8 +15,24 @@ pub(super) fn npm(package: &Value) -> Manifest {
     };
     aliases.extend(alias_table(&package["imports"]));
     let entries = ["source", "types", "typings", "module", "main", "bin"];
+    let (mut dependencies, mut renamed) = (Vec::new(), Vec::new());
+    let tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+    for (name, version) in tables.iter().flat_map(|table| fields(&package[table])) {
+        match version.as_str().and_then(|version| version.split_once(':')) {
+            Some(("file" | "link" | "portal", folder)) => renamed.push((name.clone(), format!("./{folder}"))),
+            Some(("workspace", folder)) if folder.starts_with('.') => {
+                renamed.push((name.clone(), folder.into()))
+            }
+            Some(("workspace", range)) => {
+                renamed.extend(range.rsplit_once('@').map(|(real, _)| (name.clone(), real.to_owned())))
+            }
+            _ => dependencies.push(name.clone()),
+        }
+    }
     Manifest {
         ecosystem: Ecosystem::Npm,
+        dependencies,
+        renamed,
         name: string(&package["name"]),
         description: string(&package["description"]),
         scripts: script_names(package),
@@ -33,8 +49,13 @@ pub(super) fn npm(package: &Value) -> Manifest {
 
 pub(super) fn tsconfig(config: &Value) -> Manifest {
     let options = &config["compilerOptions"];
+    let included = || config["include"][0].as_str()?.split('*').next();
+    let output = options["outDir"].as_str().zip(options["rootDir"].as_str().or_else(included));
     Manifest {
         ecosystem: Ecosystem::TsConfig,
+        merged_roots: strings(&options["rootDirs"]),
+        module_suffixes: strings(&options["moduleSuffixes"]),
+        output: output.map(|(output, sources)| (output.to_owned(), sources.to_owned())),
         aliases: alias_table(&options["paths"]),
         source_roots: strings(&options["baseUrl"]),
         extends: strings(&config["extends"]),
@@ -84,7 +105,8 @@ pub(super) fn cargo(manifest: &Value) -> Manifest {
     }
 }
 
-pub(super) fn go(source: &str) -> Option<Manifest> {
+/// Reads `go.mod` or `go.work`.
+pub(super) fn go(source: &str) -> Manifest {
     let mut manifest = Manifest { ecosystem: Ecosystem::Go, ..Manifest::default() };
     let mut block = None;
     for line in source.lines() {
@@ -101,10 +123,10 @@ pub(super) fn go(source: &str) -> Option<Manifest> {
             _ => {}
         }
     }
-    (!manifest.name.is_empty()).then_some(manifest)
+    manifest
 }
 
-fn alias_table(table: &Value) -> Vec<(String, Vec<String>)> {
+pub(super) fn alias_table(table: &Value) -> Vec<(String, Vec<String>)> {
     fields(table).map(|(key, targets)| (key.clone(), strings(targets))).collect()
 }
 

@@ -15,6 +15,8 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
 
     let plain_roots = [
         &setuptools["packages"]["find"]["where"],
+        &tool["pytest"]["ini_options"]["pythonpath"],
+        &tool["pytest"]["pythonpath"],
         &tool["maturin"]["python-source"],
         &tool["pdm"]["build"]["package-dir"],
         &tool["uv"]["build-backend"]["module-root"],
@@ -22,8 +24,10 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
     let plain_roots =
         plain_roots.into_iter().chain(items(&poetry["packages"]).map(|package| &package["from"]));
     let mut source_roots: Vec<_> = plain_roots.flat_map(strings).collect();
-    let directories = fields(&setuptools["package-dir"]);
-    source_roots.extend(directories.filter_map(|(package, directory)| root_of(package, directory.as_str()?)));
+    let mut placed = Manifest::default();
+    fields(&setuptools["package-dir"])
+        .for_each(|(package, folder)| place(&mut placed, package, &string(folder)));
+    source_roots.append(&mut placed.source_roots);
     for build in [hatch, &hatch["targets"]["wheel"]] {
         source_roots.extend(items(&build["sources"]).map(string));
         source_roots.extend(
@@ -43,6 +47,12 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
     ];
     let ships: Vec<_> = includes.into_iter().flat_map(strings).collect();
 
+    let lists = [&project["dependencies"], &project["optional-dependencies"], &file["dependency-groups"]];
+    let groups = fields(&poetry["group"]).map(|(_, group)| group).chain([poetry]);
+    let keys = groups.flat_map(|group| fields(&group["dependencies"])).map(|(name, _)| name.clone());
+    let dependencies =
+        lists.into_iter().flat_map(strings).chain(keys).filter_map(|it| required(&it)).collect();
+
     let scripts = [&project["scripts"], &project["gui-scripts"], &poetry["scripts"]];
     let targets = scripts.into_iter().flat_map(fields).filter_map(|(_, target)| target.as_str());
     Manifest {
@@ -54,12 +64,25 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
         ships: Some(ships).filter(|ships| !ships.is_empty()),
         build_backend: string(&file["build-system"]["build-backend"]),
         source_roots,
-        ..Manifest::default()
+        dependencies,
+        ..placed
     }
+}
+
+/// Reads a `requirements.txt`.
+pub(super) fn requirements(source: &str) -> Manifest {
+    let dependencies = source.lines().filter_map(required).collect();
+    Manifest { ecosystem: Ecosystem::Python, dependencies, ..Manifest::default() }
 }
 
 /// `None` for the many `setup.cfg` files that only configure linters.
 pub(super) fn setup_cfg(source: &str) -> Option<Manifest> {
+    let places_packages = || source.contains("[options");
+    Some(ini(source)).filter(|it| !it.name.is_empty() || !it.source_roots.is_empty() && places_packages())
+}
+
+/// Reads the sections of setuptools and pytest, in `setup.cfg`, `tox.ini` or `pytest.ini`.
+pub(super) fn ini(source: &str) -> Manifest {
     let mut manifest = Manifest { ecosystem: Ecosystem::Python, ..Manifest::default() };
     let (mut section, mut key) = ("", "");
     for line in source.lines().filter(|line| !line.trim_start().starts_with(['#', ';'])) {
@@ -76,7 +99,11 @@ pub(super) fn setup_cfg(source: &str) -> Option<Manifest> {
             _ if value.is_empty() || value.starts_with("file:") || value.starts_with("attr:") => {}
             ("metadata", "name") => manifest.name = value.to_owned(),
             ("metadata", "description" | "summary") => manifest.description.extend([value, " "]),
-            ("options", "package_dir") => manifest.source_roots.extend(root_of(left.trim(), right.trim())),
+            ("options", "package_dir") => place(&mut manifest, left.trim(), right.trim()),
+            ("options", "install_requires") => manifest.dependencies.extend(required(value)),
+            ("pytest" | "tool:pytest", "pythonpath") => {
+                manifest.source_roots.extend(value.split_whitespace().map(str::to_owned));
+            }
             ("options.packages.find", "where") => manifest.source_roots.push(value.to_owned()),
             ("options.entry_points" | "entry_points", "console_scripts" | "gui_scripts") => {
                 manifest.entry_points.push(module_of(right));
@@ -85,7 +112,7 @@ pub(super) fn setup_cfg(source: &str) -> Option<Manifest> {
         }
     }
     manifest.source_roots.dedup();
-    (!manifest.name.is_empty() || !manifest.source_roots.is_empty()).then_some(manifest)
+    manifest
 }
 
 /// `None` for a module that merely has this name.
@@ -98,8 +125,15 @@ pub(super) fn setup_py(source: &str) -> Option<Manifest> {
     pattern!(
         ROOT = r#"package_dir *= *\{[ \n]*["']{2} *: *["']([^"'\n]+)|find_(?:namespace_)?packages\([ \n]*(?:where *= *)?["']([^"'\n]+)"#
     );
+    pattern!(PLACES = r"package_dir *= *\{([^}]*)");
+    pattern!(PLACE = r#"["']([A-Za-z0-9_.]+)["'] *: *["']([^"'\n]+)"#);
+    pattern!(REQUIRES = r"install_requires *= *\[((?:[^\[\]]|\[[^\]]*\])*)");
+    pattern!(QUOTED = r#""([^"\n]+)"|'([^'\n]+)'"#);
     let call = &source[CALL.find(source)?.end()..];
     let mut source_roots: Vec<_> = captures(&ROOT, source).collect();
+    let mut placed = Manifest::default();
+    PLACE.captures_iter(&capture(&PLACES, source)).for_each(|found| place(&mut placed, &found[1], &found[2]));
+    source_roots.append(&mut placed.source_roots);
     source_roots.dedup();
     Some(Manifest {
         ecosystem: Ecosystem::Python,
@@ -107,8 +141,26 @@ pub(super) fn setup_py(source: &str) -> Option<Manifest> {
         description: capture(&DESCRIPTION, call),
         entry_points: captures(&SCRIPT, &capture(&SCRIPTS, source)).collect(),
         source_roots,
-        ..Manifest::default()
+        dependencies: captures(&QUOTED, &capture(&REQUIRES, source)).filter_map(|it| required(&it)).collect(),
+        ..placed
     })
+}
+
+/// Notes that `package` lives in `directory`, which may have another name.
+fn place(manifest: &mut Manifest, package: &str, directory: &str) {
+    match root_of(package, directory) {
+        Some(root) => manifest.source_roots.push(root),
+        None => manifest.aliases.push((package.to_owned(), vec![directory.to_owned()])),
+    }
+}
+
+/// The name under which a requirement such as `Flask-Login>=0.6` is most likely imported. A path or a URL has none.
+fn required(requirement: &str) -> Option<String> {
+    let requirement = requirement.trim_start();
+    let end = requirement.find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c));
+    let (name, rest) = requirement.split_at(end.unwrap_or(requirement.len()));
+    (name.starts_with(char::is_alphabetic) && !rest.starts_with([':', '+', '/']))
+        .then(|| name.to_ascii_lowercase().replace('-', "_"))
 }
 
 /// The directory that imports start from, given that `package` (`""` for all) lives in `directory`.

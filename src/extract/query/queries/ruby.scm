@@ -2,6 +2,8 @@
   (#any-of? @_method "require" "load" "autoload" "require_dependency"))
 (call !receiver method: (identifier) @_method arguments: (argument_list (string) @include.relative .)
   (#eq? @_method "require_relative"))
+(call !receiver method: (identifier) @_method arguments: (argument_list . [(call) (binary)] @include .)
+  (#any-of? @_method "require" "load") (#match? @include "^File[.]"))
 
 (module name: (_) @name) @module
 (class name: (_) @name) @class
