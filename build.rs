@@ -8,8 +8,16 @@ use std::{
 };
 
 /// Records are what this code makes of a file, so any change to it starts a new cache.
-const RECORD_INPUTS: [&str; 7] =
-    ["src/extract", "src/language", "src/model", "src/parser", "src/store", "src/text", "Cargo.lock"];
+const RECORD_INPUTS: [&str; 8] = [
+    "src/extract",
+    "src/language",
+    "src/lexer",
+    "src/model",
+    "src/parser",
+    "src/store",
+    "src/text",
+    "Cargo.lock",
+];
 
 fn main() -> io::Result<()> {
     napi_build::setup();

@@ -11,6 +11,8 @@ pub mod language;
 
 pub mod model;
 
+pub mod lexer;
+
 pub mod disk;
 
 pub mod config;

@@ -9,8 +9,7 @@
 //! - [`Lines`] turns offsets into lines, references and losses.
 
 pub mod docs;
-mod lines;
 pub mod signature;
 pub mod symbols;
 
-pub use lines::Lines;
+pub use crate::lexer::Lines;

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use crate::extract::syntax::{
-    skeleton::Cuts,
-    tokens::{LITERAL, STRING, Tokens, WORD, closer_of},
-};
+use crate::extract::syntax::skeleton::Cuts;
+use crate::lexer::{LITERAL, STRING, Tokens, WORD, closer_of};
 
 /// Cuts function bodies, imports and values.
 pub(super) fn of<'t>(tokens: &'t Tokens) -> Cuts<'t> {

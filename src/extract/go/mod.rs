@@ -16,10 +16,11 @@ use super::{
     },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
-        tokens::{Dialect, Tokens, WORD},
         usage::{self, Usage, is_capitalised},
     },
 };
+use crate::lexer::{Tokens, WORD};
+use crate::model::Language;
 use crate::model::{FileFacts, Name, Outline, Role, Symbol, SymbolKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +66,8 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
     })
 });
 
-pub(super) fn read(_path: &str, source: &str) -> Parsed {
-    let tokens = super::syntax::lexer::scan(Dialect::Go, source);
+pub(super) fn read(path: &str, source: &str) -> Parsed {
+    let tokens = crate::lexer::scan(Language::Go, path, source);
     let skeleton = cuts::of(&tokens).parse(&GRAMMAR);
     let mut reader = Reader { tokens: &tokens, skeleton: &skeleton, methods: Vec::new() };
     let mut symbols = Vec::new();

@@ -16,10 +16,11 @@ use super::{
     },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
-        tokens::{Dialect, STRING, Tokens, WORD},
         usage::{self, Usage},
     },
 };
+use crate::lexer::{STRING, Tokens, WORD};
+use crate::model::Language;
 use crate::{
     model::{FileFacts, Outline, Role, Symbol, SymbolKind},
     text,
@@ -58,7 +59,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let tokens = super::syntax::lexer::scan(Dialect::Python, source);
+    let tokens = crate::lexer::scan(Language::Python, path, source);
     let skeleton = cuts::of(&tokens).parse(&GRAMMAR);
     let exports = module::Exports::read(&tokens);
     let imports = usage::complete_imports(&tokens, module::imports(&tokens, path, &exports));

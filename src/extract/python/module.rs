@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::cuts::{indentation, line_end};
+use crate::lexer::{DOTS, OPERATOR, STRING, Tokens, WORD};
 use crate::{
-    extract::syntax::tokens::{DOTS, OPERATOR, STRING, Tokens, WORD},
     model::{Import, ImportedName, Name},
     text,
 };

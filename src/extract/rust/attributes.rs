@@ -1,9 +1,7 @@
 //! The attributes and doc comments that stand before a Rust item.
 
-use crate::{
-    extract::syntax::tokens::{STRING, Tokens},
-    text,
-};
+use crate::lexer::{STRING, Tokens};
+use crate::text;
 
 /// Whether the item at `at` has an attribute that starts with `start`, which is written without spaces.
 pub(super) fn has(tokens: &Tokens, at: usize, start: &str) -> bool {

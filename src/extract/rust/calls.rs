@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
+use crate::lexer::{ARROW, PATH, Tokens, WORD};
 use crate::{
-    extract::syntax::{
-        tokens::{ARROW, PATH, Tokens, WORD},
-        usage::{self, Usage, is_capitalised},
-    },
+    extract::syntax::usage::{self, Usage, is_capitalised},
     model::{Role, Symbol},
 };
 

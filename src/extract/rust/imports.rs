@@ -6,11 +6,9 @@
 use rustc_hash::FxHashSet;
 
 use super::attributes;
+use crate::lexer::{PATH, Tokens, WORD};
 use crate::{
-    extract::syntax::{
-        tokens::{PATH, Tokens, WORD},
-        usage::is_capitalised,
-    },
+    extract::syntax::usage::is_capitalised,
     model::{Import, ImportedName, Name},
 };
 

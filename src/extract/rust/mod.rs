@@ -19,10 +19,11 @@ use super::{
     },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
-        tokens::{Dialect, Tokens, WORD},
         usage,
     },
 };
+use crate::lexer::{Tokens, WORD};
+use crate::model::Language;
 use crate::model::{FileFacts, Flaw, Name, Outline, Symbol, SymbolKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +58,8 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
     })
 });
 
-pub(super) fn read(_path: &str, source: &str) -> Parsed {
-    let tokens = super::syntax::lexer::scan(Dialect::Rust, source);
+pub(super) fn read(path: &str, source: &str) -> Parsed {
+    let tokens = crate::lexer::scan(Language::Rust, path, source);
     let skeleton = cuts::of(&tokens, Macros::Opened).parse(&GRAMMAR);
     // A macro may take any syntax, so what does not parse inside one is no fault.
     let mut losses = match skeleton.flaw {

@@ -1,13 +1,12 @@
 //! tree-sitter plumbing shared by the readers: a bounded parse, and a walk that needs no stack.
 //!
 //! The Python, Go and Rust readers also share a faster way in. Function bodies, big literals and comments are
-//! most of a file and of the parser's work, yet all that is wanted from them is names. So [`tokens`] scans the
+//! most of a file and of the parser's work, yet all that is wanted from them is names. So the lexer scans the
 //! file once, tree-sitter parses the [`skeleton`] that is left without them, and [`usage`] reads calls and
 //! imported members from the tokens.
 
-pub mod lexer;
 pub(super) mod skeleton;
-pub(super) mod tokens;
+mod tokens;
 pub(super) mod usage;
 
 use std::{

@@ -4,7 +4,7 @@ use std::{cell::RefCell, num::NonZeroU16, ops::Range};
 
 use tree_sitter::{Language, Node, Tree};
 
-use super::tokens::Tokens;
+use crate::lexer::Tokens;
 use crate::model::{Flaw, LineRange, Loss, Symbol, SymbolKind};
 
 /// Cutting up a file this small saves next to nothing, and parsing it whole finds every syntax error.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tokens::{Dialect, PATH, Tokens, WORD};
+use crate::lexer::{PATH, Tokens, WORD};
+use crate::model::Language;
 use crate::model::{Import, Name, Relation, Role, Symbol};
 
 /// What a dotted name does where it stands.
@@ -82,7 +83,7 @@ fn record_members(tokens: &Tokens, imports: &mut [Import]) {
             *parts = local.split('.').count().max(*parts);
         }
     }
-    let is_rust = tokens.dialect == Dialect::Rust;
+    let is_rust = tokens.language == Language::Rust;
     let separator = if is_rust { PATH } else { b'.' };
     let mut seen = FxHashSet::default();
     for at in tokens.all().filter(|&at| tokens.kind(at + 1) == separator && tokens.starts_name(at)) {

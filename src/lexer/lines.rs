@@ -8,6 +8,7 @@ use crate::model::{Flaw, LineRange, Loss, Name, Reference, Relation, Role};
 pub struct Lines(Vec<u32>);
 
 impl Lines {
+    /// Those of `text`.
     pub fn new(text: &str) -> Self {
         Self(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect())
     }
@@ -15,6 +16,15 @@ impl Lines {
     /// The line of the byte at `offset`, from 1.
     pub fn of(&self, offset: usize) -> u32 {
         self.0.partition_point(|&line_break| (line_break as usize) < offset) as u32 + 1
+    }
+
+    /// The offset at which `line` starts, if there is such a line.
+    pub fn start(&self, line: u32) -> Option<usize> {
+        match line {
+            0 => None,
+            1 => Some(0),
+            _ => self.0.get(line as usize - 2).map(|&line_break| line_break as usize + 1),
+        }
     }
 
     /// The lines of the first and the last of `bytes`.
@@ -27,7 +37,7 @@ impl Lines {
     pub fn reference(&self, name: Name, role: Role, relation: Relation, end: usize) -> Reference {
         let start = end.saturating_sub(name.rsplit('.').next().map_or(0, str::len));
         let line = self.of(start);
-        let line_start = (line as usize).checked_sub(2).map_or(0, |above| self.0[above] + 1);
+        let line_start = self.start(line).unwrap_or_default() as u32;
         Reference { name, role, relation, line, column: start as u32 - line_start }
     }
 
