@@ -7,11 +7,9 @@
 use rustc_hash::FxHashSet;
 
 use super::attributes;
+use crate::lexer::{PATH, STRING, Tokens, WORD};
 use crate::{
-    extract::syntax::{
-        tokens::{PATH, STRING, Tokens, WORD},
-        usage::is_capitalised,
-    },
+    extract::syntax::usage::is_capitalised,
     model::{Import, ImportedName, Name},
 };
 
