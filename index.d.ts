@@ -433,7 +433,7 @@ export type StatusResult = {
 };
 
 /** What a symbol is. */
-export type SymbolKind = "class" | "struct" | "interface" | "trait" | "enum" | "type" | "module" | "function" | "method" | "macro" | "constant" | "variable" | "field";
+export type SymbolKind = "class" | "struct" | "interface" | "trait" | "enum" | "type" | "module" | "function" | "method" | "macro" | "route" | "constant" | "variable" | "field";
 
 /** What a run spent on a model, or in a dry run would spend. */
 export type Usage = {

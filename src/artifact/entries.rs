@@ -6,7 +6,7 @@ use super::{Side, render};
 use crate::{
     model::{
         Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
-        Symbol,
+        Symbol, SymbolKind,
     },
     snapshot::Snapshot,
     summarizer::Summaries,
@@ -21,6 +21,8 @@ const ROOT_PAIR_CHARS: usize = 9700;
 const MIN_FILES_CHARS: usize = 600;
 const TOP_NAMES: usize = 6;
 const MAX_CALLS: usize = 6;
+/// `outline` lists the rest.
+const MAX_ROUTES: usize = 20;
 const MAX_DEPS: usize = 12;
 
 /// Calls that nearly every function makes, and that say nothing about it.
@@ -149,10 +151,16 @@ fn full(facts: &FileFacts) -> Vec<Item> {
         let calls = symbol.callees().filter(|name| !name.starts_with('.') && !EVERYDAY_CALLS.contains(name));
         items.extend(
             calls
-                .take(if symbol.kind.is_value() { 0 } else { MAX_CALLS })
+                .take(if symbol.kind.is_value() || symbol.kind == SymbolKind::Route { 0 } else { MAX_CALLS })
                 .map(|name| item(ItemKind::Call, name)),
         );
-        items.extend(symbol.raises().iter().map(|name| item(ItemKind::Raise, name)));
+        items.extend(
+            symbol
+                .raises()
+                .iter()
+                .filter(|_| symbol.kind != SymbolKind::Route)
+                .map(|name| item(ItemKind::Raise, name)),
+        );
         symbol
             .members
             .iter()
@@ -169,7 +177,7 @@ fn full(facts: &FileFacts) -> Vec<Item> {
         .filter(|symbol| is_shown(symbol.exported, symbol.kind.is_value()))
         .for_each(|symbol| add(&mut items, symbol));
     items.extend(reexports(facts));
-    items
+    with_few_routes(items)
 }
 
 fn names(facts: &FileFacts) -> Vec<Item> {
@@ -178,7 +186,15 @@ fn names(facts: &FileFacts) -> Vec<Item> {
         .definitions
         .iter()
         .filter(|definition| is_shown(definition.exported, definition.kind.is_value()));
-    definitions.map(name_item).chain(reexports(facts)).collect()
+    with_few_routes(definitions.map(name_item).chain(reexports(facts)).collect())
+}
+
+/// `items` with a count in place of the routes past [`MAX_ROUTES`].
+fn with_few_routes(mut items: Vec<Item>) -> Vec<Item> {
+    let (route, mut routes) = (ItemKind::Symbol(SymbolKind::Route), 0_usize);
+    items.retain(|item| item.kind != route || (routes += 1, routes <= MAX_ROUTES).1);
+    items.extend((routes > MAX_ROUTES).then(|| item(route, &format!("and {} more", routes - MAX_ROUTES))));
+    items
 }
 
 fn top_names(snapshot: &Snapshot, id: FileId) -> Vec<Item> {
@@ -199,7 +215,7 @@ fn item(kind: ItemKind, text: &str) -> Item {
 /// Whether a symbol is listed, given whether it is exported and whether it is a value.
 /// A program exports nothing, so its functions stand in.
 fn shown(facts: &FileFacts) -> impl Fn(bool, bool) -> bool {
-    let exports_nothing = facts.definitions.iter().all(|definition| !definition.exported);
+    let exports_nothing = facts.definitions.iter().all(|it| !it.exported || it.kind == SymbolKind::Route);
     move |is_exported, is_value| is_exported || exports_nothing && !is_value
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MAX_HEADINGS, Parsed, assemble::symbols};
 use crate::{
-    model::{Definition, FileFacts, Name, Outline, Packed, Reference, Relation, Role, Symbol},
+    model::{Definition, FileFacts, Name, Outline, Packed, Reference, Relation, Role, Symbol, SymbolKind},
     text,
 };
 
@@ -65,7 +65,11 @@ fn tidy_symbol(symbol: &mut Symbol) {
     if !symbol.signature.is_empty() {
         // `; ` separates the items of a map line.
         let signature = text::safe_line(&symbol.signature, MAX_SIGNATURE_CHARS).replace("; ", ", ");
-        let gap = if signature.starts_with(char::is_alphabetic) { " " } else { "" };
+        let gap = if signature.starts_with(char::is_alphabetic) || symbol.kind == SymbolKind::Route {
+            " "
+        } else {
+            ""
+        };
         symbol.signature = [gap, &signature].concat();
     }
     symbol.namespaces.iter_mut().for_each(tidy_name);
@@ -123,7 +127,7 @@ fn lead<'a>(symbols: &'a [Symbol], path: &str) -> Option<&'a Symbol> {
     let letters =
         |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
     let stem = letters(text::path::stem(path));
-    let public = || symbols.iter().filter(|symbol| symbol.exported);
+    let public = || symbols.iter().filter(|symbol| symbol.exported && symbol.kind != SymbolKind::Route);
     let total: u32 = public().map(length).sum();
     let is_namesake =
         |symbol: &&Symbol| symbol.name.len().abs_diff(stem.len()) < 5 && letters(&symbol.name) == stem;

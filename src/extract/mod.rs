@@ -10,6 +10,7 @@ pub mod keys;
 mod python;
 mod query;
 mod readers;
+mod routes;
 mod rust;
 mod script;
 mod signs;
@@ -80,6 +81,7 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     }
     let mut parsed =
         language.map_or_else(|| document::read(path, &source), |it| readers::read(it, path, &source));
+    language.into_iter().for_each(|language| routes::add(&mut parsed, language, path, &source));
     parsed.facts.manifest = document::manifest(path, &source).map(Box::new);
     if language.is_none() && parsed.facts.manifest.is_none() {
         parsed.facts.import_config = document::import_config(path, &source).map(Box::new);

@@ -9,7 +9,7 @@ use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, packages, python,
 use crate::{
     extract::keys::{ANY_FILE, Space},
     language,
-    model::{Facts, File, FileFacts, FileId, Import, Language, Name},
+    model::{Definition, Facts, File, FileFacts, FileId, Import, Language, Name, SymbolKind},
     store::Postings,
     text::path,
 };
@@ -133,9 +133,7 @@ impl<'a> Relink<'a> {
             self.names.extend(imported_names(old).symmetric_difference(&imported_names(new)));
         }
         let [old, new] = [old, new].map(|facts| {
-            facts
-                .definitions
-                .iter()
+            named(facts)
                 .map(|it| (it.name.as_str(), it.exported, it.is_default, &it.namespaces))
                 .collect::<BTreeSet<_>>()
         });
@@ -154,7 +152,7 @@ impl<'a> Relink<'a> {
         }
         self.names.extend([path::stem(&file.path), ANY_FILE]);
         self.facades.extend(packages::facade_of(file));
-        self.names.extend(file.facts.definitions.iter().flat_map(|definition| definition.name.split('.')));
+        self.names.extend(named(&file.facts).flat_map(|definition| definition.name.split('.')));
         if file.facts.language == Some(Language::Rust) || shared_imports(&file.facts).next().is_some() {
             self.add_language(file.facts.language);
         }
@@ -265,6 +263,11 @@ fn joins_words(alias: &str) -> bool {
     alias
         .split_once('*')
         .is_some_and(|(before, after)| before.ends_with(is_in_word) || after.starts_with(is_in_word))
+}
+
+/// The definitions that other files can name.
+fn named(facts: &FileFacts) -> impl Iterator<Item = &Definition> {
+    facts.definitions.iter().filter(|definition| definition.kind != SymbolKind::Route)
 }
 
 fn imported_names(facts: &FileFacts) -> BTreeSet<&str> {

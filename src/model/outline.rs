@@ -38,7 +38,8 @@ pub struct Loss {
 /// A definition. Overloads are one symbol.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Symbol {
-    /// Its name. A top-level method whose type is declared elsewhere is `Type.method`.
+    /// Its name. A top-level method whose type is declared elsewhere is `Type.method`. A route is its verb and
+    /// path, as in `POST /documents/:id`, in which a dot parts nothing.
     pub name: Name,
     /// What it is.
     pub kind: SymbolKind,
@@ -150,6 +151,7 @@ pub enum SymbolKind {
     Function,
     Method,
     Macro,
+    Route,
     Constant,
     Variable,
     Field,
@@ -157,7 +159,7 @@ pub enum SymbolKind {
 
 impl SymbolKind {
     /// Every kind.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Class,
         Self::Struct,
         Self::Interface,
@@ -168,6 +170,7 @@ impl SymbolKind {
         Self::Function,
         Self::Method,
         Self::Macro,
+        Self::Route,
         Self::Constant,
         Self::Variable,
         Self::Field,
@@ -186,6 +189,7 @@ impl SymbolKind {
             Self::Function => "function",
             Self::Method => "method",
             Self::Macro => "macro",
+            Self::Route => "route",
             Self::Constant => "const",
             Self::Variable => "var",
             Self::Field => "field",

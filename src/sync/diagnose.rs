@@ -294,7 +294,10 @@ fn exports_differ((old, old_detail): (&FileEntry, Detail), (new, new_detail): (&
         }
         // On disk, nothing but its look parts a name from its signature.
         let name = |item: &Item| {
-            let end = item.text.find(['(', '<', '[', ' ', ':']).unwrap_or(item.text.len());
+            let is_route = item.kind == ItemKind::Symbol(SymbolKind::Route);
+            let end =
+                if is_route { item.text.find(" →") } else { item.text.find(['(', '<', '[', ' ', ':']) };
+            let end = end.unwrap_or(item.text.len());
             Item { kind: item.kind, text: item.text[..end].to_owned() }
         };
         items

@@ -115,7 +115,8 @@ fn is_hidden(c: char) -> bool {
         || matches!(c, '\u{e0000}'..='\u{e007f}')
 }
 
-/// Escapes each `<` that would open HTML, and leaves type arguments such as `Promise<User>` readable.
+/// Escapes each `<` that would open HTML, and leaves type arguments such as `Promise<User>` and a route's
+/// `/<int:id>` readable.
 /// `part` runs to the next `>`, as a tag would, whatever other `<` it holds.
 fn defuse_tags(part: &str) -> String {
     let inside = part.trim_end_matches('>');
@@ -129,7 +130,7 @@ fn defuse_tags(part: &str) -> String {
         let has_attribute_value = piece[name.len()..].starts_with([' ', '-'])
             && !piece[name.len()..].starts_with(" =")
             && last_equals > Some(at);
-        let follows_name = previous.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == ':');
+        let follows_name = previous.ends_with(|c: char| c.is_alphanumeric() || "_:/".contains(c));
         let is_type_argument = (follows_name
             || name.starts_with(char::is_uppercase)
             || ["in", "out", "const", "typename", "class"].contains(&name))

@@ -162,6 +162,11 @@ impl<'a> Counter<'a> {
         let mut pending = vec![(symbols, level)];
         while let Some((symbols, level)) = pending.pop() {
             for symbol in symbols {
+                if symbol.kind == crate::model::SymbolKind::Route {
+                    // Its verb is no name, and its path defines none.
+                    self.count_name(symbol.name.split_once(' ').map_or("", |(_, path)| path));
+                    continue;
+                }
                 let (level, name) = match symbol.name.rsplit_once('.') {
                     Some((_, method)) => (Defined::Member, method),
                     None => (level, symbol.name.as_str()),

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Family, family_of, has_includes, nearest};
 use crate::{
     graph::{Link, Tree, Via},
-    model::{Ecosystem, File, FileId, FileKind, Language, Name},
+    model::{Ecosystem, File, FileId, FileKind, Language, Name, SymbolKind},
     text::path,
 };
 
@@ -161,7 +161,8 @@ impl<'a> Scopes<'a> {
         }
         // What Java does not export, the rest of its package still sees.
         let is_java = facts.language == Some(Language::Java);
-        for definition in facts.definitions.iter().filter(|definition| definition.exported || is_java) {
+        let named = facts.definitions.iter().filter(|definition| definition.kind != SymbolKind::Route);
+        for definition in named.filter(|definition| definition.exported || is_java) {
             let name = match definition.name.split_once('.') {
                 // Kotlin imports an extension by its own name.
                 Some((_, member)) if family == Family::Java => member,

@@ -46,7 +46,8 @@ const MAX_NESTING: usize = 6;
 impl Part {
     /// Its name without its owner's.
     pub fn own_name(&self) -> &str {
-        self.name.rsplit('.').next().unwrap_or_default()
+        // A route has a space after its verb, and no owner.
+        if self.name.contains(' ') { &self.name } else { self.name.rsplit('.').next().unwrap_or_default() }
     }
 
     fn new(name: String, shape: Shape, header: usize, end: usize, lines: &[Line]) -> Self {

@@ -1,0 +1,166 @@
+//! Routes that annotations, decorators and attributes declare.
+
+use super::{
+    call::{Call, bracket_after},
+    rule::{Effect, Form, Paths, Proof, Rule},
+    table::ANY,
+    walk::{Found, Handler, Walk},
+};
+use crate::{
+    language::Language,
+    lexer::{NOTHING, WORD},
+    model::Name,
+};
+
+/// How many words and brackets may stand between annotations and the name that they are about, or its body.
+const MAX_HEAD: usize = 80;
+
+impl<'t> Walk<'t> {
+    /// Reads the run of annotations that starts at `start`, if one does.
+    pub fn read_annotations(&mut self, start: usize) {
+        let (mut calls, mut at) = (Vec::new(), start);
+        while let Some((names, end)) = self.annotation(at) {
+            for name in names {
+                let mut rules = self.rules.get(self.tokens.text(name)).into_iter().flatten();
+                let rule = rules.find(|rule| rule.form == Form::Annotation);
+                calls.extend(rule.map(|&rule| (rule, Call::at(self.tokens, name))));
+            }
+            at = end;
+        }
+        self.annotations_end = at;
+        if !calls.is_empty() {
+            self.annotate(&calls, start, at);
+        }
+    }
+
+    /// The positions of the names in the annotation at `at`, and the position after it.
+    fn annotation(&self, at: usize) -> Option<(Vec<usize>, usize)> {
+        let tokens = self.tokens;
+        let bracket = match (tokens.language, tokens.kind(at), tokens.kind(at + 1)) {
+            (_, b'@', WORD) => {
+                let name = tokens.name_end(at + 1) - 1;
+                let end = if tokens.kind(name + 1) == b'(' { tokens.after(name + 1) } else { name + 1 };
+                return Some((vec![name], end));
+            }
+            (Language::Rust, b'#', b'[') => at + 1,
+            (Language::CSharp, b'[', WORD)
+                if tokens.starts_line(at) || matches!(tokens.kind_before(at), b'{' | b'}' | b';') =>
+            {
+                at
+            }
+            _ => return None,
+        };
+        let is_first = |&it: &usize| it == bracket + 1 || tokens.kind_before(it) == b',';
+        let names =
+            tokens.outermost(tokens.inside(bracket)).filter(is_first).map(|it| tokens.name_end(it) - 1);
+        Some((names.collect(), tokens.after(bracket)))
+    }
+
+    /// Applies `calls`, which start at `start`, to the declaration at `declaration`.
+    fn annotate(&mut self, calls: &[(&Rule, Call<'t>)], start: usize, declaration: usize) -> Option<()> {
+        let tokens = self.tokens;
+        let is_class = |at: usize| matches!(tokens.text(at), "class" | "interface");
+        let is_name = |&at: &usize| {
+            let is_modifier = matches!(tokens.text(at), "pub" | "public" | "async" | "Task" | "ValueTask")
+                || tokens.kind_before(at) == b'@';
+            is_class(at) || tokens.kind(at) == WORD && !is_modifier && bracket_after(tokens, at).is_some()
+        };
+        let name = tokens.outermost(declaration..tokens.all().end).take(MAX_HEAD).find(is_name)?;
+        let paths_of = |walk: &Self, rule: &Rule, call: &Call| -> Vec<String> {
+            call.get(rule.path).map(|it| walk.paths(it)).into_iter().flatten().map(|it| it.text).collect()
+        };
+        let with_effect = |effect| calls.iter().filter(move |(rule, _)| rule.effect == effect);
+        // Flask's extensions decorate a class that has a method for each verb.
+        if is_class(name) && tokens.language != Language::Python {
+            let mut prefixes = calls
+                .iter()
+                .filter(|it| it.0.effect != Effect::Client)
+                .flat_map(|(rule, call)| paths_of(self, rule, call));
+            self.next_class.prefix = prefixes.next().unwrap_or_default();
+            self.next_class.is_client = with_effect(Effect::Client).next().is_some();
+            return None;
+        }
+        let class = self.scope();
+        if self.scopes.outwards(class).any(|(_, scope)| scope.is_client) {
+            return None;
+        }
+        let name = name + usize::from(is_class(name));
+        let (owner, last) = (self.scopes.controller(class).map(str::to_owned), self.end_of(start, name));
+        let parts = owner.iter().flat_map(|owner| [owner, "."]).chain([tokens.text(name)]);
+        let handler = Handler::Named(Name::from_iter(parts), tokens.bytes(name).start);
+        let shared: Vec<_> = with_effect(Effect::Path)
+            .flat_map(|(rule, call)| paths_of(self, rule, call))
+            .take(MAX_SHARED_PATHS)
+            .collect();
+        // In ASP.NET a path alone takes any verb. Elsewhere it leads to another resource.
+        let is_templated = self.framework.paths == Paths::Templated;
+        let bare = with_effect(Effect::Path)
+            .take(usize::from(is_templated && with_effect(Effect::Route).next().is_none()));
+        for (rule, call) in with_effect(Effect::Route).chain(bare) {
+            let own =
+                Some(paths_of(self, rule, call)).filter(|it| !it.is_empty() && rule.effect == Effect::Route);
+            let paths =
+                own.or(Some(shared.clone()).filter(|it| !it.is_empty())).unwrap_or(vec![String::new()]);
+            let is_path = |path: &String| path.starts_with(['/', '{']) || path.is_empty();
+            let has_receiver = tokens.kind_before(call.name) == b'.';
+            // `@mock.patch("a.b")` and a bare `@patch(TARGET)`.
+            let is_mock = tokens.language == Language::Python
+                && (!has_receiver || tokens.text(call.name - 2) == "mock");
+            if self.framework.proof == Proof::Slash
+                && (is_mock || call.get(rule.path).is_none() || !paths.iter().all(is_path))
+            {
+                continue;
+            }
+            let scope =
+                if has_receiver { self.receiver_scope(tokens.text(call.name - 2), start).0 } else { class };
+            let verbs = if is_class(name - 1) && call.plain.len() + call.keyed.len() == 1 {
+                vec![ANY]
+            } else {
+                self.verbs(rule, call)
+            };
+            for (path, &verb) in paths.iter().flat_map(|path| verbs.iter().map(move |verb| (path, verb))) {
+                let stands_alone = is_templated && path.starts_with(['/', '~']);
+                let (scope, path) =
+                    if stands_alone { (0, path.trim_start_matches('~')) } else { (scope, &**path) };
+                let (path, handler) = (path.to_owned(), handler.clone());
+                self.found.push(Found {
+                    verb,
+                    path,
+                    scope,
+                    first: call.name,
+                    last,
+                    handler,
+                    doc: String::new(),
+                });
+            }
+        }
+        Some(())
+    }
+
+    /// The last token of the function whose annotations start at `start`, and whose name is at `name`.
+    fn end_of(&self, start: usize, name: usize) -> usize {
+        let tokens = self.tokens;
+        let indent = self.indent(start);
+        let is_python = tokens.language == Language::Python;
+        for at in tokens.outermost(name + 1..usize::MAX).take(if is_python { usize::MAX } else { MAX_HEAD }) {
+            // An object type in the result is followed by more of the type, or by the body.
+            let is_type = || {
+                matches!(tokens.kind(tokens.after(at)), b'>' | b'|' | b'&' | b',' | b'{')
+                    || tokens.kind(tokens.after(at)) == b'[' && tokens.language != Language::CSharp
+            };
+            match tokens.kind(at) {
+                b'{' if !is_python && !is_type() => return tokens.partner(at),
+                b';' if !is_python => return at,
+                NOTHING | b'}' => return at - 1,
+                b'{' => {}
+                _ if tokens.starts_line(at) && self.indent(at) <= indent && tokens.text(at) != "where" => {
+                    return at - 1;
+                }
+                _ => {}
+            }
+        }
+        name
+    }
+}
+
+const MAX_SHARED_PATHS: usize = 8;
