@@ -13,6 +13,8 @@ pub mod stack;
 
 pub mod model;
 
+pub mod lexer;
+
 pub mod disk;
 
 pub mod config;

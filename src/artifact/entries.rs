@@ -9,7 +9,7 @@ use crate::{
     language,
     model::{
         Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
-        Symbol,
+        Symbol, SymbolKind,
     },
     snapshot::Snapshot,
     summarizer::Summaries,
@@ -24,6 +24,8 @@ const ROOT_PAIR_CHARS: usize = 9700;
 const MIN_FILES_CHARS: usize = 600;
 const TOP_NAMES: usize = 6;
 const MAX_CALLS: usize = 6;
+/// `outline` lists the rest.
+const MAX_ROUTES: usize = 20;
 const MAX_DEPS: usize = 12;
 
 /// Calls that nearly every function makes, and that say nothing about it.
@@ -117,8 +119,14 @@ fn full(facts: &FileFacts) -> Vec<Item> {
     fn add<'a>(items: &mut Vec<Item>, told: &mut FxHashSet<&'a str>, symbol: &'a Symbol) {
         let text = [symbol.name.as_str(), &symbol.signature].concat();
         items.push(Item { kind: ItemKind::Symbol(symbol.kind), text });
-        let is_telling = |name: &&'a str| !name.starts_with('.') && !language::fits(name, EVERYDAY_CALLS) && told.insert(*name);
-        let calls = symbol.callees().filter(is_telling).take(if symbol.kind.is_value() { 0 } else { MAX_CALLS });
+        if symbol.kind == SymbolKind::Route {
+            return;
+        }
+        let is_telling = |name: &&'a str| {
+            !name.starts_with('.') && !language::fits(name, EVERYDAY_CALLS) && told.insert(*name)
+        };
+        let calls =
+            symbol.callees().filter(is_telling).take(if symbol.kind.is_value() { 0 } else { MAX_CALLS });
         items.extend(calls.map(|name| item(ItemKind::Call, name)));
         items.extend(symbol.raises().iter().map(|name| item(ItemKind::Raise, name)));
         symbol
@@ -129,10 +137,13 @@ fn full(facts: &FileFacts) -> Vec<Item> {
     }
     let (mut items, outline, mut told) = (Vec::new(), facts.outline.unpack(), FxHashSet::default());
     let is_shown = shown(facts);
-    let symbols = outline.symbols.iter().filter(|symbol| is_shown(&symbol.name, symbol.exported, symbol.kind.is_value()));
+    let symbols = outline
+        .symbols
+        .iter()
+        .filter(|symbol| is_shown(&symbol.name, symbol.exported, symbol.kind.is_value()));
     symbols.for_each(|symbol| add(&mut items, &mut told, symbol));
     items.extend(reexports(facts));
-    items
+    with_few_routes(items)
 }
 
 fn names(facts: &FileFacts) -> Vec<Item> {
@@ -141,7 +152,15 @@ fn names(facts: &FileFacts) -> Vec<Item> {
         .definitions
         .iter()
         .filter(|definition| is_shown(&definition.name, definition.exported, definition.kind.is_value()));
-    definitions.map(name_item).chain(reexports(facts)).collect()
+    with_few_routes(definitions.map(name_item).chain(reexports(facts)).collect())
+}
+
+/// `items` with a count in place of the routes past [`MAX_ROUTES`].
+fn with_few_routes(mut items: Vec<Item>) -> Vec<Item> {
+    let (route, mut routes) = (ItemKind::Symbol(SymbolKind::Route), 0_usize);
+    items.retain(|item| item.kind != route || (routes += 1, routes <= MAX_ROUTES).1);
+    items.extend((routes > MAX_ROUTES).then(|| item(route, &format!("and {} more", routes - MAX_ROUTES))));
+    items
 }
 
 fn top_names(snapshot: &Snapshot, id: FileId) -> Vec<Item> {
@@ -164,8 +183,13 @@ fn item(kind: ItemKind, text: &str) -> Item {
 fn shown(facts: &FileFacts) -> impl Fn(&str, bool, bool) -> bool {
     // A default export that is a value has no name, and wraps one of the file's functions.
     let is_named = |name: &str, is_value: bool| name != "default" || !is_value;
-    let exports_nothing = facts.definitions.iter().all(|it| !it.exported || !is_named(&it.name, it.kind.is_value()));
-    move |name, is_exported, is_value| is_exported && is_named(name, is_value) || exports_nothing && !is_value && !is_filler(name)
+    let exports_nothing = facts
+        .definitions
+        .iter()
+        .all(|it| !it.exported || it.kind == SymbolKind::Route || !is_named(&it.name, it.kind.is_value()));
+    move |name, is_exported, is_value| {
+        is_exported && is_named(name, is_value) || exports_nothing && !is_value && !is_filler(name)
+    }
 }
 
 fn reexports(facts: &FileFacts) -> impl Iterator<Item = Item> {

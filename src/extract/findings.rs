@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     language::Pattern,
-    model::{FileFacts, Finding, Name, Symbol},
+    model::{FileFacts, Finding, Name, Symbol, SymbolKind},
     stack::{Duty, Mark, SignId},
     text::{self, path},
 };
@@ -37,7 +37,7 @@ pub(super) fn find(facts: &mut FileFacts, symbols: &[Symbol], file: &str, source
         }
         searches
     });
-    let routes = symbols.iter().filter(|symbol| symbol.kind.label() == "route").count();
+    let routes = symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Route).count();
     let of_routes = || SignId::all().find(|sign| matches!(sign.row().mark, Mark::Routes));
     facts.findings.extend((routes > 0).then(of_routes).flatten().map(|sign| finding(sign, routes)));
 
@@ -99,5 +99,9 @@ fn model_names(pattern: &Regex, symbols: &[Symbol], file: &str, source: &str) ->
         }
     };
     let mut seen = FxHashSet::default();
-    pattern.captures_iter(source.as_bytes()).filter_map(name).filter(|name| seen.insert(name.clone())).collect()
+    pattern
+        .captures_iter(source.as_bytes())
+        .filter_map(name)
+        .filter(|name| seen.insert(name.clone()))
+        .collect()
 }

@@ -9,13 +9,14 @@ use crate::{
 };
 
 /// For the index and the map, with the protocol. The digest gets the rest of the block.
-const BYTES: [usize; 2] = [2700, 4000];
+const BYTES: [usize; 2] = [2500, 3800];
 
 /// Makes one cut, and says whether it could.
 type Cut = fn(&mut DirectoryModel) -> bool;
 
 /// The cuts of an index, least missed first. Each is made again and again while it can be.
 const INDEX_CUTS: &[Cut] = &[
+    |model| model.children.iter_mut().any(|child| child.name.starts_with('.') && child.pair.take().is_some()),
     |model| model.children.iter_mut().any(|child| shorten(&mut child.role, 80)),
     |model| model.workflows.pop().is_some(),
     |model| model.children.iter_mut().rev().any(|child| child.pair.take().is_some()),
@@ -29,7 +30,6 @@ const MAP_CUTS: &[Cut] = &[
     |model| model.files.iter_mut().any(|file| take(&mut file.exports).len() + take(&mut file.deps).len() > 0),
     |model| model.symbols.pop().is_some(),
     drop_file,
-    |model| drop_line(model, |line| matches!(line, Statement::List { label: "also", .. })),
     |model| model.arch.iter_mut().any(|line| shorten_line(line, 90)),
     |model| drop_line(model, |line| matches!(line, Statement::Area { .. })),
     |model| drop_line(model, |line| matches!(line, Statement::List { is_spare: true, .. })),
@@ -45,6 +45,8 @@ pub(super) fn abridge(model: &mut DirectoryModel, side: Side) {
     if side == Side::Map {
         // The index has just given these, and the protocol.
         model.workflows.clear();
+        // The digest names these.
+        drop_line(model, |line| matches!(line, Statement::List { label: "also", .. }));
         room += artifact::PROTOCOL.len() + artifact::TRUST_BOUNDARY.len();
     }
     for cut in [INDEX_CUTS, MAP_CUTS][side as usize] {

@@ -13,7 +13,7 @@ use crate::{
 const HEADING: &str = "## source folders\n";
 const ROLE_CHARS: usize = 70;
 /// Only the weightiest folders are worth the room.
-const MAX_ROLES: usize = 20;
+const MAX_ROLES: usize = 12;
 /// Kept for the line that counts the folders left out.
 const REST_BYTES: usize = 30;
 
@@ -51,7 +51,14 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
         let name = path::name(&shown).to_owned();
         let parent = shown[..shown.len() - name.len()].to_owned();
         let is_plain = quote(&shown) == shown && !shown.contains(['{', '}']);
-        (weight > 0.0 && !is_tooling(path)).then_some(Entry { folder, weight, parent, name, is_plain, role: String::new() })
+        (weight > 0.0 && !is_tooling(path)).then_some(Entry {
+            folder,
+            weight,
+            parent,
+            name,
+            is_plain,
+            role: String::new(),
+        })
     };
     let mut entries: Vec<_> = maps.mapped().skip(1).filter_map(entry).collect();
     let all = entries.len();
@@ -69,8 +76,9 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     entries.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     for entry in entries.iter_mut().take(MAX_ROLES) {
         // A role that was pieced together from names says little that the path does not.
-        let is_told = maps.summaries.directory(&snapshot.folders[entry.folder].path, &snapshot.files).is_some()
-            || summary::has_telling_role(snapshot, entry.folder);
+        let is_told =
+            maps.summaries.directory(&snapshot.folders[entry.folder].path, &snapshot.files).is_some()
+                || summary::has_telling_role(snapshot, entry.folder);
         let role = text::shorten(maps.prose.role(entry.folder), ROLE_CHARS);
         // What the root pair says of a folder need not be said again.
         let is_new = !said.contains(role.trim_end_matches('…'));
@@ -84,10 +92,15 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     }
     let is_alone = |entry: &Entry| !entry.is_plain || !entry.role.is_empty();
     entries.sort_by_cached_key(|it| (path::depth(&it.parent), it.parent.clone(), is_alone(it), it.folder));
-    let lines = entries.chunk_by(|a, b| a.parent == b.parent && !is_alone(a) && !is_alone(b)).map(|run| match run {
-        [only] => only.line(),
-        _ => format!("- {}{{{}}}/\n", run[0].parent, run.iter().map(|it| &*it.name).collect::<Vec<_>>().join(",")),
-    });
+    let lines =
+        entries.chunk_by(|a, b| a.parent == b.parent && !is_alone(a) && !is_alone(b)).map(|run| match run {
+            [only] => only.line(),
+            _ => format!(
+                "- {}{{{}}}/\n",
+                run[0].parent,
+                run.iter().map(|it| &*it.name).collect::<Vec<_>>().join(",")
+            ),
+        });
     let rest = (entries.len() < all).then(|| format!("- … and {} smaller\n", all - entries.len()));
     [HEADING.to_owned()].into_iter().chain(lines).chain(rest).collect()
 }

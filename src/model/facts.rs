@@ -16,6 +16,8 @@ pub struct FileFacts {
     pub language: Option<Language>,
     /// The first sentence of the file's own doc comment, or of a document's text.
     pub doc: String,
+    /// The first few sentences of a README that describe something.
+    pub intro: Vec<String>,
     /// A document's title.
     pub title: String,
     /// A document's headings, or the key names of a config or data file. Never values.
@@ -46,6 +48,8 @@ pub struct FileFacts {
     pub findings: Vec<Finding>,
     /// The names of its first models.
     pub models: Vec<Name>,
+    /// What it says of how imports are found, if it is no manifest: a bundler's config, `go.work`, `pytest.ini`.
+    pub import_config: Option<Box<Manifest>>,
     /// Why it was not read in full. [`Outline::losses`] says where, unless it is the whole file.
     pub flaw: Option<Flaw>,
     /// The start of a file that we cannot parse, without its values: what a model is shown of it.
@@ -153,6 +157,8 @@ pub struct Import {
     pub is_glob: bool,
     /// Whether other files can import from this one what it brings in.
     pub is_reexport: bool,
+    /// Whether `source` is a pattern of paths, as with `import.meta.glob`. One that starts with `!` leaves files out.
+    pub is_pattern: bool,
 }
 
 /// One name taken from a module.

@@ -94,6 +94,7 @@ at_hand! {
     manifest: Option<Box<Manifest>>,
     setup_brief: Option<SetupBrief>,
     findings: Vec<Finding>,
+    import_config: Option<Box<Manifest>>,
 }
 
 /// A value that is decoded each time that it is used, and that stays in the cache meanwhile if it came from there.
@@ -147,6 +148,7 @@ impl Brief {
                 hash: xxhash_rust::xxh3::xxh3_64(&encode(setup)),
             }),
             findings: facts.findings.clone(),
+            import_config: facts.import_config.clone(),
         }
     }
 }

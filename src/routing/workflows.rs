@@ -6,7 +6,9 @@ use crate::{
     model::{FileId, FileKind, Workflow},
     snapshot::Snapshot,
     stack::Duty,
-    summary::{Area, build_files, entry_points, homes, is_collection, is_vague, leading_file, stated_role, top_files},
+    summary::{
+        Area, build_files, entry_points, homes, is_collection, is_vague, leading_file, stated_role, top_files,
+    },
     text::{self, path},
 };
 

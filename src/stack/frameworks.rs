@@ -122,7 +122,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "Axum": "axum", "Actix Web": "actix-web", "Rocket": "rocket", "warp": "warp", "Poem": "poem", "Salvo": "salvo",
         "tonic": "tonic", "Tauri": "tauri", "Leptos": "leptos", "Yew": "yew", "Dioxus": "dioxus", "Bevy": "bevy",
         "iced": "iced", "egui": "egui eframe", "GTK": "gtk gtk4", "Slint": "slint", "GPUI": "gpui",
-        "Ratatui": "ratatui tui", "tower-lsp": "tower-lsp*", "Tokio": "tokio", "hyper": "hyper",
+        "Ratatui": "ratatui", "tower-lsp": "tower-lsp*", "Tokio": "tokio", "hyper": "hyper",
         "clap": "clap structopt", "PyO3": "pyo3", "napi-rs": "napi", "wasm-bindgen": "wasm-bindgen",
         "flutter_rust_bridge": "flutter-rust-bridge", "Embassy": "embassy-executor",
     }
@@ -208,7 +208,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
     }
     Dotnet Library {
         "MediatR": "mediatr", "ReactiveUI": "reactiveui*", "MVVM Toolkit": "communitytoolkit.mvvm",
-        "SkiaSharp": "skiasharp", "Serilog": "serilog*",
+        "SkiaSharp": "skiasharp", "Serilog": "serilog serilog.*",
     }
     Dotnet Test { "xUnit": "xunit*", "NUnit": "nunit", "MSTest": "mstest*", }
     Php App {

@@ -23,3 +23,27 @@ pub enum Platform {
     Julia,
     R,
 }
+
+impl Platform {
+    /// Whether its packages are written in the language with this `label`.
+    pub fn speaks(self, label: &str) -> bool {
+        let labels: &[&str] = match self {
+            Self::Node => &["TypeScript", "JavaScript", "Vue", "Svelte", "Astro"],
+            Self::Python => &["Python"],
+            Self::Rust => &["Rust"],
+            Self::Go => &["Go"],
+            Self::Jvm => &["Java", "Kotlin", "Scala", "Groovy", "Clojure"],
+            Self::Dotnet => &["C#", "F#", "Visual Basic"],
+            Self::Php => &["PHP"],
+            Self::Ruby => &["Ruby"],
+            Self::Dart => &["Dart"],
+            Self::Elixir => &["Elixir"],
+            Self::Swift => &["Swift", "Objective-C"],
+            Self::Native => &["C", "C++", "Zig"],
+            Self::Haskell => &["Haskell"],
+            Self::Julia => &["Julia"],
+            Self::R => &["R"],
+        };
+        labels.contains(&label)
+    }
+}

@@ -55,7 +55,7 @@ pub struct Sign {
     pub words: &'static str,
     /// What is counted.
     pub mark: Mark,
-    /// A framework that this proves, and that no manifest would list.
+    /// A framework that this proves, where a manifest may not list it.
     pub framework: &'static str,
 }
 
@@ -64,7 +64,8 @@ row_id!(
     SignId: Sign in SIGNS
 );
 
-const BLANK: Sign = Sign { duty: Route, noun: "", extensions: "", places: "", words: "", mark: Whole, framework: "" };
+const BLANK: Sign =
+    Sign { duty: Route, noun: "", extensions: "", places: "", words: "", mark: Whole, framework: "" };
 
 macro_rules! signs {
     ($($duty:ident $noun:literal $extensions:tt { $($field:ident: $value:expr),* })*) => {
@@ -87,16 +88,18 @@ static SIGNS: &[Sign] = signs! {
     Route "HTTP route" JS { places: "*/server/api/* */server/routes/*", words: "defineEventHandler" }
     Route "tRPC procedure" JS { words: "trpc TRPC Procedure", mark: Each(r"^\s+\w+: \w*[pP]rocedure\b") }
 
-    Handler "controller" "rb ex php" { places: "*_controller.* */Controller/* */Controllers/*" }
-    Handler "Django view" "py" { places: "*/views.py */views/* */viewsets.py", words: "django rest_framework" }
+    Handler "controller" "rb ex php scala" { places: "*_controller.* */controller/* */controllers/*" }
+    Handler "Django view" "py" { places: "*/views.py */views/* */viewsets.py", words: "django rest_framework", mark: Each(r"^class \w+\(.*View|^(?:async )?def \w+\(\s*request\b") }
     Handler "request handler" "py" { words: "tornado http.server", mark: Each(r"^class \w+\(.*RequestHandler\)") }
     Handler "GraphQL resolver" JS { words: "graphql", mark: Each(r"^\s*@(?:Query|Mutation)\(|^\s+(?:Query|Mutation): \{") }
     Handler "GraphQL resolver" "go rb py" { places: "*.resolvers.go */graphql/*mutations/* */graphql/*resolvers*" }
     Handler "IPC handler" JS { words: "ipcMain", mark: Each(r"ipcMain\.(?:handle|on)\(") }
     Handler "Tauri command" "rs" { words: "tauri", mark: Each(r"^\s*#\[tauri::command") }
     Handler "HTTP handler" "go" {
-        words: "net/http gin-gonic labstack gofiber",
-        mark: Each(r"^func .*\((?:\w+ http\.ResponseWriter, \w+ \*http\.Request|\w+ (?:\*gin\.Context|\*?echo\.Context|\*?fiber\.Ctx))\)")
+        words: "gin-gonic labstack gofiber", mark: Each(r"^func .*\(\w+ \*?(?:gin\.Context|echo\.Context|fiber\.Ctx)\)")
+    }
+    Handler "HTTP handler" "go" {
+        words: "net/http", mark: Each(r"^func .*\(\w+ http\.ResponseWriter, \w+ \*http\.Request\)"), framework: "net/http"
     }
     Handler "HTTP handler" "rs" { words: "hyper::", mark: Each(r"\bservice_fn\(") }
     Handler "Kubernetes reconciler" "go" { words: "controller-runtime", mark: Each(r"^func \(.*\) Reconcile\(") }
@@ -107,7 +110,8 @@ static SIGNS: &[Sign] = signs! {
     Page "page" "tsx jsx vue astro" { places: "*/pages/* */app/routes/*" }
     Page "page" "razor cshtml" { words: "@page" }
     Page "client route" JS {
-        words: "react-router vue-router @angular/router", mark: Each(r#"<\w*Route\b[^>]*\bpath=|\bpath: ['"`]"#)
+        places: "*rout* */app.* */main.*", words: "react-router vue-router @angular/router",
+        mark: Each(r#"<\w*Route\b[^>]*\bpath=|\bpath: ['"`]"#)
     }
     Page "client route" JS { words: "createFileRoute" }
     Page "client route" "dart" { words: "go_router auto_route", mark: Each(r"\b(?:Go|Auto)Route\(") }
@@ -145,7 +149,7 @@ static SIGNS: &[Sign] = signs! {
 
     Migration "migration" "sql py rb php ts js mjs cjs exs go rs cs java kt xml" {
         places: "*/migrations/* */db/migrate/* */db/migration/* */alembic/versions/* */db/changelog/* */changelogs/*.xml \
-                 */drizzle/*.sql *.up.sql */migrations.go"
+                 */drizzle/*.sql *.up.sql *migrations.go *migrations.kt"
     }
 
     Model "Django model" "py" {
@@ -161,7 +165,7 @@ static SIGNS: &[Sign] = signs! {
     Model "ORM model" "rb" { words: "Mongoid::Document Sequel::Model" }
     Model "Eloquent model" "php" { words: "Eloquent", mark: Each(r"^(?:final )?class (\w+) extends (?:\w*Model|Authenticatable|Pivot|Entity)\b") }
     Model "Doctrine entity" "php" { words: "Doctrine\\ORM", mark: Each(r"(?:#\[|@)(?:ORM\\)?Entity\b") }
-    Model "Room entity" JVM { words: "androidx.room", mark: Each(r"^@Entity\b") }
+    Model "Room entity" JVM { words: "androidx.room", mark: Each(r"^@Entity\b"), framework: "Room" }
     Model "JPA entity" JVM { words: ".persistence.", mark: Each(r"^@Entity\b") }
     Model "entity" JVM {
         words: "springframework.data mybatisplus exposed", mark: Each(r"^@(?:Document|Table|TableName)\b|^object (\w+) ?: \w*Table\(")
@@ -199,12 +203,13 @@ static SIGNS: &[Sign] = signs! {
 
     Component "React hook" JS { places: "*/use*", mark: Each(r"^export (?:default )?(?:function|const) use[A-Z]") }
     Component "Angular component" "ts" { words: "@angular/core", mark: Each(r"^@Component\(") }
-    Component "React component" "tsx jsx" { words: "react React next/" }
-    Component "component" "tsx jsx astro razor" {}
+    Component "React component" "tsx jsx js" { words: "react React next/", mark: Each(CAPITALISED) }
+    Component "component" "tsx jsx" { mark: Each(CAPITALISED) }
+    Component "component" "astro razor" {}
     Component "Vue component" "vue" {}
     Component "Svelte component" "svelte" {}
     Component "Flutter widget" "dart" { words: "flutter", mark: Each(r"^class \w+ extends \w*Widget\b") }
-    Component "Compose view" "kt" { words: "androidx.compose", mark: Each(r"^@Composable\b") }
+    Component "Compose view" "kt" { words: "androidx.compose", mark: Each(r"^@Composable\b"), framework: "Jetpack Compose" }
     Component "SwiftUI view" "swift" { words: "SwiftUI", mark: Each(r"struct \w+.*: View\b"), framework: "SwiftUI" }
     Component "UIKit view" "swift" { words: "UIKit", mark: Each(r"class \w+ ?: UI\w*(?:View|Controller|Cell)\b"), framework: "UIKit" }
     Component "AppKit view" "swift" { words: "AppKit Cocoa", mark: Each(r"class \w+ ?: NS\w*(?:View|Controller)\b"), framework: "AppKit" }
@@ -214,4 +219,6 @@ static SIGNS: &[Sign] = signs! {
     Component "Qt widget" "h hpp" { words: "Q_OBJECT", mark: Each(r": public Q(?:Widget|Dialog|MainWindow)\b"), framework: "Qt" }
 };
 
-const SQL_TABLE: &str = r#"(?:CREATE TABLE|create table) (?:IF NOT EXISTS |if not exists )?(?:\w+\.)?["`\[]?(\w+)["`\]]?\s*\("#;
+const CAPITALISED: &str = r"^(?:export )?(?:default )?(?:function [A-Z]|class \w+ extends \S*Component|const [A-Z][a-z]\w*(?:: .*)? = (?:\(|\S*(?:memo|forwardRef|observer)))";
+/// Not in a comment.
+const SQL_TABLE: &str = r#"^[^*/#\n]*(?:CREATE TABLE|create table) (?:IF NOT EXISTS |if not exists )?(?:\w+\.)?["`\[]?(\w+)["`\]]?\s*\("#;

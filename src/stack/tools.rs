@@ -104,7 +104,8 @@ macro_rules! tools {
     };
 }
 
-const PYTHON: &str = "pyproject.toml setup.py setup.cfg requirements*.txt Pipfile pytest.ini tox.ini manage.py";
+const PYTHON: &str =
+    "pyproject.toml setup.py setup.cfg requirements*.txt Pipfile pytest.ini tox.ini manage.py";
 const GRADLE: &str = "build.gradle build.gradle.kts settings.gradle settings.gradle.kts";
 const DOTNET: &str = "*.sln *.slnx *.csproj *.fsproj";
 const CARGO_FLAGS: &str = "--workspace --all --all-features --no-default-features --features= --exclude=";
@@ -125,7 +126,7 @@ static TOOLS: &[Tool] = tools! {
     }
 
     Python Test "pytest" {
-        programs: "pytest py.test", needs: PYTHON, keeps: "--pyargs=", narrowed: "FILE",
+        programs: "pytest py.test", needs: PYTHON, narrowed: "FILE",
         usual_with: "pytest pytest.ini conftest.py tests/conftest.py test/conftest.py"
     }
     Python Test "python manage.py test" {
@@ -133,6 +134,8 @@ static TOOLS: &[Tool] = tools! {
     }
     Python Test "python runtests.py" { programs: "runtests.py", needs: "runtests.py", usual_with: "*" }
     Python Test "python -m unittest discover" { programs: "unittest", needs: PYTHON, keeps: "-s= -t=" }
+    // It runs the tests of `unittest` too.
+    Python Test "pytest" { needs: PYTHON, usual_with: "tests/ test/", narrowed: "FILE" }
     Python Build "uv sync" { needs: "uv.lock", usual_with: "*" }
     Python Build "poetry install" { needs: "poetry.lock", usual_with: "*" }
     Python Build "pdm install" { needs: "pdm.lock", usual_with: "*" }
@@ -155,7 +158,8 @@ static TOOLS: &[Tool] = tools! {
 
     Jvm Test "gradle allTests" { needs: GRADLE, wrapper: "gradlew", usual_with: "Kotlin*Multiplatform" }
     Jvm Test "gradle test" {
-        programs: "gradle gradlew", verbs: "test", needs: GRADLE, wrapper: "gradlew", usual_with: "*"
+        programs: "gradle gradlew", verbs: "test", needs: GRADLE, wrapper: "gradlew", usual_with: "*",
+        narrowed: "--tests CLASS"
     }
     Jvm Test "gradle" {
         programs: "gradle gradlew", verbs: "test*UnitTest jvmTest* desktopTest* allTests* check*", needs: GRADLE,
@@ -190,7 +194,7 @@ static TOOLS: &[Tool] = tools! {
         programs: "rails", verbs: "test", needs: "Gemfile", wrapper: "bin/rails", usual_with: "config/application.rb",
         narrowed: "FILE"
     }
-    Ruby Test "bundle exec rake test" { programs: "rake", verbs: "test", needs: "Rakefile" }
+    Ruby Test "bundle exec rake test" { programs: "rake", verbs: "test", needs: "Rakefile", usual_with: "test/test_helper.rb test/helper.rb" }
     Ruby Build "bundle install" { needs: "Gemfile", usual_with: "*" }
 
     Dart Test "flutter test" { programs: "flutter", verbs: "test", needs: "pubspec.yaml", usual_with: "Flutter", narrowed: "FILE" }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{
-    is_tooling, own_code,
-    parts::{is_package, main_parts, manifests, setup},
+    distinct, is_tooling, own_code,
+    parts::{is_aside, is_package, main_parts, manifests, setup},
 };
 use crate::{
     graph::{FolderId, step},
@@ -25,10 +25,10 @@ const MAX_LOOSE_SCRIPTS: usize = 2;
 
 /// Where a package starts by custom, programs first. `NAME` stands for the package's own name.
 const USUAL_ENTRY_POINTS: &str = "\
-    src/main.rs main.go cmd/NAME/main.go manage.py src/manage.py main.py app.py app/main.py NAME/__main__.py \
+    src/main.rs main.go cmd/NAME/main.go manage.py src/manage.py app/manage.py backend/manage.py main.py app.py app/main.py NAME/__main__.py \
     src/NAME/__main__.py lib/main.dart Program.cs App.xaml.cs App.axaml.cs config/application.rb config.ru \
     public/index.php artisan lib/NAME/application.ex src/main.c src/main.cpp src/main.zig app/Main.hs main.tf \
-    src/main.ts src/main.tsx src/main.js src/main.jsx src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
+    source/main.ts source/index.ts src/main.ts src/main.tsx src/main.js src/main.jsx src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
     src/app/layout.tsx pages/_app.tsx src/pages/_app.tsx app/root.tsx app.vue server.js server.ts src/server.ts app.js \
     index.js index.ts index.tsx src/index.ts src/index.tsx src/index.js src/index.jsx index.php \
     src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl";
@@ -39,17 +39,23 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let mut found = declared(snapshot, id);
     // A root's manifest often speaks for one part only, or for its tooling.
     if id == 0 {
-        let of_parts = main_parts(snapshot).into_iter().filter_map(|part| entry_points(snapshot, part).first().copied());
-        let (programs, libraries): (Vec<_>, Vec<_>) = of_parts.partition(|&file| is_named_as_start(&snapshot.files[file].path));
+        let of_parts =
+            main_parts(snapshot).into_iter().filter_map(|part| entry_points(snapshot, part).first().copied());
+        let (programs, libraries): (Vec<_>, Vec<_>) =
+            of_parts.partition(|&file| is_named_as_start(&snapshot.files[file].path));
         found.extend(programs);
-        found.extend(discovered(snapshot, id).into_iter().filter(|&file| !is_script(&snapshot.files[file])).take(MAX_LOOSE_SCRIPTS));
+        found.extend(
+            discovered(snapshot, id)
+                .into_iter()
+                .filter(|&file| !is_script(&snapshot.files[file]))
+                .take(MAX_LOOSE_SCRIPTS),
+        );
         found.extend(libraries.into_iter().take(if found.is_empty() { MAX_ENTRY_POINTS } else { 0 }));
     }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
         found = discovered(snapshot, id);
     }
-    let mut seen = rustc_hash::FxHashSet::default();
-    found.retain(|&file| seen.insert(file));
+    found = distinct(found);
     found.truncate(MAX_ENTRY_POINTS);
     found
 }
@@ -60,29 +66,55 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     }
     let packages = manifests(snapshot, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
     let packages: Vec<_> = packages.collect();
-    let named = packages.iter().map(|manifest| path::name(&manifest.name)).chain([path::name(&snapshot.folders[id].path)]);
+    let named = packages
+        .iter()
+        .map(|manifest| path::name(&manifest.name))
+        .chain([path::name(&snapshot.folders[id].path)]);
     let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
     // Where no manifest gives a name, the one folder in `lib` does.
     let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
-    let names: Vec<_> = named.chain(in_lib.take(1).map(|&it| path::name(&snapshot.folders[it].path))).map(|name| name.replace('-', "_").to_lowercase()).collect();
-    let usual = USUAL_ENTRY_POINTS.split_ascii_whitespace().flat_map(|entry| names.iter().map(|name| entry.replace("NAME", name)));
-    let starts = snapshot.files_in(id).filter(|file| fits(&file.path, "*package.json *index.html")).filter_map(setup).flat_map(|setup| &setup.starts);
-    let entries = starts.chain(packages.iter().flat_map(|manifest| &manifest.entry_points)).cloned().chain(usual);
-    let mut found = Vec::new();
-    for file in entries.filter_map(|entry| locate(snapshot, &snapshot.folders[id].path, &entry)) {
-        if snapshot.files[file].kind == FileKind::Source && !found.contains(&file) {
-            found.push(file);
-        }
-    }
-    // Typings show what a package offers, but nothing runs there.
-    found.sort_by_key(|&file| snapshot.files[file].path.ends_with(".d.ts"));
-    found
+    let names: Vec<_> = named
+        .chain(in_lib.take(1).map(|&it| path::name(&snapshot.folders[it].path)))
+        .map(|name| name.replace('-', "_").to_lowercase())
+        .collect();
+    let usual = USUAL_ENTRY_POINTS
+        .split_ascii_whitespace()
+        .flat_map(|entry| names.iter().map(|name| entry.replace("NAME", name)));
+    let starts = snapshot
+        .files_in(id)
+        .filter(|file| fits(&file.path, "*package.json *index.html"))
+        .filter_map(setup)
+        .flat_map(|setup| &setup.starts);
+    // Of many programs, the first few leave room for the library.
+    let of_manifests = packages
+        .iter()
+        .flat_map(|manifest| &manifest.entry_points)
+        .filter(|entry| !fits(entry, "*.d.ts *.d.mts *.d.cts"));
+    let directory = &snapshot.folders[id].path;
+    let located = |entry: &String| {
+        locate(snapshot, directory, entry).filter(|&file| !is_tooling(&snapshot.files[file].path, directory))
+    };
+    let entries = starts
+        .chain(of_manifests)
+        .filter_map(located)
+        .take(MAX_ENTRY_POINTS - 1)
+        .chain(usual.filter_map(|entry| located(&entry)));
+    distinct(entries.filter(|&file| snapshot.files[file].kind == FileKind::Source))
 }
 
 fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let folder = &snapshot.folders[id];
     let is_own_code = own_code(snapshot, id);
-    let is_fit = |&file: &FileId| !is_tooling(&snapshot.files[file].path, &folder.path) && is_own_code(file);
+    let is_fit = |&file: &FileId| {
+        let path = &snapshot.files[file].path;
+        let is_helper =
+            |part: &str| fits(part, "gen gen-* gen_* *generator* generate* tools *example* *_test");
+        let inside = path::strip(path, &folder.path).unwrap_or(path);
+        // In a path of packages, `example` is part of a domain.
+        !inside.split('/').filter(|part| *part != "example").any(is_helper)
+            && snapshot.folder(path::parent(path)).is_some_and(|it| !is_aside(snapshot, it, id))
+            && is_own_code(file)
+    };
     let is_program = |&file: &FileId| {
         let file = &snapshot.files[file];
         let is_android_start = || {
@@ -91,7 +123,9 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
                 || file.path.ends_with("/MainActivity.java")
         };
         file.kind == FileKind::Source
-            && (file.facts.is_entry_point || is_android_start() || fits(path::name(&file.path), "Program.cs *AppDelegate.swift"))
+            && (file.facts.is_entry_point
+                || is_android_start()
+                || fits(path::name(&file.path), "Program.cs *AppDelegate.swift"))
             && path::name(&file.path) != "build.rs"
     };
     let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(snapshot, id));
@@ -107,8 +141,7 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     }
     found.sort_by_cached_key(|&file| {
         let (path, reach) = (&snapshot.files[file].path, step(snapshot.graph.dependencies[file].len()));
-        let is_generator = path.split('/').any(|part| part.starts_with("gen-") || part.starts_with("gen_"));
-        let is_for_users = !is_generator && path.split('/').any(|part| matches!(part, "cli" | "cmd"));
+        let is_for_users = path.split('/').any(|part| matches!(part, "cli" | "cmd"));
         let score = reach / IMPORT_STEPS_PER_POINT
             + u8::from(is_named_as_start(path)) * START_NAME_BONUS
             + u8::from(is_for_users) * COMMAND_FOLDER_BONUS

@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Prose, entry_points, join_words,
+    Prose, distinct, entry_points, join_words,
     parts::{is_package, languages, main_parts, manifests, platforms, stack, upwards},
     places, role,
 };
 use crate::{
     graph::{FolderId, step},
+    language::fits,
     model::{FileKind, Statement},
     snapshot::Snapshot,
     text::{self, path},
@@ -38,10 +39,13 @@ pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<State
     }
     let own_platforms = platforms(snapshot, id);
     let mut members = if id == 0 { main_parts(snapshot) } else { Vec::new() };
-    members.retain(|&part| own_platforms.is_empty() || platforms(snapshot, part).iter().any(|it| own_platforms.contains(it)));
+    members.retain(|&part| {
+        own_platforms.is_empty() || platforms(snapshot, part).iter().any(|it| own_platforms.contains(it))
+    });
+    members.retain(|&part| !fits(path::name(&snapshot.folders[part].path), "site website www doc*"));
     let stack = stack(snapshot, id, &members);
     let offers = prose.commands.of(snapshot, id, id);
-    let about = role::second_opinion(snapshot, prose.role(0)).filter(|_| id == 0);
+    let about = (id == 0).then(|| role::second_opinion(snapshot, prose.role(0))).flatten();
     let nature = vec![
         ("about", about.into_iter().collect()),
         identity(snapshot, id),
@@ -64,7 +68,8 @@ pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<State
 pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
     let all = main_parts(snapshot);
     // The first part of each platform has commands that no other shows.
-    let is_like_earlier = |at: usize| all[..at].iter().any(|&it| platforms(snapshot, it) == platforms(snapshot, all[at]));
+    let is_like_earlier =
+        |at: usize| all[..at].iter().any(|&it| platforms(snapshot, it) == platforms(snapshot, all[at]));
     let mut shown: Vec<_> = (0..all.len()).collect();
     shown.sort_by_cached_key(|&at| is_like_earlier(at));
     let line = |at: usize| {
@@ -73,7 +78,10 @@ pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
         let languages = languages(snapshot, part).into_iter().map(String::from);
         let is_member = platforms(snapshot, part).iter().all(|it| platforms(snapshot, 0).contains(it));
         let mut lists = vec![
-            ("built with", languages.chain(first(stack(snapshot, part, &[]).built_with, PART_FRAMEWORKS)).collect()),
+            (
+                "built with",
+                distinct(languages.chain(first(stack(snapshot, part, &[]).built_with, PART_FRAMEWORKS))),
+            ),
             ("starts at", first(entries(snapshot, part), 1)),
             ("leans on", neighbours(snapshot, part, &all)),
             ("build", first(offers.build, usize::from(!is_member || !is_like_earlier(at)))),
@@ -81,7 +89,11 @@ pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
         ];
         lists.retain(|(_, items)| !items.is_empty());
         let role = text::shorten(prose.role(part), PART_ROLE_CHARS).into_owned();
-        Statement::Part { path: text::quote(&format!("{}/", snapshot.folders[part].path)).into_owned(), role, lists }
+        Statement::Part {
+            path: text::quote(&format!("{}/", snapshot.folders[part].path)).into_owned(),
+            role,
+            lists,
+        }
     };
     first(shown, MAX_PARTS).into_iter().map(line).collect()
 }
@@ -92,7 +104,10 @@ fn first<T>(mut items: Vec<T>, count: usize) -> Vec<T> {
 }
 
 fn entries(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
-    entry_points(snapshot, id).into_iter().map(|file| text::quote(&snapshot.files[file].path).into_owned()).collect()
+    entry_points(snapshot, id)
+        .into_iter()
+        .map(|file| text::quote(&snapshot.files[file].path).into_owned())
+        .collect()
 }
 
 /// The package's name and its main languages.
@@ -101,9 +116,10 @@ fn identity(snapshot: &Snapshot, id: FolderId) -> List {
     let name = names.min_by_key(|manifest| (manifest.is_private, manifest.description.is_empty()));
     let languages = Some(join_words(&languages(snapshot, id), false)).filter(|words| !words.is_empty());
     match name {
-        Some(manifest) => {
-            ("package", [manifest.name.clone()].into_iter().chain(languages.map(|it| format!("in {it}"))).collect())
-        }
+        Some(manifest) => (
+            "package",
+            [manifest.name.clone()].into_iter().chain(languages.map(|it| format!("in {it}"))).collect(),
+        ),
         None => ("written in", languages.into_iter().collect()),
     }
 }
@@ -113,7 +129,9 @@ fn neighbours(snapshot: &Snapshot, part: FolderId, parts: &[FolderId]) -> Vec<St
     let own = snapshot.folders[part].subtree.clone();
     let mut sums = FxHashMap::<_, usize>::default();
     for &(target, count) in snapshot.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on) {
-        if let Some(other) = upwards(snapshot, target).find(|it| parts.contains(it)).filter(|_| !own.contains(&target)) {
+        if let Some(other) =
+            upwards(snapshot, target).find(|it| parts.contains(it)).filter(|_| !own.contains(&target))
+        {
             *sums.entry(other).or_default() += count;
         }
     }
@@ -121,5 +139,8 @@ fn neighbours(snapshot: &Snapshot, part: FolderId, parts: &[FolderId]) -> Vec<St
     ranked.sort_unstable();
     let mut others: Vec<_> = first(ranked, PART_NEIGHBOURS).into_iter().map(|(_, other)| other).collect();
     others.sort_unstable();
-    others.into_iter().map(|other| text::quote(path::name(&snapshot.folders[other].path)).into_owned()).collect()
+    others
+        .into_iter()
+        .map(|other| text::quote(path::name(&snapshot.folders[other].path)).into_owned())
+        .collect()
 }

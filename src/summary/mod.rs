@@ -27,7 +27,7 @@ pub use rank::{code_lines, file_rank, is_filler, is_likely, main_definitions, ow
 pub use role::{is_telling as has_telling_role, stated as stated_role};
 
 use crate::{graph::FolderId, model::FileId, snapshot::Snapshot, summarizer::Summaries, text::path};
-use wording::{join_words, only_repeats, without_preamble};
+use wording::{distinct, join_words, only_repeats, without_preamble};
 
 /// Every file's purpose and every folder's role, each made when it is first asked for. A model's text takes the place
 /// of derived text where there is some.
@@ -47,7 +47,13 @@ impl Prose {
         roles: impl Iterator<Item = Option<String>>,
     ) -> Self {
         let roles = roles.map(|role| role.map_or_else(OnceLock::new, OnceLock::from)).collect();
-        Self { purposes: vec![OnceLock::new(); snapshot.files.len()], roles, snapshot, summaries, commands: Default::default() }
+        Self {
+            purposes: vec![OnceLock::new(); snapshot.files.len()],
+            roles,
+            snapshot,
+            summaries,
+            commands: Default::default(),
+        }
     }
 
     /// Empty where there is nothing worth saying.
@@ -100,23 +106,8 @@ pub fn is_vague(name: &str) -> bool {
 pub fn is_tooling(path: &str, directory: &str) -> bool {
     let inside = path::strip(path, directory).unwrap_or(path);
     let top = inside.split('/').next().unwrap_or_default();
-    top.starts_with('.')
-        || matches!(
-            top,
-            "scripts"
-                | "script"
-                | "ci"
-                | "hack"
-                | "build"
-                | "tooling"
-                | "devtools"
-                | "tools"
-                | "misc"
-                | "mock"
-                | "buildscripts"
-                | "buildSrc"
-                | "fastlane"
-                | "xtask"
-| "build-logic"
-        )
+    top.starts_with('.') || TOOLING.split_ascii_whitespace().any(|name| name == top)
 }
+
+const TOOLING: &str = "scripts script ci hack build tooling devtools tools misc mock buildscripts buildSrc build-logic \
+    fastlane xtask installer packaging docker integration";

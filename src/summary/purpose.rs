@@ -1,6 +1,8 @@
 //! A file's purpose, from its own words if it has any and else from its main symbols.
 
-use super::{evidence, is_filler, join_words, main_definitions, only_repeats, rank::is_readme, without_preamble};
+use super::{
+    evidence, is_filler, join_words, main_definitions, only_repeats, rank::is_readme, without_preamble,
+};
 use crate::{
     discover,
     language::{self, StandardDocument, standard_document},
@@ -86,11 +88,9 @@ fn from_symbols(snapshot: &Snapshot, id: FileId, kind: FileKind) -> Option<Strin
     }
     // The helpers of a file that is about its default export do not say what it is for.
     if names.is_empty() && snapshot.files[id].facts.definitions.iter().all(|it| !it.is_default) {
-        let private = snapshot.files[id]
-            .facts
-            .definitions
-            .iter()
-            .filter(|definition| !definition.exported && !definition.kind.is_value() && !is_filler(&definition.name));
+        let private = snapshot.files[id].facts.definitions.iter().filter(|definition| {
+            !definition.exported && !definition.kind.is_value() && !is_filler(&definition.name)
+        });
         names = private.take(NAMED + 1).map(|definition| definition.name.as_str()).collect();
     }
     if let [only] = names[..]

@@ -5,7 +5,7 @@ use std::{cell::OnceCell, cmp::Reverse};
 use crate::{
     graph::{FolderId, step},
     language::{self, Class, StandardDocument, standard_document},
-    model::{Definition, Ecosystem, File, FileId, FileKind, Language},
+    model::{Definition, Ecosystem, File, FileId, FileKind, Language, SymbolKind},
     snapshot::Snapshot,
     text::path,
 };
@@ -69,8 +69,11 @@ pub fn main_definitions(
     let mut ranked = Vec::new();
     for file in files {
         let (facts, users) = (&snapshot.files[file].facts, snapshot.graph.name_users(file));
-        for (position, definition) in
-            facts.definitions.iter().enumerate().filter(|(_, it)| it.exported && !is_filler(&it.name))
+        for (position, definition) in facts
+            .definitions
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.exported && it.kind != SymbolKind::Route && !is_filler(&it.name))
         {
             let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
@@ -128,7 +131,11 @@ pub fn own_code(snapshot: &Snapshot, folder: FolderId) -> impl Fn(FileId) -> boo
 pub fn code_lines(file: &File) -> usize {
     const MAX_MARKUP_LINES: usize = 400;
     const MARKUP_LINES_PER_CODE_LINE: usize = 3;
-    let lines = file.facts.lines as usize;
+    // Qt's translations are XML in `.ts` files.
+    let is_misnamed = file.facts.language == Some(Language::TypeScript)
+        && file.facts.flaw.is_some()
+        && !file.facts.has_definitions;
+    let lines = if is_misnamed { 0 } else { file.facts.lines as usize };
     let is_markup = matches!(language::class_of(&file.path), Some(Class::Template | Class::Markup));
     if is_markup { lines.min(MAX_MARKUP_LINES).div_ceil(MARKUP_LINES_PER_CODE_LINE) } else { lines }
 }

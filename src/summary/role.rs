@@ -55,7 +55,12 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
         while let Some(inner) = code_home(snapshot, described) {
             described = inner;
         }
-        evidence::role(snapshot, described).unwrap_or_else(|| from_holdings(snapshot, described))
+        let role = evidence::role(snapshot, described).unwrap_or_else(|| from_holdings(snapshot, described));
+        // Only the names of folders need to be told where they start from.
+        if !role.ends_with("/.") {
+            described = id;
+        }
+        role
     });
     let below = path::strip(&snapshot.folders[described].path, &folder.path).unwrap_or_default();
     let below = match below.split_once('/') {
@@ -67,28 +72,73 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
     text::shorten(&role, MAX_CHARS).into_owned()
 }
 
-/// What the root's README or manifest says of the project besides its `role`, if that adds to it.
+/// What the root's README and manifests say of the project besides its `role`, if that is terse.
 pub(super) fn second_opinion(snapshot: &Snapshot, role: &str) -> Option<String> {
+    const AMPLE_WORDS: usize = 14;
     const NEW_WORDS: usize = 3;
-    let known = text::split_words(role);
-    let adds = |text: &&String| text::split_words(text).iter().filter(|word| word.len() > 3 && !known.contains(word)).count() >= NEW_WORDS;
-    let pitches = snapshot.files_in(0).filter(|file| is_readme(file)).map(|file| &file.facts.doc);
-    pitches.chain(snapshot.files_in(0).filter_map(description)).find(adds).cloned()
+    const ABOUT_CHARS: usize = 240;
+    let mut known = text::split_words(role);
+    if known.len() >= AMPLE_WORDS {
+        return None;
+    }
+    let mut about = String::new();
+    for sentence in snapshot.files_in(0).filter_map(description).chain(intro(snapshot)) {
+        let words = text::split_words(sentence);
+        let adds = words.iter().filter(|word| word.len() > 3 && !known.contains(word)).count() >= NEW_WORDS;
+        if adds && about.len() + sentence.len() <= ABOUT_CHARS {
+            about.extend([
+                sentence.as_str(),
+                if sentence.ends_with(char::is_alphanumeric) { ". " } else { " " },
+            ]);
+            known.extend(words);
+        }
+    }
+    (!about.is_empty()).then(|| about.trim_end().to_owned())
+}
+
+fn intro(snapshot: &Snapshot) -> impl Iterator<Item = &String> {
+    snapshot.files_in(0).filter(|file| is_readme(file)).take(1).flat_map(|file| &file.facts.intro)
+}
+
+/// Whether `sentence` has the form "Name is a …".
+fn defines(sentence: &str) -> bool {
+    const SUBJECT_WORDS: usize = 4;
+    let subject = [" is a ", " is an ", " is the "].iter().find_map(|verb| sentence.split_once(verb));
+    subject.is_some_and(|(it, _)| {
+        it.split(' ').count() <= SUBJECT_WORDS && !language::fits(it, "it there here that")
+    })
 }
 
 /// What the project's authors say that it is, wherever they say so, or else what it is made with.
 fn of_project(snapshot: &Snapshot) -> Option<String> {
     let elsewhere = || {
-        let readmes = [".github", "docs"].into_iter().filter_map(|it| snapshot.folder(it)).flat_map(|it| snapshot.files_in(it));
-        let pitch = readmes.filter(|file| is_readme(file)).map(|file| &file.facts.doc).find(|doc| doc.contains(" is a"));
+        let readmes = [".github", "docs"]
+            .into_iter()
+            .filter_map(|it| snapshot.folder(it))
+            .flat_map(|it| snapshot.files_in(it));
+        let pitch = readmes
+            .filter(|file| is_readme(file))
+            .map(|file| &file.facts.doc)
+            .find(|doc| doc.contains(" is a"));
         pitch.cloned().or_else(|| stated(snapshot, *main_parts(snapshot).first()?))
     };
     let by_stack = || {
-        let (languages, frameworks) = (languages(snapshot, 0), stack(snapshot, 0, &main_parts(snapshot)).built_with);
+        let (languages, frameworks) =
+            (languages(snapshot, 0), stack(snapshot, 0, &main_parts(snapshot)).built_with);
         let frameworks = join_words(&frameworks[..frameworks.len().min(SYMBOLS_NAMED)], false);
-        (!languages.is_empty() && !frameworks.is_empty()).then(|| format!("A project in {}, built with {frameworks}.", join_words(&languages, false)))
+        (!languages.is_empty() && !frameworks.is_empty())
+            .then(|| format!("A project in {}, built with {frameworks}.", join_words(&languages, false)))
     };
-    stated(snapshot, 0).or_else(elsewhere).or_else(by_stack)
+    // A slogan gives way to a sentence that says what the thing is.
+    let is_described = |role: &String| {
+        let is_phrase = role.starts_with("A ")
+            || role.starts_with("An ")
+            || snapshot.files_in(0).filter_map(description).any(|it| it == role);
+        defines(role) || is_phrase && role.split(' ').count() > SLOGAN_WORDS
+    };
+    let stated = stated(snapshot, 0);
+    let defined = || intro(snapshot).find(|sentence| defines(sentence)).cloned();
+    stated.clone().filter(is_described).or_else(defined).or(stated).or_else(elsewhere).or_else(by_stack)
 }
 
 /// Whether the role of `id` says more than the names in it do.
@@ -145,13 +195,21 @@ pub fn stated(snapshot: &Snapshot, id: FolderId) -> Option<String> {
     let mut candidates = descriptions(id)
         .filter(|text| !is_outdone(text))
         .chain(package_docs.map(|file| &file.facts.doc).filter(|_| folder.parent.is_some()))
-        .chain(index_pages.clone().filter(|_| folder.kind() == FileKind::Docs).map(|file| &file.facts.title).filter(is_phrase))
+        .chain(
+            index_pages
+                .clone()
+                .filter(|_| folder.kind() == FileKind::Docs)
+                .map(|file| &file.facts.title)
+                .filter(is_phrase),
+        )
         .chain(readmes.clone().map(|file| &file.facts.doc))
         .chain(files.filter(|file| is_package_doc(file, name)).map(|file| &file.facts.doc))
         .chain(index_pages.flat_map(|file| [&file.facts.title, &file.facts.doc]).filter(is_phrase))
         .chain(readmes.clone().map(|file| &file.facts.title).filter(is_phrase))
         .chain(package.into_iter().flat_map(descriptions));
-    candidates.find(|text| !only_repeats(text, name) && (text.contains(' ') || !text.is_ascii())).map(|text| without_preamble(text))
+    candidates
+        .find(|text| !only_repeats(text, name) && (text.contains(' ') || !text.is_ascii()))
+        .map(|text| without_preamble(text))
 }
 
 /// How a manifest describes its package.
@@ -204,14 +262,21 @@ fn from_holdings(snapshot: &Snapshot, id: FolderId) -> String {
 fn from_source(snapshot: &Snapshot, id: FolderId) -> String {
     let folder = &snapshot.folders[id];
     let is_source = |&file: &usize| snapshot.files[file].kind == FileKind::Source;
-    let children = folder.children.iter().map(|&child| &snapshot.folders[child]).filter(|it| it.count(FileKind::Source) > 0);
+    let children = folder
+        .children
+        .iter()
+        .map(|&child| &snapshot.folders[child])
+        .filter(|it| it.count(FileKind::Source) > 0);
     let mut children: Vec<_> = children
-        .map(|child| (path::name(&child.path), size_weight(child.lines(FileKind::Source)) + step(child.users)))
+        .map(|child| {
+            (path::name(&child.path), size_weight(child.lines(FileKind::Source)) + step(child.users))
+        })
         .collect();
     let own = folder.files.iter().copied().filter(is_source).count();
     if children.len() > 1 && !OWN_CODE.is_exceeded(own, folder.count(FileKind::Source)) {
         children.sort_unstable_by_key(|&(name, weight)| (is_vague(name), Reverse(weight), name));
-        let mut names: Vec<_> = children.iter().take(PARTS_NAMED).map(|(name, _)| format!("{name}/")).collect();
+        let mut names: Vec<_> =
+            children.iter().take(PARTS_NAMED).map(|(name, _)| format!("{name}/")).collect();
         names.sort_unstable();
         let names = text::safe_line(&join_words(&names, false), MAX_CHARS);
         return format!("{} {names}.", if children.len() > PARTS_NAMED { "Mainly" } else { "Holds" });
@@ -219,8 +284,15 @@ fn from_source(snapshot: &Snapshot, id: FolderId) -> String {
     let files = top_files(snapshot, id, folder.subtree_files.clone().filter(is_source), FILES_READ);
     let mut symbols = main_definitions(snapshot, files, SYMBOLS_NAMED * 2);
     // A script's variables are no one else's business.
-    symbols.retain(|(file, found)| !found.kind.is_value() || snapshot.graph.name_users(*file).of(&found.name) > 0);
-    let mut names: Vec<_> = symbols.iter().map(|(_, found)| found.name.as_str()).filter(|name| *name != "main").take(SYMBOLS_NAMED).collect();
+    symbols.retain(|(file, found)| {
+        !found.kind.is_value() || snapshot.graph.name_users(*file).of(&found.name) > 0
+    });
+    let mut names: Vec<_> = symbols
+        .iter()
+        .map(|(_, found)| found.name.as_str())
+        .filter(|name| *name != "main")
+        .take(SYMBOLS_NAMED)
+        .collect();
     names.sort_unstable();
     if names.is_empty() { String::new() } else { format!("Defines {}.", join_words(&names, false)) }
 }

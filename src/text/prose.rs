@@ -14,7 +14,7 @@ static LEGAL: LazyLock<bytes::Regex> = LazyLock::new(|| {
         r"(?i-u)copyright\b.{0,40}(?:\d{4}|\(c\)|authors|contributors|inc\b|llc)|^copyright(?:ed)? *(?:[^a-z ]|(?-i:[A-Z])|by |the |and licen|$)|",
         r"\(c\) ?\d{4}|all rights reserved|spdx-[a-z-]+:|licen[cs]ed (?:under|as desc|to .{0,60}(?:under|agreement))|",
         r"under the .{0,40}licen[cs]e|^(?:the )?(?:mit|bsd|isc|apache|gnu)\b.{0,30}licen[cs]e|",
-        r"permission is hereby|permission to use, copy|is free software|free software foundation|",
+        r"permission is hereby|permission to use, copy|is free software[;:,.]|is free software (?:distributed|licensed|and|under)|free software foundation|",
         r"redistributions? (?:and use|of source|in binary)|without (?:any )?warrant(?:y|ies)(?:[;,.]| of | or )|\bas is.? basis|",
         r"is provided .{0,60}(?:[^a-z ]as is|(?-i:AS IS))|governed by .{0,60}licen[cs]e|(?-i:LICEN[CS]E)\S* file|(?:see|found in) the licen[cs]e file|",
         r"copy of the (?:gnu|licen)|this (?:file|source code form) is (?:part of|subject to)|the author of this software|",
@@ -23,7 +23,7 @@ static LEGAL: LazyLock<bytes::Regex> = LazyLock::new(|| {
         r"(?-i:DO NOT EDIT)|do not (?:edit|modify)(?: *$|[^a-z ]| -| this (?:file|code)| (?:it )?(?:by hand|manually|directly))|generated.{0,80}do not edit|",
         // What a project generator leaves in place of a description.
         r"^a description of this package|^a new (?:flutter|dart) |^demo project for spring boot|^add your description here|",
-        r"^these are supported funding|^the swift-tools-version|^this is the readme|^a starting point for dart"
+        r"^these are supported funding|^the swift-tools-version|^this is the readme|^a starting point for dart|^nest framework typescript starter"
     ))
     .expect("the pattern is valid")
 });

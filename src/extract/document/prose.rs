@@ -1,6 +1,6 @@
 //! Finds a document's title, its headings and the paragraph that introduces it.
 
-use std::{iter::Peekable, str::Lines};
+use std::{borrow::Cow, iter::Peekable, str::Lines};
 
 use super::description;
 use crate::{
@@ -14,6 +14,8 @@ const MAX_SCANNED_BYTES: usize = 256 << 10;
 const MAX_PARAGRAPH_BYTES: usize = 4000;
 /// A README may put a notice or two before its description. Other documents open with their subject or not at all.
 const README_TRIES: usize = 3;
+const INTRO_SENTENCES: usize = 5;
+const SENTENCES_A_PARAGRAPH: usize = 2;
 
 /// The markup of a document.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +30,8 @@ pub(super) enum Markup {
 pub(super) fn read(name: &str, source: &str, markup: Markup) -> FileFacts {
     let source = &source[..source.floor_char_boundary(MAX_SCANNED_BYTES)];
     let is_readme = standard_document(name) == Some(StandardDocument::Readme);
+    let source = if is_readme { without_sponsors(source) } else { source.into() };
+    let source = &*source;
     let tries = if is_readme { README_TRIES } else { 1 };
     let mut reader = Reader {
         facts: FileFacts::default(),
@@ -54,6 +58,15 @@ pub(super) fn read(name: &str, source: &str, markup: Markup) -> FileFacts {
     }
     reader.paragraph(&paragraph);
     reader.facts
+}
+
+/// A README that opens by thanking its sponsors, without the links that hold their slogans.
+fn without_sponsors(source: &str) -> Cow<'_, str> {
+    const OPENING_BYTES: usize = 300;
+    pattern!(THANKS = r"(?i-u)special thanks|sponsored by|supported by|our sponsors");
+    pattern!(LINK = r"(?s:<a [^>]*>.*?</a>)|(?m:^[# ]*\[[^\]\n]*\]\([^)\n]*\)(?:<br>)?$)");
+    let is_sponsored = THANKS.is_match(&source[..source.floor_char_boundary(OPENING_BYTES)]);
+    if is_sponsored { LINK.replace_all(source, "") } else { source.into() }
 }
 
 /// Whether an underlined title or a directive comes within the first few lines.
@@ -148,7 +161,10 @@ impl Reader {
 
     fn describe(&mut self, paragraph: &str) {
         let paragraph = paragraph.trim();
-        if !self.facts.doc.is_empty() || !self.in_introduction || self.tries == 0 || paragraph.is_empty() {
+        let needs_doc = self.facts.doc.is_empty() && self.tries > 0;
+        let needs_intro =
+            self.is_readme && self.facts.intro.len() < INTRO_SENTENCES && !self.needs_definition;
+        if !(needs_doc || needs_intro) || !self.in_introduction || paragraph.is_empty() {
             return;
         }
         let is_module_code = self.markup == Markup::Markdown
@@ -160,8 +176,16 @@ impl Reader {
         {
             return;
         }
+        if !description::has_text(paragraph) {
+            return;
+        }
+        if needs_intro {
+            let plain = description::plain(paragraph);
+            let sentences = plain.split_inclusive(". ").filter_map(description::sentence);
+            self.facts.intro.extend(sentences.take(SENTENCES_A_PARAGRAPH));
+        }
         // Licence text does not use up a try.
-        if description::has_text(paragraph) && !text::first_sentence(paragraph).is_empty() {
+        if needs_doc && !text::first_sentence(paragraph).is_empty() {
             // Other documents often open with background, which says less than their title does.
             let is_lead =
                 if self.is_readme { self.tries == README_TRIES } else { self.facts.title.is_empty() };

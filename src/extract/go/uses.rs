@@ -3,10 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::cuts::statements;
-use crate::{
-    extract::syntax::tokens::{DEFINE, Tokens, WORD},
-    model::{Import, Name, Symbol},
-};
+use crate::lexer::{DEFINE, Tokens, WORD};
+use crate::model::{Import, Name, Symbol};
 
 /// Each name that is used and not declared. A local name counts as declared throughout its top-level declaration.
 pub(super) fn find(tokens: &Tokens, symbols: &[Symbol], imports: &[Import]) -> Vec<Name> {
@@ -35,6 +33,14 @@ pub(super) fn find(tokens: &Tokens, symbols: &[Symbol], imports: &[Import]) -> V
         }
         let outside = mentioned.drain(..).filter(|word| !scan.locals.contains(word) && known.insert(word));
         uses.extend(outside.map(Name::from));
+    }
+    // An import that seems unused is of a package that is not named like its folder.
+    if imports.iter().any(|import| import.alias.is_some() && import.members_used.is_empty()) {
+        let free: FxHashSet<_> = uses.iter().cloned().collect();
+        let is_selector = |&at: &usize| {
+            tokens.starts_name(at) && tokens.name_end(at) > at + 1 && free.contains(tokens.text(at))
+        };
+        uses.extend(tokens.all().filter(is_selector).map(|at| tokens.name(at..at + 3)));
     }
     uses
 }

@@ -19,7 +19,7 @@ const LAUNCHERS: &str = "uv uvx poetry pipenv pdm hatch rye pixi bundle npx bunx
 const MENTIONS: &str = "install add remove show i update sync -c -e";
 /// With one of these, a tool does not do what its name says, or does it elsewhere.
 const SPOILERS: &str = "-DskipTests* -Dmaven.test.skip* --no-run -pl --projects -f --file --manifest-path --target --target=* \
-    --help --version --list --collect-only --doc -bench* -fuzz* --update* --bless --init install";
+    --help --version --list --collect-only --doc --pyargs -bench* -fuzz* --update* --bless --init install";
 /// Flags that take no value, so that the word after one stands alone.
 const SWITCHES: &str = "-v -vv* -q -s -B -r -ra -race -cover -short -g --verbose --quiet --silent --no-* --batch-mode --parallel \
     --stacktrace --info --continue --scan --locked --release --if-present --recursive --stream --workspaces -ws --coverage -j* --run";
@@ -39,12 +39,15 @@ pub(super) fn calls(commands: &[Vec<String>], directory: &str) -> Vec<Call> {
         if words[0].starts_with('(') || words[0] == "pushd" {
             outer = Some(directory.clone());
         }
-        let closes = words[0] == "popd" || words.last().is_some_and(|last| last.ends_with(')') && !last.contains('('));
+        let closes =
+            words[0] == "popd" || words.last().is_some_and(|last| last.ends_with(')') && !last.contains('('));
         words.iter_mut().for_each(|word| *word = word.trim_matches(['(', ')']));
         words[0] = words[0].trim_start_matches(['@', '-', '+']);
         words.retain(|word| !word.is_empty());
         match words[..] {
-            ["cd" | "pushd", to, ..] => directory = directory.filter(|_| is_path(to)).map(|from| path::join(&from, to)),
+            ["cd" | "pushd", to, ..] => {
+                directory = directory.filter(|_| is_path(to)).map(|from| path::join(&from, to))
+            }
             _ => calls.extend(parse(&words).into_iter().map(|call| match &directory {
                 Some(directory) => Call { directory: path::join(directory, &call.directory), ..call },
                 None => Call { scope: Scope::Any, ..call },
@@ -78,23 +81,31 @@ fn parse(words: &[&str]) -> Vec<Call> {
         let (program, arguments) = (path::name(word).trim_end_matches(".bat"), &words[at + 1..]);
         // `concurrently` and `sh -c` take whole commands as words.
         if word.contains(' ') {
-            calls.extend(word.split("&&").flat_map(|inner| parse(&inner.split_whitespace().collect::<Vec<_>>())));
+            calls.extend(
+                word.split("&&").flat_map(|inner| parse(&inner.split_whitespace().collect::<Vec<_>>())),
+            );
         } else if let Some(("npm" | "yarn" | "pnpm" | "bun", name)) = word.split_once(':') {
             calls.push(here(Target::Task(Runner::Npm, name.into())));
         } else if let Some(call) = ToolId::all().find_map(|tool| tool_call(tool, word, program, arguments)) {
             calls.push(call);
             break;
-        } else if let Some((runner, ..)) = Runner::ALL.into_iter().find(|(_, programs, _)| fits(program, programs)) {
+        } else if let Some((runner, ..)) =
+            Runner::ALL.into_iter().find(|(_, programs, _)| fits(program, programs))
+        {
             calls.extend(task_calls(runner, &words[at..]));
         } else if word.ends_with(".sh") || word.contains('/') && path::extension(word).is_empty() {
-            let script = word.rsplit_once(UNKNOWN).map_or(word, |(_, rest)| rest.split_once('/').map_or("", |it| it.1));
+            let script = word
+                .rsplit_once(UNKNOWN)
+                .map_or(word, |(_, rest)| rest.split_once('/').map_or("", |it| it.1));
             let is_whole = arguments.is_empty() && script == word;
             let scope = if is_whole { Scope::Here } else { Scope::Any };
             calls.extend(is_path(script).then(|| Call { scope, ..here(Target::Script(script.to_owned())) }));
         }
         let is_launched = words[..=at].iter().any(|word| fits(path::name(word), LAUNCHERS));
         let is_setting = word.contains('=') && !word.starts_with('-');
-        if !is_launched && !is_setting || fits(word, MENTIONS) && !fits(words[0], "sh bash dotenv concurrently") {
+        if !is_launched && !is_setting
+            || fits(word, MENTIONS) && !fits(words[0], "sh bash dotenv concurrently")
+        {
             break;
         }
     }
@@ -112,16 +123,20 @@ fn tool_call(tool: ToolId, written: &str, program: &str, arguments: &[&str]) -> 
     }
     // These take any number of tasks, in any order.
     let takes_tasks = matches!(row.platform, Platform::Jvm) || program == "xcodebuild";
-    let mut directory = if program.ends_with(".py") { path::parent(written).to_owned() } else { String::new() };
+    let mut directory =
+        if program.ends_with(".py") { path::parent(written).to_owned() } else { String::new() };
     let (mut scope, mut has_verb) = (Scope::Here, row.verbs.is_empty());
     let (mut options, mut paths) = (Vec::<Name>::new(), Vec::new());
-    let mut words = arguments.iter().copied().take_while(|word| *word != "--" && !word.contains(['>', '<'])).peekable();
+    let mut words =
+        arguments.iter().copied().take_while(|word| *word != "--" && !word.contains(['>', '<'])).peekable();
     while let Some(word) = words.next() {
         let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
         let is_kept = |suffix: &str| row.keeps.split(' ').any(|kept| kept.strip_suffix(suffix) == Some(flag));
         let (module, task) = word.rsplit_once(':').filter(|_| takes_tasks).unwrap_or(("", word));
         if is_kept("=") {
-            options.extend([flag, attached.or_else(|| words.next()).filter(|name| is_plain(name))?].map(Name::from));
+            options.extend(
+                [flag, attached.or_else(|| words.next()).filter(|name| is_plain(name))?].map(Name::from),
+            );
         } else if is_kept("") {
             options.push(flag.into());
         } else if row.platform == Platform::Rust && fits(flag, "-p --package") {
@@ -129,7 +144,9 @@ fn tool_call(tool: ToolId, written: &str, program: &str, arguments: &[&str]) -> 
         } else if word.starts_with(['-', '+']) {
             let is_value = |next: &&str| !next.starts_with('-') && !next.ends_with("...");
             let is_verb = |next: &&str| flag != "-x" && fits(next, row.verbs);
-            words.next_if(|next| attached.is_none() && !fits(flag, SWITCHES) && is_value(next) && !is_verb(next));
+            words.next_if(|next| {
+                attached.is_none() && !fits(flag, SWITCHES) && is_value(next) && !is_verb(next)
+            });
         } else if !has_verb && fits(task, row.verbs) && is_plain(word) {
             has_verb = true;
             directory = path::join(&directory, &module.trim_start_matches(':').replace(':', "/"));
@@ -141,12 +158,17 @@ fn tool_call(tool: ToolId, written: &str, program: &str, arguments: &[&str]) -> 
         }
     }
     let is_whole = has_verb && (program != "xcodebuild" || options.iter().any(|option| option == "-scheme"));
-    (is_whole && !directory.contains(UNKNOWN)).then_some(Call { directory, scope, target: Target::Tool { tool, options, paths } })
+    (is_whole && !directory.contains(UNKNOWN)).then_some(Call {
+        directory,
+        scope,
+        target: Target::Tool { tool, options, paths },
+    })
 }
 
 /// The tasks that `words`, which start with a program of `runner`, run.
 fn task_calls(runner: Runner, words: &[&str]) -> Vec<Call> {
-    let takes_many = matches!(runner, Runner::Make | Runner::Just | Runner::Task) || words[0].contains("run-");
+    let takes_many =
+        matches!(runner, Runner::Make | Runner::Just | Runner::Task) || words[0].contains("run-");
     let is_fanned = runner == Runner::Npm && words.iter().any(|word| fits(word, FANNING_WORDS));
     let (mut directory, mut scope) = ("", if is_fanned { Scope::Any } else { Scope::Here });
     let mut names = Vec::new();
@@ -159,7 +181,8 @@ fn task_calls(runner: Runner, words: &[&str]) -> Vec<Call> {
                 None => scope = Scope::Any,
             }
         } else if runner == Runner::Npm && !takes_many && fits(flag, MEMBER_FLAGS) {
-            let member = attached.or_else(|| rest.next()).filter(|name| is_plain(name) && scope == Scope::Here);
+            let member =
+                attached.or_else(|| rest.next()).filter(|name| is_plain(name) && scope == Scope::Here);
             scope = member.map_or(Scope::Any, |name| Scope::Member(name.into()));
         } else if runner == Runner::Make && fits(flag, "-f --file") {
             scope = Scope::Any;
@@ -171,6 +194,10 @@ fn task_calls(runner: Runner, words: &[&str]) -> Vec<Call> {
             }
         }
     }
-    let call = |name: String| Call { directory: directory.to_owned(), scope: scope.clone(), target: Target::Task(runner, name.into()) };
+    let call = |name: String| Call {
+        directory: directory.to_owned(),
+        scope: scope.clone(),
+        target: Target::Task(runner, name.into()),
+    };
     names.into_iter().map(call).collect()
 }

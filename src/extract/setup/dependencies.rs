@@ -14,8 +14,8 @@ use crate::{
 };
 use {Names::*, Platform::*, Standing::*};
 
-/// With more unknown dependencies than this, none stands for the rest.
-const MAX_LIBRARIES: usize = 8;
+/// With more dependencies than this, none stands for the rest.
+const MAX_LIBRARIES: usize = 12;
 
 /// Where a format lists dependencies: those needed at run time, and then the others.
 enum Names {
@@ -36,7 +36,8 @@ enum Standing {
 
 const REQUIREMENT: &str = r"^([A-Za-z][\w.-]*)";
 const MSBUILD: &str = r#"(?:Reference|PackageVersion) +Include="([\w.]+)|Sdk="([\w.]+)|<(Use\w+)>[tT]rue"#;
-const COORDINATES: &str = r#"["']([\w.-]+):([\w.-]+)|\b(?:id|plugin:|kotlin|group)[ (=:]+["']([\w.-]+)|\b(libs\.[\w.]+)"#;
+const COORDINATES: &str =
+    r#"["']([\w.-]+):([\w.-]+)|\b(?:id|plugin:|kotlin|group)[ (=:]+["']([\w.-]+)|\b(libs\.[\w.]+)"#;
 
 /// By patterns for the end of a path. The first that fits decides.
 #[rustfmt::skip]
@@ -85,14 +86,17 @@ const FORMATS: &[(&str, Platform, Standing, Names)] = &[
 pub(super) fn read(file: &str, source: &str) -> Setup {
     static FILES: LazyLock<Vec<(usize, bool, Pattern)>> = LazyLock::new(|| {
         let each = |(row, (list, ..)): (usize, &(&'static str, _, _, _))| {
-            list.split(' ').zip(Pattern::each(list)).map(move |(text, pattern)| (row, text.contains('/'), pattern))
+            list.split(' ')
+                .zip(Pattern::each(list))
+                .map(move |(text, pattern)| (row, text.contains('/'), pattern))
         };
         FORMATS.iter().enumerate().flat_map(each).collect()
     });
     static PATTERNS: [OnceLock<Regex>; FORMATS.len()] = [const { OnceLock::new() }; FORMATS.len()];
     let name = path::name(file);
     let with_folder = &file[path::parent(file).len() - path::name(path::parent(file)).len()..];
-    let fitting = FILES.iter().find(|(_, has_folder, it)| it.fits(if *has_folder { with_folder } else { name }));
+    let fitting =
+        FILES.iter().find(|(_, has_folder, it)| it.fits(if *has_folder { with_folder } else { name }));
     let Some(&(row, ..)) = fitting else { return Setup::default() };
     let (_, platform, standing, names) = &FORMATS[row];
     let (needed, others) = match names {
@@ -107,7 +111,12 @@ pub(super) fn read(file: &str, source: &str) -> Setup {
     };
     let is_used = |&framework: &FrameworkId| {
         is_among(&needed, framework)
-            || matches!(framework.row().layer, Layer::Frame | Layer::Build | Layer::Test) && is_among(&others, framework)
+            || is_among(&others, framework)
+                && match framework.row().layer {
+                    // A library may be tested against any of these.
+                    Layer::Frame => !source.contains("\"exports\""),
+                    layer => layer >= Layer::Build,
+                }
     };
     // A pattern finds more than dependencies, which does no harm among known names only.
     let is_exact = matches!(names, At(..)) || *platform == Go;
@@ -121,11 +130,14 @@ pub(super) fn read(file: &str, source: &str) -> Setup {
         PartWith(line) => multiline(line).is_match(source),
         Addition => false,
     };
-    let modules = source.split("<module>").skip(1).filter_map(|rest| Some(rest.split_once('<')?.0.trim().to_owned()));
+    let modules =
+        source.split("<module>").skip(1).filter_map(|rest| Some(rest.split_once('<')?.0.trim().to_owned()));
     Setup {
         platform: is_part.then_some(*platform),
         frameworks: known().filter(is_used).collect(),
-        libraries: libraries.map(|name| text::safe_line(name.trim_start_matches("github.com/"), 60).into()).collect(),
+        libraries: libraries
+            .map(|name| text::safe_line(name.trim_start_matches("github.com/"), 60).into())
+            .collect(),
         modules: modules.collect(),
         ..Setup::default()
     }
@@ -145,13 +157,15 @@ fn listed(manifest: &Value, needed: &str, others: &str) -> (Vec<String>, Vec<Str
             let required = fields(list).filter(|(name, _)| manifest["peerDependenciesMeta"][name].is_null());
             required.map(|(name, _)| name.as_str()).chain(items)
         });
-        let bare = |name: &str| name.split(['<', '>', '=', '~', '!', '[', ';', ' ', '(']).next().map(String::from);
+        let bare =
+            |name: &str| name.split(['<', '>', '=', '~', '!', '[', ';', ' ', '(']).next().map(String::from);
         names.filter_map(bare).collect::<Vec<_>>()
     };
     let (mut needed, others) = (names(needed), names(others));
     // An application that is bundled may list everything as needed for development.
-    let is_served = ["dev", "start", "serve", "watch"].iter().any(|script| manifest["scripts"][script].is_string());
-    if is_served && manifest["private"] == true && manifest["workspaces"].is_null() {
+    let is_served =
+        ["dev", "start", "serve", "watch"].iter().any(|script| manifest["scripts"][script].is_string());
+    if is_served && ["files", "exports", "types", "workspaces"].iter().all(|key| manifest[key].is_null()) {
         needed.extend(others.iter().cloned());
     }
     (needed, others)
@@ -166,7 +180,11 @@ fn matched(pattern: &Regex, file_name: &str, source: &str) -> (Vec<String>, Vec<
         let near = &source[source.floor_char_boundary(start.saturating_sub(200))..start];
         let before = near.rsplit('\n').next().unwrap_or_default().trim_start();
         if !before.starts_with('#') && !before.starts_with("//") {
-            let is_other = is_all_aside || before.starts_with("test") || before.ends_with("development");
+            let after = &source[start..source.floor_char_boundary(start + 300)];
+            let is_scoped =
+                after.split("</dependency>").next().is_some_and(|rest| rest.contains("<scope>test"));
+            let is_other =
+                is_all_aside || is_scoped || before.starts_with("test") || before.ends_with("development");
             let list = if is_other { &mut others } else { &mut needed };
             list.extend(found.iter().skip(1).flatten().map(|name| name.as_str().to_owned()));
         }

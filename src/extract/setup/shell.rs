@@ -22,8 +22,9 @@ const HARMFUL: &[&str] = &[
 
 /// The commands of `text`, each as its words. Quotes are dropped, and so are comments and what is printed.
 pub(super) fn commands(text: &str) -> Vec<Vec<String>> {
-    static EXPRESSION: LazyLock<regex::Regex> =
-        LazyLock::new(|| regex::Regex::new(r"\$?\{\{[^}\n]*\}\}|\$\{[^}\n]*\}").expect("the pattern is valid"));
+    static EXPRESSION: LazyLock<regex::Regex> = LazyLock::new(|| {
+        regex::Regex::new(r"\$?\{\{[^}\n]*\}\}|\$\{[^}\n]*\}").expect("the pattern is valid")
+    });
     let text = text.replace("\\\n", " ");
     let text = EXPRESSION.replace_all(&text, "$$");
     let mut commands = Vec::new();
@@ -65,7 +66,8 @@ pub(super) fn effect(words: &[String]) -> Effect {
     let line = line.trim_start_matches(['@', '-', '+', '(']);
     if PATTERN.is_match(line.as_bytes()) {
         Effect::Harmful
-    } else if line.split(' ').any(|word| language::fits(word, "docker docker-compose podman podman-compose")) {
+    } else if line.split(' ').any(|word| language::fits(word, "docker docker-compose podman podman-compose"))
+    {
         Effect::Container
     } else {
         Effect::Local

@@ -12,12 +12,14 @@ use crate::{
 const MAX_STEPS: usize = 200;
 
 const CI_FILES: &str = ".gitlab-ci.yml .travis.yml azure-pipelines.yml .drone.yml .woodpecker.y*ml bitbucket-pipelines.yml .cirrus.yml";
-const CI_FOLDERS: &str = ".github/workflows .gitea/workflows .forgejo/workflows .circleci .gitlab* .woodpecker .buildkite";
+const CI_FOLDERS: &str =
+    ".github/workflows .gitea/workflows .forgejo/workflows .circleci .gitlab* .woodpecker .buildkite";
 /// The keys under which CI services keep commands, and the directory to run them in.
 const COMMAND_KEYS: &str = "run script command commands bash *_script";
 const DIRECTORY_POINTERS: [&str; 4] =
     ["/working-directory", "/working_directory", "/workingDirectory", "/defaults/run/working-directory"];
-const GUIDES: &str = "readme contributing* agents claude develop* hacking building build testing tests copilot-instructions";
+const GUIDES: &str =
+    "readme contributing* agents claude develop* hacking building build testing tests copilot-instructions";
 
 /// The steps of the file at `file`, if it is a workflow or a guide.
 pub(super) fn read(file: &str, source: &str) -> Vec<Call> {
@@ -61,9 +63,11 @@ fn workflow(node: &Value, directory: &str, steps: &mut Vec<Call>) {
 
 /// The commands of tox's default environment.
 fn tox(source: &str) -> Vec<Call> {
-    let section = source.split_once("[testenv]\n").unwrap_or_default().1.split("\n[").next().unwrap_or_default();
+    let section =
+        source.split_once("[testenv]\n").unwrap_or_default().1.split("\n[").next().unwrap_or_default();
     let setting = |key: &str| {
-        let (_, rest) = section.split_once(&format!("\n{key} =")).or_else(|| section.split_once(&format!("{key}=")))?;
+        let (_, rest) =
+            section.split_once(&format!("\n{key} =")).or_else(|| section.split_once(&format!("{key}=")))?;
         let mut lines = rest.lines();
         let lines = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with([' ', '\t'])));
         Some(lines.collect::<Vec<_>>().join("\n").replace("{envpython}", "python"))
@@ -78,12 +82,19 @@ fn guide(source: &str) -> Vec<Call> {
         let text = line.trim_start();
         let is_fence = text.starts_with("```") || text.starts_with("~~~");
         is_fenced ^= is_fence;
-        if !is_fence && (is_fenced || line.starts_with("   ") && !text.contains('`') || line.starts_with('\t')) {
+        if !is_fence
+            && (is_fenced || line.starts_with("   ") && !text.contains('`') || line.starts_with('\t'))
+        {
             block.extend([text.trim_start_matches(['$', '>', '%']), "\n"]);
         } else if !text.is_empty() {
             steps.extend(run(&std::mem::take(&mut block), ""));
             let spans = text.split('`').filter(|_| !is_fence && text.contains('`'));
-            steps.extend(spans.skip(1).filter(|span| span.contains(' ') && !span.starts_with(' ')).flat_map(|span| run(span, "")));
+            steps.extend(
+                spans
+                    .skip(1)
+                    .filter(|span| span.contains(' ') && !span.starts_with(' '))
+                    .flat_map(|span| run(span, "")),
+            );
         }
     }
     steps

@@ -46,7 +46,9 @@ pub(super) fn read(file: &str, source: &str) -> Vec<Task> {
         "config.toml" if path::name(path::parent(file)) != ".cargo" => Vec::new(),
         name => {
             let tables = TABLES.iter().filter(|(known, ..)| *known == name);
-            tables.flat_map(|&(_, pointer, runner)| tabled(runner, &values::parse(file, source), pointer)).collect()
+            tables
+                .flat_map(|&(_, pointer, runner)| tabled(runner, &values::parse(file, source), pointer))
+                .collect()
         }
     };
     tasks.retain(|task| is_plain(&task.name));
@@ -69,11 +71,16 @@ pub(super) fn starts(file: &str, source: &str) -> Vec<String> {
         }
         "index.html" => {
             let tags = source.split("<script").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-            tags.filter(|tag| tag.contains("module")).flat_map(|tag| tag.split('"')).map(String::from).collect()
+            tags.filter(|tag| tag.contains("module"))
+                .flat_map(|tag| tag.split('"'))
+                .map(String::from)
+                .collect()
         }
         _ => Vec::new(),
     };
-    let is_code = |word: &String| is_plain(word) && fits(word, "*.js *.mjs *.cjs *.jsx *.ts *.tsx") && !word.contains('=');
+    let is_code = |word: &String| {
+        is_plain(word) && fits(word, "*.js *.mjs *.cjs *.jsx *.ts *.tsx") && !word.contains('=')
+    };
     words.into_iter().filter(is_code).collect()
 }
 
@@ -82,16 +89,25 @@ fn task<'a>(runner: Runner, name: &str, body: &str, others: impl IntoIterator<It
     let commands = shell::commands(body);
     let mut all = match runner {
         // Each line of a recipe has a shell of its own.
-        Runner::Make | Runner::Just => body.lines().flat_map(|line| calls(&shell::commands(line), "")).collect(),
+        Runner::Make | Runner::Just => {
+            body.lines().flat_map(|line| calls(&shell::commands(line), "")).collect()
+        }
         _ => calls(&commands, ""),
     };
     let takes_file = match calls(&commands[commands.len().saturating_sub(1)..], "").last() {
-        Some(Call { target: Target::Tool { tool, paths, .. }, .. }) => tool.row().narrowed == "FILE" && paths.is_empty(),
+        Some(Call { target: Target::Tool { tool, paths, .. }, .. }) => {
+            tool.row().narrowed == "FILE" && paths.is_empty()
+        }
         _ => false,
     };
-    let other = |name: &str| Call { directory: String::new(), scope: Scope::Here, target: Target::Task(runner, name.into()) };
+    let other = |name: &str| Call {
+        directory: String::new(),
+        scope: Scope::Here,
+        target: Target::Task(runner, name.into()),
+    };
     let others: Vec<_> = others.into_iter().filter(|name| is_plain(name)).map(other).collect();
-    let is_idle = commands.iter().all(|words| fits(&words[0], "exit true false :")) && (others.is_empty() || runner == Runner::Npm);
+    let is_idle = commands.iter().all(|words| fits(&words[0], "exit true false :"))
+        && (others.is_empty() || runner == Runner::Npm);
     all.extend(others);
     let effect = commands.iter().map(|words| shell::effect(words)).max().unwrap_or_default();
     Task { runner, name: name.into(), effect, is_idle, takes_file, calls: all }
@@ -102,7 +118,8 @@ fn tabled(runner: Runner, file: &Value, pointer: &str) -> Vec<Task> {
     let one = |(name, value): (&String, &Value)| {
         let texts = match value {
             Value::Object(fields) => {
-                let telling = fields.iter().filter(|(key, _)| !fits(key, "desc* summary help sources generates env"));
+                let telling =
+                    fields.iter().filter(|(key, _)| !fits(key, "desc* summary help sources generates env"));
                 telling.flat_map(|(_, value)| strings(value)).collect()
             }
             _ => strings(value),
@@ -127,19 +144,36 @@ fn recipes(runner: Runner, source: &str) -> Vec<Task> {
     let mut lines = source.lines().peekable();
     let mut tasks = Vec::new();
     while let Some(line) = lines.next().filter(|_| tasks.len() < MAX_TASKS) {
-        let Some((head, rest)) = line.split('#').next().and_then(|line| line.split_once(':')) else { continue };
-        if line.starts_with([' ', '\t', '.']) || rest.trim_start_matches(':').starts_with('=') || runner == Runner::Make && head.contains('=') {
+        let Some((head, rest)) = line.split('#').next().and_then(|line| line.split_once(':')) else {
+            continue;
+        };
+        if line.starts_with([' ', '\t', '.'])
+            || rest.trim_start_matches(':').starts_with('=')
+            || runner == Runner::Make && head.contains('=')
+        {
             continue;
         }
         let (needs, first) = rest.trim_start_matches(':').split_once(';').unwrap_or((rest, ""));
-        let is_body = |line: &&str| line.is_empty() || line.starts_with([' ', '\t', '#']) || fits(line, "ifeq* ifneq* ifdef* ifndef* else* endif*");
-        let body: Vec<_> = std::iter::once(first).chain(std::iter::from_fn(|| lines.next_if(is_body))).collect();
+        let is_body = |line: &&str| {
+            line.is_empty()
+                || line.starts_with([' ', '\t', '#'])
+                || fits(line, "ifeq* ifneq* ifdef* ifndef* else* endif*")
+        };
+        let body: Vec<_> =
+            std::iter::once(first).chain(std::iter::from_fn(|| lines.next_if(is_body))).collect();
         let mut names: Vec<_> = head.trim_start_matches('@').split_whitespace().collect();
-        let parameters = if runner == Runner::Just && !names.is_empty() { names.split_off(1) } else { Vec::new() };
-        let needs_arguments = parameters.iter().any(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '+') && !it.contains('='));
+        let parameters =
+            if runner == Runner::Just && !names.is_empty() { names.split_off(1) } else { Vec::new() };
+        let needs_arguments = parameters
+            .iter()
+            .any(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '+') && !it.contains('='));
         let rule = task(runner, "", &body.join("\n"), needs.split([' ', '\t', '(', ')']));
         let is_idle = rule.is_idle || needs_arguments;
-        tasks.extend(names.into_iter().take(MAX_TASKS).map(|name| Task { name: name.into(), is_idle, ..rule.clone() }));
+        tasks.extend(names.into_iter().take(MAX_TASKS).map(|name| Task {
+            name: name.into(),
+            is_idle,
+            ..rule.clone()
+        }));
     }
     tasks
 }
@@ -151,14 +185,19 @@ fn with_variables(source: &str) -> String {
             .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
     let [definition, usage] = &*PATTERNS;
-    let defined = definition.captures_iter(source).map(|found| found.extract()).map(|(_, [name, value])| (name, value));
+    let defined =
+        definition.captures_iter(source).map(|found| found.extract()).map(|(_, [name, value])| (name, value));
     let mut variables: FxHashMap<_, _> = defined.filter(|(_, value)| !value.ends_with('\\')).collect();
     variables.extend([("MAKE", "make"), ("RM", "rm -f")]);
     let fill = |text: &str, values: &dyn Fn(&str) -> Option<String>| {
         let value = |found: &Captures| values(&found[1]).filter(|value| value.len() <= MAX_VARIABLE_BYTES);
-        usage.replace_all(text, |found: &Captures| value(found).unwrap_or_else(|| shell::UNKNOWN.into())).into_owned()
+        usage
+            .replace_all(text, |found: &Captures| value(found).unwrap_or_else(|| shell::UNKNOWN.into()))
+            .into_owned()
     };
-    let plain = |name: &str| variables.get(name).filter(|value| value.len() <= MAX_VARIABLE_BYTES).map(|value| value.to_string());
+    let plain = |name: &str| {
+        variables.get(name).filter(|value| value.len() <= MAX_VARIABLE_BYTES).map(|value| value.to_string())
+    };
     fill(source, &|name| plain(name).map(|value| fill(&value, &plain)))
 }
 

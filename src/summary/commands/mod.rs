@@ -5,25 +5,31 @@ mod seen;
 mod spelling;
 mod usual;
 
-use std::{cmp::Reverse, sync::OnceLock};
+use std::sync::OnceLock;
 
-use super::parts::{platforms, upwards};
+use super::{
+    distinct,
+    parts::{is_package, languages, platforms, standing, upwards},
+};
 use crate::{
     graph::FolderId,
     language::fits,
     model::{Effect, FileId, FileKind, Target, Task},
     snapshot::Snapshot,
-    stack::{Goal, Platform, Runner},
+    stack::{Goal, Platform, Runner, ToolId},
+    text::path,
 };
 use reach::{Reach, tasks};
 use seen::Seen;
 
 /// The names of tasks, the plainest first.
-const TEST_TASKS: &str = "test tests test:unit test-unit unit-test unit test?* *:test *-test *_test *-tests e2e check";
-const BUILD_TASKS: &str = "build all compile build?*";
+const TEST_TASKS: &str =
+    "test tests test:unit test-unit unit-test unit test* *:test *-test *_test *-tests e2e check";
+const BUILD_TASKS: &str = "build all compile build*";
 /// Tasks that wait for a person, rewrite expectations, or only serve other tasks.
 const SIDE_TASKS: &str = "*watch* *update* *debug* *:ui *setup* *prepare* *clean* *cov* *report* *install* *lint* *bench* \
-    *fuzz* *deps* *data* *fixture* *docs* *:db* *-db* *gen*";
+    *fuzz* *deps* *data* *fixture* *docs* *:db* *-db* *gen* *helper* *gui";
+const BUILD_WORDS: &str = "*build* *compile*";
 const EVERYDAY_TASKS: [&str; 6] = ["dev", "start", "lint", "typecheck", "check", "format"];
 
 /// What the whole project says of commands, gathered when first needed.
@@ -43,6 +49,17 @@ struct Offer {
     target: Target,
 }
 
+/// Where an offer comes from, the most trusted first. A guide's flags may be meant for another folder, or for users.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    /// A task that CI or a guide runs.
+    UsedTask,
+    Ci,
+    Task,
+    Habit,
+    Guide,
+}
+
 /// A part's commands, to be run in the directory of the map that shows them. The best come first.
 #[derive(Default)]
 pub(super) struct Offers {
@@ -57,25 +74,37 @@ impl Commands {
     /// Those of `part`, for the map of `shown_in`.
     pub(super) fn of(&self, snapshot: &Snapshot, part: FolderId, shown_in: FolderId) -> Offers {
         let gathered = self.0.get_or_init(|| {
-            let files: Vec<_> = (0..snapshot.files.len()).filter(|&it| snapshot.files[it].facts.setup_brief.is_some()).collect();
+            let files: Vec<_> = (0..snapshot.files.len())
+                .filter(|&it| snapshot.files[it].facts.setup_brief.is_some())
+                .collect();
             Gathered { seen: seen::gather(snapshot, &files), files }
         });
         let spell = |offers: &[Offer], spelling: fn(&Snapshot, &Offer) -> Option<String>| {
-            let mut lines = Vec::new();
-            for offer in offers {
-                let line = spelling(snapshot, offer).and_then(|it| spelling::placed(snapshot, offer.folder, shown_in, it));
-                lines.extend(line.filter(|line| !lines.contains(line)));
-            }
-            lines
+            let line = |offer: &Offer| {
+                spelling::placed(snapshot, offer.folder, shown_in, spelling(snapshot, offer)?)
+            };
+            distinct(offers.iter().filter_map(line))
         };
         let [build, test] = [Goal::Build, Goal::Test].map(|goal| gathered.offers(snapshot, part, goal));
-        let usual = platforms(snapshot, part).into_iter().filter(|&it| it != Platform::Node && !test.is_empty());
+        let usual =
+            platforms(snapshot, part).into_iter().filter(|&it| it != Platform::Node && !test.is_empty());
         let usual = usual.filter_map(|it| usual::offer(snapshot, &gathered.files, part, it, Goal::Test));
-        let mut narrowable: Vec<_> = test.iter().cloned().chain(usual.filter(|it| gathered.is_fit(snapshot, it, Goal::Test))).collect();
-        // One way for each tool is enough.
-        narrowable.dedup_by_key(|offer| if let Target::Task(runner, _) = offer.target { Some(runner) } else { None }.ok_or(offer.target.clone()));
-        let everyday = EVERYDAY_TASKS.iter().filter_map(|name| tasks(snapshot, part).find(|task| task.name == name));
-        let everyday: Vec<_> = everyday.map(|task| Offer::of(part, task)).filter(|it| gathered.reach(snapshot, it).effect == Effect::Local).collect();
+        let mut narrowable = Vec::<Offer>::new();
+        for offer in test.iter().cloned().chain(usual.filter(|it| gathered.is_fit(snapshot, it, Goal::Test)))
+        {
+            // One way for each platform is enough.
+            if narrowable.iter().all(|it| it.platform() != offer.platform())
+                && spelling::narrowed(snapshot, &offer).is_some()
+            {
+                narrowable.push(offer);
+            }
+        }
+        let everyday =
+            EVERYDAY_TASKS.iter().filter_map(|name| tasks(snapshot, part).find(|task| task.name == name));
+        let everyday: Vec<_> = everyday
+            .map(|task| Offer::of(part, task))
+            .filter(|it| gathered.reach(snapshot, it).effect == Effect::Local)
+            .collect();
         Offers {
             build: spell(&build, spelling::whole),
             test: spell(&test, spelling::whole),
@@ -86,6 +115,18 @@ impl Commands {
 }
 
 impl Offer {
+    fn tool(&self) -> Option<ToolId> {
+        if let Target::Tool { tool, .. } = self.target { Some(tool) } else { None }
+    }
+
+    /// `None` for make and the like, which serve any.
+    fn platform(&self) -> Option<Platform> {
+        match self.target {
+            Target::Task(Runner::Npm | Runner::Deno, _) => Some(Platform::Node),
+            _ => self.tool().map(|tool| tool.row().platform),
+        }
+    }
+
     fn of(folder: FolderId, task: &Task) -> Self {
         Self { folder, target: Target::Task(task.runner, task.name.clone()) }
     }
@@ -98,64 +139,94 @@ impl Gathered {
 
     /// A task called `build` that makes an image is not how the code is built.
     fn is_fit(&self, snapshot: &Snapshot, offer: &Offer, goal: Goal) -> bool {
-        self.reach(snapshot, offer).effect <= if goal == Goal::Test { Effect::Container } else { Effect::Local }
+        self.reach(snapshot, offer).effect
+            <= if goal == Goal::Test { Effect::Container } else { Effect::Local }
+    }
+
+    /// How narrow `offer` is, from 0 for the plainest, if it is safe and serves `goal`.
+    fn narrowness(
+        &self,
+        snapshot: &Snapshot,
+        offer: &Offer,
+        goal: Goal,
+        seen: Option<&Seen>,
+    ) -> Option<usize> {
+        let name = match &offer.target {
+            Target::Tool { tool, paths, .. } => {
+                let is_narrow =
+                    paths.iter().any(|path| path.contains('/') && !fits(path, "./... test/ tests/"));
+                let is_fit = tool.row().goal == goal && self.is_fit(snapshot, offer, goal);
+                return is_fit.then_some(usize::from(is_narrow));
+            }
+            Target::Task(_, name) => name.as_str(),
+            Target::Script(file) => path::stem(file).trim_start_matches("run").trim_start_matches(['-', '_']),
+        };
+        let names = if goal == Goal::Test { TEST_TASKS } else { BUILD_TASKS };
+        let (position, pattern) = names.split(' ').enumerate().find(|(_, pattern)| fits(name, pattern))?;
+        let is_side = fits(name, SIDE_TASKS) || goal == Goal::Test && fits(name, BUILD_WORDS);
+        if is_side || !self.is_fit(snapshot, offer, goal) {
+            return None;
+        }
+        // A name alone does not show that a task tests.
+        let is_named_plainly = !pattern.contains('*') && name != "check";
+        let has_tests = snapshot.folders[part_of(snapshot, offer.folder)].count(FileKind::Test) > 0;
+        let is_vouched_for = is_named_plainly || name != "check" && seen.is_some_and(|seen| seen.is_in_ci);
+        (goal == Goal::Build || self.reach(snapshot, offer).runs_tests || has_tests && is_vouched_for)
+            .then_some(position)
     }
 
     fn offers(&self, snapshot: &Snapshot, part: FolderId, goal: Goal) -> Vec<Offer> {
-        let names = if goal == Goal::Test { TEST_TASKS } else { BUILD_TASKS };
-        let plainness = |name: &str| {
-            let fitting = names.split(' ').position(|pattern| fits(name, &pattern.replace('?', "")) && (pattern.contains('*') || pattern == name));
-            fitting.filter(|_| !fits(name, SIDE_TASKS))
-        };
-        let has_tests = snapshot.folders[part].count(FileKind::Test) > 0;
         let seen: Vec<_> = self.seen.iter().filter(|seen| seen.part == part).collect();
-        let mentions = |offer: &Offer| seen.iter().find(|seen| seen.offer == *offer).map_or(0, |seen| seen.weight());
-        // A name alone does not show that a task tests.
-        let does_its_job = |offer: &Offer, name: &str| {
-            goal == Goal::Build
-                || self.reach(snapshot, offer).runs_tests
-                || name != "check" && (mentions(offer) > 0 && (has_tests || name != "test") || has_tests && plainness(name) < Some(6))
-        };
-        let own = tasks(snapshot, part).filter(|task| task.runner != Runner::Mix).map(|task| Offer::of(part, task));
-        let mut ranked = Vec::new();
-        for offer in own.chain(seen.iter().map(|seen| seen.offer.clone())) {
-            let narrowness = match &offer.target {
-                Target::Tool { tool, paths, .. } => {
-                    (tool.row().goal == goal).then(|| paths.iter().filter(|path| path.contains('/') && !fits(path, "./... test*/")).count() * 8)
+        let usual = platforms(snapshot, part)
+            .into_iter()
+            .filter_map(|it| usual::offer(snapshot, &self.files, part, it, goal));
+        let own =
+            tasks(snapshot, part).filter(|task| task.runner != Runner::Mix).map(|task| Offer::of(part, task));
+        let languages = languages(snapshot, part);
+        let rank = |(offer, is_usual): (Offer, bool)| {
+            let seen = seen.iter().copied().find(|seen| seen.offer == offer);
+            let narrowness = if is_usual {
+                self.is_fit(snapshot, &offer, goal).then_some(0)
+            } else {
+                self.narrowness(snapshot, &offer, goal, seen)
+            }?;
+            let (source, options) = match &offer.target {
+                Target::Tool { options, .. } if seen.is_some_and(|seen| seen.is_in_ci) => {
+                    (Source::Ci, options.len())
                 }
-                Target::Task(_, name) => plainness(name).filter(|_| does_its_job(&offer, name)),
-                Target::Script(file) => {
-                    let name = crate::text::path::stem(file).trim_start_matches("run").trim_start_matches(['-', '_']);
-                    plainness(name).filter(|_| does_its_job(&offer, name))
-                }
+                Target::Tool { .. } => (if is_usual { Source::Habit } else { Source::Guide }, 0),
+                _ => (if seen.is_some() { Source::UsedTask } else { Source::Task }, 0),
             };
-            if let Some(narrowness) = narrowness.filter(|_| self.is_fit(snapshot, &offer, goal)) {
-                ranked.push(((narrowness > 0, Reverse(mentions(&offer)), narrowness), offer));
+            let is_foreign = offer
+                .platform()
+                .is_some_and(|it| !languages.is_empty() && standing(&languages, it) == languages.len());
+            Some(((is_foreign, narrowness > 0, source, narrowness, options), offer))
+        };
+        let found = own.chain(seen.iter().map(|seen| seen.offer.clone())).map(|offer| (offer, false));
+        let mut ranked: Vec<_> = found.chain(usual.map(|offer| (offer, true))).filter_map(rank).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+
+        let mut offers = Vec::<Offer>::new();
+        for ((is_foreign, is_narrow, source, ..), offer) in ranked {
+            let has_like = offers.iter().any(|known| known.platform() == offer.platform());
+            let has_same_tool =
+                offers.iter().any(|known| known.tool().is_some() && known.tool() == offer.tool());
+            let is_needless = match source {
+                Source::Ci => has_same_tool,
+                Source::UsedTask => is_narrow && goal == Goal::Build && !offers.is_empty(),
+                Source::Task => is_narrow && (has_like || goal == Goal::Build && !offers.is_empty()),
+                Source::Habit => has_like || is_foreign && !offers.is_empty(),
+                Source::Guide => has_like,
+            };
+            if !is_needless && !offers.contains(&offer) {
+                offers.push(offer);
             }
         }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        // Variants that nothing runs are offered only for want of better.
-        let is_variant = |(is_narrow, Reverse(mentions), _): (bool, Reverse<u8>, usize)| is_narrow && (mentions == 0 || goal == Goal::Build);
-        let mut position = 0;
-        ranked.retain(|(rank, _)| std::mem::replace(&mut position, 1) == 0 || !is_variant(*rank));
-
-        let is_covered = |platform: Platform| {
-            ranked.iter().any(|((is_narrow, ..), offer)| match &offer.target {
-                Target::Tool { tool, .. } => tool.row().platform == platform && !is_narrow,
-                Target::Task(Runner::Npm, _) => platform == Platform::Node,
-                _ => false,
-            })
-        };
-        let uncovered = platforms(snapshot, part).into_iter().filter(|&platform| !is_covered(platform));
-        let usual = uncovered.filter_map(|platform| usual::offer(snapshot, &self.files, part, platform, goal));
-        let usual: Vec<_> = usual.filter(|offer| self.is_fit(snapshot, offer, goal)).collect();
-        let (broad, narrow) = ranked.split_at(ranked.partition_point(|((is_narrow, ..), _)| !is_narrow));
-        let offers = |ranked: &[(_, Offer)]| ranked.iter().map(|(_, offer)| offer.clone()).collect::<Vec<_>>();
-        [offers(broad), usual, offers(narrow)].concat()
+        offers
     }
 }
 
 /// The part that `folder` lies in: the root, if no other.
 fn part_of(snapshot: &Snapshot, folder: FolderId) -> FolderId {
-    upwards(snapshot, folder).find(|&above| super::parts::is_package(snapshot, above)).unwrap_or(0)
+    upwards(snapshot, folder).find(|&above| is_package(snapshot, above)).unwrap_or(0)
 }

@@ -55,15 +55,22 @@ pub(super) fn of(snapshot: &Snapshot, files: &[FileId], folder: FolderId, target
             (_, None) => true,
             // A makefile may include any of these.
             _ if file.ends_with(".mk") => runner == Runner::Make,
-            (_, Some(directory)) => path::parent(file).trim_end_matches(".cargo").trim_end_matches('/') == directory,
+            (_, Some(directory)) => {
+                path::parent(file).trim_end_matches(".cargo").trim_end_matches('/') == directory
+            }
         };
         for file in files.iter().map(|&file| &snapshot.files[file]).filter(|file| holds_it(&file.path)) {
-            let is_meant = |task: &&Task| task.runner == runner && Pattern::each(name).any(|it| it.fits(&task.name));
+            let is_meant =
+                |task: &&Task| task.runner == runner && Pattern::each(name).any(|it| it.fits(&task.name));
             for task in setup(file).iter().flat_map(|setup| &setup.tasks).filter(is_meant) {
                 reach.effect = reach.effect.max(task.effect);
                 let start = directory.as_deref().unwrap_or(path::parent(&file.path));
                 pending.extend(task.calls.iter().map(|call| {
-                    (path::resolve(start, &call.directory).filter(|it| call.scope == Scope::Here && snapshot.folder(it).is_some()), &call.target)
+                    (
+                        path::resolve(start, &call.directory)
+                            .filter(|it| call.scope == Scope::Here && snapshot.folder(it).is_some()),
+                        &call.target,
+                    )
                 }));
             }
         }

@@ -15,21 +15,15 @@ use crate::{
 pub(super) struct Seen {
     pub part: FolderId,
     pub offer: Offer,
-    is_in_ci: bool,
-    is_in_guide: bool,
-}
-
-impl Seen {
-    /// CI proves that a command works, and a guide that it is meant for people.
-    pub fn weight(&self) -> u8 {
-        u8::from(self.is_in_ci) * 2 + u8::from(self.is_in_guide)
-    }
+    /// Whether CI runs it, and so proves that it works.
+    pub is_in_ci: bool,
 }
 
 /// Those of `files`, which are all that have a setup.
 pub(super) fn gather(snapshot: &Snapshot, files: &[FileId]) -> Vec<Seen> {
     let has_steps = |file: &&File| {
-        matches!(file.kind, FileKind::Config | FileKind::Docs) && file.facts.setup_brief.is_some_and(|it| it.has_steps)
+        matches!(file.kind, FileKind::Config | FileKind::Docs)
+            && file.facts.setup_brief.is_some_and(|it| it.has_steps)
     };
     let mut all = Vec::<Seen>::new();
     for file in files.iter().map(|&file| &snapshot.files[file]).filter(has_steps) {
@@ -37,14 +31,12 @@ pub(super) fn gather(snapshot: &Snapshot, files: &[FileId]) -> Vec<Seen> {
         for call in setup(file).iter().flat_map(|setup| &setup.steps) {
             let Some(folder) = place(snapshot, files, file, call) else { continue };
             let offer = Offer { folder, target: call.target.clone() };
-            let position = all.iter().rposition(|seen| seen.offer == offer).or_else(|| {
-                let part = part_of(snapshot, folder);
-                let is_backed = is_backed(snapshot, &offer, is_guide);
-                all.extend(is_backed.then_some(Seen { part, offer, is_in_ci: false, is_in_guide: false }));
-                is_backed.then(|| all.len() - 1)
-            });
-            if let Some(seen) = position.map(|position| &mut all[position]) {
-                *if is_guide { &mut seen.is_in_guide } else { &mut seen.is_in_ci } = true;
+            match all.iter_mut().rfind(|seen| seen.offer == offer) {
+                Some(seen) => seen.is_in_ci |= !is_guide && is_backed(snapshot, &offer, is_guide),
+                None if is_backed(snapshot, &offer, is_guide) => {
+                    all.push(Seen { part: part_of(snapshot, folder), offer, is_in_ci: !is_guide });
+                }
+                None => {}
             }
         }
     }
@@ -58,7 +50,8 @@ fn place(snapshot: &Snapshot, files: &[FileId], file: &File, call: &Call) -> Opt
             let is_by_path = path::parent(&file.path) == name.trim_start_matches("./");
             file.facts.manifest.as_ref().is_some_and(|manifest| is_by_path || manifest.name == *name)
         };
-        return snapshot.folder(path::parent(&files.iter().map(|&file| &snapshot.files[file]).find(is_named)?.path));
+        return snapshot
+            .folder(path::parent(&files.iter().map(|&file| &snapshot.files[file]).find(is_named)?.path));
     }
     let own = path::parent(&file.path);
     let is_local = is_package(snapshot, snapshot.folder(own)?) && path::strip(&call.directory, own).is_none();
@@ -70,21 +63,32 @@ fn place(snapshot: &Snapshot, files: &[FileId], file: &File, call: &Call) -> Opt
 }
 
 fn is_backed(snapshot: &Snapshot, Offer { folder, target }: &Offer, is_guide: bool) -> bool {
-    let inside = |relative: &str| path::resolve(&snapshot.folders[*folder].path, relative).filter(|_| !relative.contains("../"));
+    let inside = |relative: &str| {
+        path::resolve(&snapshot.folders[*folder].path, relative).filter(|_| !relative.contains("../"))
+    };
     match target {
-        Target::Task(runner, name) => tasks(snapshot, *folder).any(|task| task.runner == *runner && task.name == name),
+        Target::Task(runner, name) => {
+            tasks(snapshot, *folder).any(|task| task.runner == *runner && task.name == name)
+        }
         // A script for CI expects what CI has set up.
         Target::Script(script) => {
-            is_guide && inside(script).and_then(|it| snapshot.find(&it)).is_some_and(|it| is_script(&snapshot.files[it]))
+            is_guide
+                && inside(script)
+                    .and_then(|it| snapshot.find(&it))
+                    .is_some_and(|it| is_script(&snapshot.files[it]))
         }
         Target::Tool { tool, paths, .. } => {
             let tool = tool.row();
             let exists = |it: String| snapshot.find(&it).is_some() || snapshot.folder(&it).is_some();
             // A guide for users may name tools that the project itself does not use.
             let program = tool.programs.split(' ').next().unwrap_or_default();
-            let package = FrameworkId::all().find(|it| it.row().platform == tool.platform && fits(program, it.row().packages));
-            let is_installed = |package| upwards(snapshot, *folder).any(|above| frameworks(snapshot, above).contains(&package));
+            let package = FrameworkId::all()
+                .find(|it| it.row().platform == tool.platform && fits(program, it.row().packages));
+            let is_installed = |package| {
+                upwards(snapshot, *folder).any(|above| frameworks(snapshot, above).contains(&package))
+            };
             holds(snapshot, *folder, tool.needs)
+                && (tool.usual_paths.is_empty() || !paths.is_empty())
                 && paths.iter().all(|path| inside(path.trim_end_matches("...")).is_some_and(exists))
                 && (!is_guide || package.is_none_or(is_installed))
         }

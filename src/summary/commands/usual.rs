@@ -7,17 +7,26 @@ use crate::{
     model::{File, FileId, FileKind, Name, Target},
     snapshot::Snapshot,
     stack::{Goal, Platform, ToolId},
-    summary::parts::{frameworks, manifests, setup, upwards},
+    summary::parts::{frameworks, manifests, platforms, setup, upwards},
     text::path,
 };
 
 /// That of `part` for `goal`, if its files back one. `files` are all that have a setup.
-pub(super) fn offer(snapshot: &Snapshot, files: &[FileId], part: FolderId, platform: Platform, goal: Goal) -> Option<Offer> {
+pub(super) fn offer(
+    snapshot: &Snapshot,
+    files: &[FileId],
+    part: FolderId,
+    platform: Platform,
+    goal: Goal,
+) -> Option<Offer> {
     // Rust and Zig keep tests in their source files, and .NET in projects of their own.
     let may_have_tests = snapshot.folders[part].count(FileKind::Test) > 0
         || matches!(platform, Platform::Rust | Platform::Dotnet)
         || holds(snapshot, part, "build.zig");
-    if goal == Goal::Test && !may_have_tests {
+    // A project inside a CMake or Meson build seldom builds alone.
+    let is_inner = platform == Platform::Native
+        && upwards(snapshot, part).skip(1).any(|it| platforms(snapshot, it).contains(&platform));
+    if goal == Goal::Test && !may_have_tests || is_inner {
         return None;
     }
     let labels: Vec<_> = frameworks(snapshot, part).iter().map(|it| it.row().label).collect();
@@ -26,16 +35,23 @@ pub(super) fn offer(snapshot: &Snapshot, files: &[FileId], part: FolderId, platf
         // Such a script often lies a level below the manifest.
         let below = snapshot.folders[part].children.iter().filter(|_| row.programs.ends_with(".py"));
         let is_own = |&folder: &FolderId| snapshot.folders[folder].kind() != FileKind::Example;
-        let folder = [part].into_iter().chain(below.copied().filter(is_own)).find(|&it| holds(snapshot, it, row.needs))?;
-        let is_usual = labels.iter().any(|label| fits(label, row.usual_with)) || holds(snapshot, part, row.usual_with);
+        let folder = [part]
+            .into_iter()
+            .chain(below.copied().filter(is_own))
+            .find(|&it| holds(snapshot, it, row.needs))?;
+        let is_usual =
+            labels.iter().any(|label| fits(label, row.usual_with)) || holds(snapshot, part, row.usual_with);
         is_usual.then_some((tool, folder))
     };
     let tools = ToolId::all().filter(|tool| tool.row().platform == platform && tool.row().goal == goal);
     let (tool, mut folder) = tools.filter_map(with_folder).next()?;
-    let (mut options, mut paths) = (Vec::new(), tool.row().usual_paths.split_terminator(' ').map(Name::from).collect::<Vec<_>>());
+    let (mut options, mut paths) =
+        (Vec::new(), tool.row().usual_paths.split_terminator(' ').map(Name::from).collect::<Vec<_>>());
     match tool.row().spelled.split(' ').next() {
         // Without this, Cargo takes the default members only.
-        Some("cargo") if manifests(snapshot, part).any(|it| !it.members.is_empty()) => options.push("--workspace".into()),
+        Some("cargo") if manifests(snapshot, part).any(|it| !it.members.is_empty()) => {
+            options.push("--workspace".into())
+        }
         // A module needs those that it depends on built with it.
         Some("mvn") => {
             folder = reactor(snapshot, part);
@@ -44,7 +60,8 @@ pub(super) fn offer(snapshot: &Snapshot, files: &[FileId], part: FolderId, platf
         }
         Some("dotnet") => {
             let project = dotnet_project(snapshot, files, part, goal)?;
-            folder = upwards(snapshot, part).find(|&above| path::strip(project, &snapshot.folders[above].path).is_some())?;
+            folder = upwards(snapshot, part)
+                .find(|&above| path::strip(project, &snapshot.folders[above].path).is_some())?;
             paths.push(path::strip(project, &snapshot.folders[folder].path)?.into());
         }
         _ => {}
@@ -65,26 +82,47 @@ pub(super) fn holds(snapshot: &Snapshot, folder: FolderId, patterns: &str) -> bo
 /// The outermost Maven project that builds `part` as a module.
 fn reactor(snapshot: &Snapshot, part: FolderId) -> FolderId {
     upwards(snapshot, part).skip(1).fold(part, |inner, above| {
-        let mut modules = snapshot.files_in(above).filter(|file| file.path.ends_with("pom.xml")).filter_map(setup).flat_map(|it| &it.modules);
-        let is_inner = |module: &String| path::resolve(&snapshot.folders[above].path, module).as_ref() == Some(&snapshot.folders[inner].path);
+        let mut modules = snapshot
+            .files_in(above)
+            .filter(|file| file.path.ends_with("pom.xml"))
+            .filter_map(setup)
+            .flat_map(|it| &it.modules);
+        let is_inner = |module: &String| {
+            path::resolve(&snapshot.folders[above].path, module).as_ref()
+                == Some(&snapshot.folders[inner].path)
+        };
         if modules.any(is_inner) { above } else { inner }
     })
 }
 
 /// The solution or project to give `dotnet` for `part`. A project's tests are those of the project named after it.
-fn dotnet_project<'a>(snapshot: &'a Snapshot, files: &[FileId], part: FolderId, goal: Goal) -> Option<&'a str> {
-    let named = |patterns| snapshot.files_in(part).filter(move |file| fits(&file.path, patterns)).min_by_key(|file| file.path.len());
+fn dotnet_project<'a>(
+    snapshot: &'a Snapshot,
+    files: &[FileId],
+    part: FolderId,
+    goal: Goal,
+) -> Option<&'a str> {
+    let named = |patterns| {
+        snapshot
+            .files_in(part)
+            .filter(move |file| fits(&file.path, patterns))
+            .min_by_key(|file| file.path.len())
+    };
     if let Some(solution) = named("*.sln *.slnx") {
-        return (goal == Goal::Build || snapshot.folders[part].count(FileKind::Test) > 0).then_some(&solution.path);
+        return (goal == Goal::Build || snapshot.folders[part].count(FileKind::Test) > 0)
+            .then_some(&solution.path);
     }
     let project = named("*.csproj *.fsproj")?;
     let is_its_tests = |file: &&File| {
         let name = path::name(&project.path).rsplit_once('.').unwrap_or_default().0;
         let rest = path::name(&file.path).strip_prefix(name).unwrap_or_default().trim_start_matches('.');
-        fits(rest, "tests.*proj test.*proj unittests.*proj") || file.path == project.path && fits(name, "*tests *.test")
+        fits(rest, "tests.*proj test.*proj unittests.*proj")
+            || file.path == project.path && fits(name, "*tests *.test")
     };
     match goal {
         Goal::Build => Some(&project.path),
-        Goal::Test => files.iter().map(|&file| &snapshot.files[file]).find(is_its_tests).map(|file| &*file.path),
+        Goal::Test => {
+            files.iter().map(|&file| &snapshot.files[file]).find(is_its_tests).map(|file| &*file.path)
+        }
     }
 }
