@@ -66,8 +66,7 @@ test("by default the root pair is followed by the source folders, shallow first,
   assert.deepEqual(payload.included, ROOT_PAIR);
   assert.deepEqual(section(payload.text, "source folders"), [
     "- src/",
-    "- src/auth/ — Sign-in, sessions and password reset.",
-    "- src/cart/",
+    "- src/{auth,cart}/",
     "- app/main/java/org/shop/",
     END,
   ]);

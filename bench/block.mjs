@@ -14,13 +14,22 @@ if (files.length === 0) {
   process.exit(2);
 }
 
+/**
+ * The folders that a line of the digest names.
+ * @param {string} line
+ */
+function foldersOf(line) {
+  const [, start = "", names = ""] = line.match(/^- (.*?)(?:\{(.*)\})?\/(?: — |$)/) ?? [];
+  return names.split(",").map((name) => start + name);
+}
+
 /** @type {{ repo: string, tokens: number, named: boolean[] }[]} */
 const outcomes = [];
 for (const [{ repo, gold }, root] of checkouts(files.flatMap(readLines), clones, { keep: values.keep })) {
   await init({ root });
   const { text, tokens } = await buildInjectionPayload({ root, contextWindow: 128_000 });
   const digest = text.split("\n## source folders\n")[1] ?? "";
-  const folders = new Set([".", ...digest.split("\n").map((line) => line.match(/^- (.*?)\/( — |$)/)?.[1])]);
+  const folders = new Set([".", ...digest.split("\n").flatMap(foldersOf)]);
   outcomes.push({ repo, tokens, named: gold.map((file) => folders.has(dirname(file))) });
 }
 
