@@ -75,7 +75,7 @@ test("frameworks and usual commands are known on each platform", async () => {
     [{ "composer.json": { require: { "laravel/framework": "11" } }, "phpunit.xml": "", "tests/ATest.php": "" }, "Laravel", "vendor/bin/phpunit"],
     [{ "build.gradle.kts": 'plugins { id("org.springframework.boot") }\n', gradlew: "", "src/test/java/ATest.java": "" }, "Spring Boot", "./gradlew test"],
     [{ "Package.swift": '.package(url: "https://example.com/vapor/vapor.git", from: "4")', "Tests/ATests.swift": "" }, "Vapor", "swift test"],
-    [{ "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"/>', "tests/Shop.Tests.csproj": "<Project/>" }, "ASP.NET Core", "dotnet test tests/Shop.Tests.csproj"],
+    [{ "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"/>', "tests/Shop.Tests.csproj": '<ProjectReference Include="..\\Shop.csproj"/>' }, "ASP.NET Core", "cd tests && dotnet test"],
   ];
   for (const [files, ...expected] of cases) {
     const root = await mapped(files);

@@ -42,6 +42,9 @@ pub(super) fn find(facts: &mut FileFacts, symbols: &[Symbol], file: &str, source
     facts.findings.extend((routes > 0).then(of_routes).flatten().map(|sign| finding(sign, routes)));
 
     let Some(searches) = BY_EXTENSION.get(&*path::extension(file).to_ascii_lowercase()) else { return };
+    // Rust keeps its tests, with their sample data, at the end of a file.
+    let tests = file.ends_with(".rs").then(|| source.find("\n#[cfg(test)]\nmod test")).flatten();
+    let source = &source[..tests.unwrap_or(source.len())];
     let (place, head) = (["/", file].concat(), &source.as_bytes()[..source.len().min(HEAD_BYTES)]);
     for search in searches {
         let row = search.sign.row();

@@ -14,7 +14,7 @@ pub struct Setup {
     pub frameworks: Vec<FrameworkId>,
     /// Its other run-time dependencies, if they are few.
     pub libraries: Vec<Name>,
-    /// The directories of the modules that it builds with its own.
+    /// The paths of what it builds with its own: Maven's modules, and the projects that one of .NET refers to.
     pub modules: Vec<String>,
     /// The files that it starts a program from, as written.
     pub starts: Vec<String>,
@@ -60,7 +60,7 @@ pub enum Effect {
     Local,
     /// It builds or starts containers.
     Container,
-    /// It deploys, publishes or drops data.
+    /// It deploys, publishes or drops data, or runs too much to be looked through.
     Harmful,
 }
 

@@ -144,13 +144,14 @@ static SIGNS: &[Sign] = signs! {
         words: "Scheduled androidx.work quartz Listener",
         mark: Each(r"^\s*@(?:Scheduled|KafkaListener|RabbitListener)\b|(?:extends|:) (?:Coroutine)?Worker\b|implements Job\b")
     }
-    Job "background service" "cs" { words: "Hosting Quartz", mark: Each(r"class .*[:,] (?:BackgroundService|IHostedService|IJob)\b") }
+    Job "background service" "cs" { words: "BackgroundService IHostedService IJob", mark: Each(r"class .*[:,] (?:BackgroundService|IHostedService|IJob)\b") }
     Job "job" "ts js go cs java rs" { places: "*/jobs/* */queues/* */cron/* */scheduledtasks/*" }
 
     Migration "migration" "sql py rb php ts js mjs cjs exs go rs cs java kt xml" {
         places: "*/migrations/* */db/migrate/* */db/migration/* */alembic/versions/* */db/changelog/* */changelogs/*.xml \
-                 */drizzle/*.sql *.up.sql *migrations.go *migrations.kt"
+                 */drizzle/*.sql *.up.sql */migration/*.sql"
     }
+    Migration "migration file" "go kt" { places: "*migrations.*" }
 
     Model "Django model" "py" {
         words: "django.db django.contrib.gis", mark: Each(r"^class \w+\(.*\bmodels\.Model\b|^    \w+ = (?:models\.\w+Field|(?:models\.)?ForeignKey)\(")
@@ -170,7 +171,7 @@ static SIGNS: &[Sign] = signs! {
     Model "entity" JVM {
         words: "springframework.data mybatisplus exposed", mark: Each(r"^@(?:Document|Table|TableName)\b|^object (\w+) ?: \w*Table\(")
     }
-    Model "EF Core entity" "cs" { words: "EntityFrameworkCore System.Data.Entity", mark: Each(r"public (?:\w+ )?DbSet<(?:\w+\.)*(\w+)>") }
+    Model "EF Core entity" "cs" { words: "DbSet<", mark: Each(r"public (?:\w+ )?DbSet<(?:\w+\.)*(\w+)>") }
     Model "Sequelize model" JS { words: "sequelize Sequelize", mark: Each(r#"^@Table\b|\bsequelize\.define\(\s*['"](\w+)|class (\w+) extends Model\b"#) }
     Model "ORM entity" JS { words: "typeorm @mikro-orm", mark: Each(r"^@Entity\(|\bnew EntitySchema\b") }
     Model "Mongoose schema" JS { words: "mongoose", mark: Each(r"^@Schema\(|(\w+)(?:: .*)? = new (?:mongoose\.)?Schema\b") }

@@ -176,7 +176,9 @@ static TOOLS: &[Tool] = tools! {
     Jvm Build "sbt compile" { needs: "build.sbt", usual_with: "*" }
     Jvm Test "lein test" { programs: "lein", verbs: "test", needs: "project.clj", usual_with: "*", narrowed: "NAMESPACE" }
 
-    Dotnet Test "dotnet test" { programs: "dotnet", verbs: "test", needs: DOTNET, usual_with: "*", narrowed: "--filter NAME" }
+    Dotnet Test "dotnet test" {
+        programs: "dotnet", verbs: "test", needs: DOTNET, keeps: "--solution= --project=", usual_with: "*", narrowed: "--filter NAME"
+    }
     Dotnet Build "dotnet build" { needs: DOTNET, usual_with: "*" }
 
     Php Test "vendor/bin/pest" { programs: "pest", needs: "composer.json", usual_with: "Pest", narrowed: "FILE" }

@@ -39,17 +39,18 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let mut found = declared(snapshot, id);
     // A root's manifest often speaks for one part only, or for its tooling.
     if id == 0 {
+        let starts_program = |&file: &FileId| {
+            is_named_as_start(&snapshot.files[file].path) || snapshot.files[file].path.starts_with("apps/")
+        };
         let of_parts =
             main_parts(snapshot).into_iter().filter_map(|part| entry_points(snapshot, part).first().copied());
-        let (programs, libraries): (Vec<_>, Vec<_>) =
-            of_parts.partition(|&file| is_named_as_start(&snapshot.files[file].path));
+        let (programs, libraries): (Vec<_>, Vec<_>) = of_parts.partition(starts_program);
         found.extend(programs);
-        found.extend(
-            discovered(snapshot, id)
-                .into_iter()
-                .filter(|&file| !is_script(&snapshot.files[file]))
-                .take(MAX_LOOSE_SCRIPTS),
-        );
+        if !found.iter().any(starts_program) {
+            let programs =
+                discovered(snapshot, id).into_iter().filter(|&file| !is_script(&snapshot.files[file]));
+            found.extend(programs.take(MAX_ENTRY_POINTS - 1));
+        }
         found.extend(libraries.into_iter().take(if found.is_empty() { MAX_ENTRY_POINTS } else { 0 }));
     }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
@@ -125,7 +126,7 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         file.kind == FileKind::Source
             && (file.facts.is_entry_point
                 || is_android_start()
-                || fits(path::name(&file.path), "Program.cs *AppDelegate.swift"))
+                || fits(path::name(&file.path), "Program.cs *AppDelegate.swift Main.hs"))
             && path::name(&file.path) != "build.rs"
     };
     let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(snapshot, id));

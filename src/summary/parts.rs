@@ -83,8 +83,13 @@ pub(super) fn main_parts(snapshot: &Snapshot) -> Vec<FolderId> {
         let is_part =
             folder.kind() == FileKind::Source && is_package(snapshot, id) && !is_aside(snapshot, id, 0);
         owners[id] = if is_part { id } else { above };
+    }
+    if owners.iter().all(|&owner| owner == 0) {
+        return Vec::new();
+    }
+    for (id, &owner) in owners.iter().enumerate() {
         let own = snapshot.files_in(id).filter(|file| file.kind == FileKind::Source);
-        *lines.entry(owners[id]).or_default() += own.map(code_lines).sum::<usize>();
+        *lines.entry(owner).or_default() += own.map(code_lines).sum::<usize>();
     }
     let total = lines.values().sum();
     let is_main =

@@ -32,7 +32,7 @@ const DATA: &str = "data is defined in";
 /// A folder with this many of its source files on one duty is the place for it; twice as many, if its name says nothing.
 const DENSE: Share = Share(1, 4);
 /// A child with this much of a folder's evidence is the better place.
-const MOST: Share = Share(9, 10);
+const MOST: Share = Share(3, 4);
 /// A place with less of all the evidence is a stray.
 const STRAY: Share = Share(1, 30);
 /// Up to this many files are named one by one.
@@ -67,8 +67,7 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
                 places.retain(|place| place.evidence.count() >= MANY_SCHEMAS);
                 places.truncate(1);
             }
-            let is_cut = places.len() > limit && duty == duties[0].0;
-            places.truncate(limit);
+            let rest = places.split_off(limit.min(places.len()));
             for (position, place) in places.into_iter().enumerate() {
                 let is_first = position == 0 && duty == duties[0].0;
                 let about = if is_first { place.evidence.phrase(snapshot) } else { place.evidence.amount() };
@@ -79,11 +78,14 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
                 items.extend(classes.iter().map(|folder| format!("{} (their classes)", text::quote(folder))));
                 named.extend([place.path].into_iter().chain(classes));
             }
-            items.extend(is_cut.then(|| "others like them".to_owned()));
+            items.extend(others(&rest).filter(|_| duty == duties[0].0));
         }
         if label == DATA {
+            // Beside stored models, only another folder of them adds something.
             let is_new = |place: &String| {
-                named.iter().all(|known| !known.starts_with(place) && !place.starts_with(known))
+                let is_apart = named.iter().all(|known| !known.starts_with(place));
+                named.iter().all(|known| !place.starts_with(known))
+                    && (!has_models || is_apart && place.ends_with('/'))
             };
             let plain = named_for_data(snapshot, id).into_iter().filter(is_new);
             items.extend(
@@ -101,6 +103,15 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
         is_spare: false,
     }));
     statements
+}
+
+/// Where the `rest` of the places lie, if there are any.
+fn others(rest: &[Place]) -> Option<String> {
+    let holds_all = |folder: &&str| rest.iter().all(|place| path::strip(&place.path, folder).is_some());
+    Some(match path::ancestors(&rest.first()?.path).find(holds_all)? {
+        "" => "more elsewhere".to_owned(),
+        folder => format!("more in {}", text::quote(&format!("{folder}/"))),
+    })
 }
 
 /// The weightiest file of `duty` below `id`.

@@ -105,7 +105,8 @@ fn defines(sentence: &str) -> bool {
     const SUBJECT_WORDS: usize = 4;
     let subject = [" is a ", " is an ", " is the "].iter().find_map(|verb| sentence.split_once(verb));
     subject.is_some_and(|(it, _)| {
-        it.split(' ').count() <= SUBJECT_WORDS && !language::fits(it, "it there here that")
+        it.split(' ').count() <= SUBJECT_WORDS
+            && !language::fits(it.split(' ').next().unwrap_or_default(), "a an it there here that")
     })
 }
 

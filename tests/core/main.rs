@@ -19,4 +19,5 @@ mod resolution;
 mod retrieve;
 mod rust;
 mod script;
+mod stack;
 mod support;

@@ -8,7 +8,8 @@ use crate::{
     text::{self, path},
 };
 
-const MAX_CALLS: usize = 200;
+pub(super) const MAX_CALLS: usize = 200;
+const MAX_DIRECTORY_BYTES: usize = 200;
 const MAX_WORDS: usize = 60;
 const MAX_WORD_BYTES: usize = 80;
 
@@ -46,7 +47,9 @@ pub(super) fn calls(commands: &[Vec<String>], directory: &str) -> Vec<Call> {
         words.retain(|word| !word.is_empty());
         match words[..] {
             ["cd" | "pushd", to, ..] => {
-                directory = directory.filter(|_| is_path(to)).map(|from| path::join(&from, to))
+                directory = directory
+                    .filter(|from| is_path(to) && from.len() < MAX_DIRECTORY_BYTES)
+                    .map(|from| path::join(&from, to))
             }
             _ => calls.extend(parse(&words).into_iter().map(|call| match &directory {
                 Some(directory) => Call { directory: path::join(directory, &call.directory), ..call },
@@ -82,7 +85,8 @@ fn parse(words: &[&str]) -> Vec<Call> {
         // `concurrently` and `sh -c` take whole commands as words.
         if word.contains(' ') {
             calls.extend(
-                word.split("&&").flat_map(|inner| parse(&inner.split_whitespace().collect::<Vec<_>>())),
+                word.split("&&")
+                    .flat_map(|inner| parse(&inner.split_whitespace().take(MAX_WORDS).collect::<Vec<_>>())),
             );
         } else if let Some(("npm" | "yarn" | "pnpm" | "bun", name)) = word.split_once(':') {
             calls.push(here(Target::Task(Runner::Npm, name.into())));

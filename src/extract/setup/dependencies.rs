@@ -63,7 +63,7 @@ const FORMATS: &[(&str, Platform, Standing, Names)] = &[
     ("*.versions.toml", Jvm, Addition, Matching(COORDINATES)),
     ("build.sbt", Jvm, Part, Matching(r#""([\w.-]+)" *%+ *"([\w.-]+)""#)),
     ("project.clj deps.edn", Jvm, Part, Matching(r#"([\w.-]+) +(?:"\d|\{:mvn)"#)),
-    ("*.csproj *.fsproj *.vbproj *.sln *.slnx", Dotnet, Part, Matching(MSBUILD)),
+    ("*.csproj *.fsproj *.vbproj *.sln *.slnx *.slnf", Dotnet, Part, Matching(MSBUILD)),
     ("Directory.*.props", Dotnet, Addition, Matching(MSBUILD)),
     ("Gemfile", Ruby, Part, Matching(r#"^(?:gem|  gem) +["']([\w-]+)"#)),
     ("*.gemspec", Ruby, Part, Matching(r#"_dependency[ (]+["']([\w-]+)"#)),
@@ -130,15 +130,17 @@ pub(super) fn read(file: &str, source: &str) -> Setup {
         PartWith(line) => multiline(line).is_match(source),
         Addition => false,
     };
-    let modules =
-        source.split("<module>").skip(1).filter_map(|rest| Some(rest.split_once('<')?.0.trim().to_owned()));
+    let between = |start: &'static str, end: char| {
+        source.split(start).skip(1).filter_map(move |rest| Some(rest.split_once(end)?.0))
+    };
+    let modules = between("<module>", '<').chain(between("<ProjectReference Include=\"", '"'));
     Setup {
         platform: is_part.then_some(*platform),
         frameworks: known().filter(is_used).collect(),
         libraries: libraries
             .map(|name| text::safe_line(name.trim_start_matches("github.com/"), 60).into())
             .collect(),
-        modules: modules.collect(),
+        modules: modules.map(|module| module.trim().replace('\\', "/")).collect(),
         ..Setup::default()
     }
 }

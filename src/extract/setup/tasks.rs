@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{
-    calls::{calls, is_plain},
+    calls::{MAX_CALLS, calls, is_plain},
     shell,
     values::{self, fields, select, strings},
 };
 use crate::{
     language::fits,
-    model::{Call, Scope, Target, Task},
+    model::{Call, Effect, Scope, Target, Task},
     stack::Runner,
     text::path,
 };
@@ -105,11 +105,14 @@ fn task<'a>(runner: Runner, name: &str, body: &str, others: impl IntoIterator<It
         scope: Scope::Here,
         target: Target::Task(runner, name.into()),
     };
-    let others: Vec<_> = others.into_iter().filter(|name| is_plain(name)).map(other).collect();
+    let others: Vec<_> = others.into_iter().filter(|name| is_plain(name)).collect();
+    // A rule that we cannot find, such as one with a pattern, is judged by its name.
+    let named = others.iter().map(|name| shell::effect(&[name.to_string()]));
+    let effect = commands.iter().map(|words| shell::effect(words)).chain(named).max().unwrap_or_default();
+    let effect = if all.len() < MAX_CALLS { effect } else { Effect::Harmful };
     let is_idle = commands.iter().all(|words| fits(&words[0], "exit true false :"))
         && (others.is_empty() || runner == Runner::Npm);
-    all.extend(others);
-    let effect = commands.iter().map(|words| shell::effect(words)).max().unwrap_or_default();
+    all.extend(others.into_iter().map(other));
     Task { runner, name: name.into(), effect, is_idle, takes_file, calls: all }
 }
 

@@ -85,7 +85,10 @@ impl Commands {
             };
             distinct(offers.iter().filter_map(line))
         };
-        let [build, test] = [Goal::Build, Goal::Test].map(|goal| gathered.offers(snapshot, part, goal));
+        let languages =
+            if platforms(snapshot, part).is_empty() { Vec::new() } else { languages(snapshot, part) };
+        let [build, test] =
+            [Goal::Build, Goal::Test].map(|goal| gathered.offers(snapshot, part, &languages, goal));
         let usual =
             platforms(snapshot, part).into_iter().filter(|&it| it != Platform::Node && !test.is_empty());
         let usual = usual.filter_map(|it| usual::offer(snapshot, &gathered.files, part, it, Goal::Test));
@@ -123,6 +126,7 @@ impl Offer {
     fn platform(&self) -> Option<Platform> {
         match self.target {
             Target::Task(Runner::Npm | Runner::Deno, _) => Some(Platform::Node),
+            Target::Task(Runner::Composer, _) => Some(Platform::Php),
             _ => self.tool().map(|tool| tool.row().platform),
         }
     }
@@ -175,21 +179,24 @@ impl Gathered {
             .then_some(position)
     }
 
-    fn offers(&self, snapshot: &Snapshot, part: FolderId, goal: Goal) -> Vec<Offer> {
+    fn offers(&self, snapshot: &Snapshot, part: FolderId, languages: &[&str], goal: Goal) -> Vec<Offer> {
         let seen: Vec<_> = self.seen.iter().filter(|seen| seen.part == part).collect();
         let usual = platforms(snapshot, part)
             .into_iter()
             .filter_map(|it| usual::offer(snapshot, &self.files, part, it, goal));
         let own =
             tasks(snapshot, part).filter(|task| task.runner != Runner::Mix).map(|task| Offer::of(part, task));
-        let languages = languages(snapshot, part);
+
         let rank = |(offer, is_usual): (Offer, bool)| {
             let seen = seen.iter().copied().find(|seen| seen.offer == offer);
-            let narrowness = if is_usual {
-                self.is_fit(snapshot, &offer, goal).then_some(0)
-            } else {
-                self.narrowness(snapshot, &offer, goal, seen)
-            }?;
+            let narrowness =
+                if is_usual {
+                    // Any script knows more of a JavaScript tool's settings than we do.
+                    self.is_fit(snapshot, &offer, goal)
+                        .then_some(if offer.platform() == Some(Platform::Node) { usize::MAX } else { 0 })
+                } else {
+                    self.narrowness(snapshot, &offer, goal, seen)
+                }?;
             let (source, options) = match &offer.target {
                 Target::Tool { options, .. } if seen.is_some_and(|seen| seen.is_in_ci) => {
                     (Source::Ci, options.len())
@@ -197,22 +204,21 @@ impl Gathered {
                 Target::Tool { .. } => (if is_usual { Source::Habit } else { Source::Guide }, 0),
                 _ => (if seen.is_some() { Source::UsedTask } else { Source::Task }, 0),
             };
-            let is_foreign = offer
-                .platform()
-                .is_some_and(|it| !languages.is_empty() && standing(&languages, it) == languages.len());
-            Some(((is_foreign, narrowness > 0, source, narrowness, options), offer))
+            let standing = offer.platform().map_or(0, |it| standing(languages, it));
+            let is_foreign = standing > 0 && standing == languages.len();
+            Some(((is_foreign, narrowness > 0, standing, source, narrowness, options), offer))
         };
         let found = own.chain(seen.iter().map(|seen| seen.offer.clone())).map(|offer| (offer, false));
         let mut ranked: Vec<_> = found.chain(usual.map(|offer| (offer, true))).filter_map(rank).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
 
         let mut offers = Vec::<Offer>::new();
-        for ((is_foreign, is_narrow, source, ..), offer) in ranked {
+        for ((is_foreign, is_narrow, _, source, ..), offer) in ranked {
             let has_like = offers.iter().any(|known| known.platform() == offer.platform());
             let has_same_tool =
                 offers.iter().any(|known| known.tool().is_some() && known.tool() == offer.tool());
             let is_needless = match source {
-                Source::Ci => has_same_tool,
+                Source::Ci => has_same_tool || is_foreign && is_narrow,
                 Source::UsedTask => is_narrow && goal == Goal::Build && !offers.is_empty(),
                 Source::Task => is_narrow && (has_like || goal == Goal::Build && !offers.is_empty()),
                 Source::Habit => has_like || is_foreign && !offers.is_empty(),

@@ -6,7 +6,7 @@ use crate::{
     language::fits,
     model::{Call, File, FileId, FileKind, Scope, Target},
     snapshot::Snapshot,
-    stack::FrameworkId,
+    stack::{FrameworkId, Platform},
     summary::parts::{frameworks, is_package, is_script, setup, upwards},
     text::path,
 };
@@ -77,7 +77,7 @@ fn is_backed(snapshot: &Snapshot, Offer { folder, target }: &Offer, is_guide: bo
                     .and_then(|it| snapshot.find(&it))
                     .is_some_and(|it| is_script(&snapshot.files[it]))
         }
-        Target::Tool { tool, paths, .. } => {
+        Target::Tool { tool, options, paths } => {
             let tool = tool.row();
             let exists = |it: String| snapshot.find(&it).is_some() || snapshot.folder(&it).is_some();
             // A guide for users may name tools that the project itself does not use.
@@ -87,8 +87,11 @@ fn is_backed(snapshot: &Snapshot, Offer { folder, target }: &Offer, is_guide: bo
             let is_installed = |package| {
                 upwards(snapshot, *folder).any(|above| frameworks(snapshot, above).contains(&package))
             };
+            // These were told what to work on in a way that was not kept.
+            let is_dotnet = tool.platform == Platform::Dotnet;
+            let needs_subject = is_dotnet || !tool.usual_paths.is_empty();
             holds(snapshot, *folder, tool.needs)
-                && (tool.usual_paths.is_empty() || !paths.is_empty())
+                && (!needs_subject || paths.len() + options.len() * usize::from(is_dotnet) > 0)
                 && paths.iter().all(|path| inside(path.trim_end_matches("...")).is_some_and(exists))
                 && (!is_guide || package.is_none_or(is_installed))
         }

@@ -8,8 +8,10 @@ use crate::{
     snapshot::Snapshot,
     stack::{Goal, Platform, ToolId},
     summary::parts::{frameworks, manifests, platforms, setup, upwards},
-    text::path,
+    text::{self, path},
 };
+
+const DOTNET_FILES: &str = "*.sln *.slnx *.slnf *.csproj *.fsproj *.vbproj";
 
 /// That of `part` for `goal`, if its files back one. `files` are all that have a setup.
 pub(super) fn offer(
@@ -60,9 +62,10 @@ pub(super) fn offer(
         }
         Some("dotnet") => {
             let project = dotnet_project(snapshot, files, part, goal)?;
-            folder = upwards(snapshot, part)
-                .find(|&above| path::strip(project, &snapshot.folders[above].path).is_some())?;
-            paths.push(path::strip(project, &snapshot.folders[folder].path)?.into());
+            folder = snapshot.folder(path::parent(project))?;
+            let is_ambiguous =
+                snapshot.files_in(folder).filter(|file| fits(&file.path, DOTNET_FILES)).count() > 1;
+            paths.extend(is_ambiguous.then(|| path::name(project).into()));
         }
         _ => {}
     }
@@ -95,7 +98,7 @@ fn reactor(snapshot: &Snapshot, part: FolderId) -> FolderId {
     })
 }
 
-/// The solution or project to give `dotnet` for `part`. A project's tests are those of the project named after it.
+/// The solution or project to give `dotnet` for `part`. A project's tests are the most like-named that refer to it.
 fn dotnet_project<'a>(
     snapshot: &'a Snapshot,
     files: &[FileId],
@@ -113,16 +116,21 @@ fn dotnet_project<'a>(
             .then_some(&solution.path);
     }
     let project = named("*.csproj *.fsproj")?;
-    let is_its_tests = |file: &&File| {
-        let name = path::name(&project.path).rsplit_once('.').unwrap_or_default().0;
-        let rest = path::name(&file.path).strip_prefix(name).unwrap_or_default().trim_start_matches('.');
-        fits(rest, "tests.*proj test.*proj unittests.*proj")
-            || file.path == project.path && fits(name, "*tests *.test")
-    };
-    match goal {
-        Goal::Build => Some(&project.path),
-        Goal::Test => {
-            files.iter().map(|&file| &snapshot.files[file]).find(is_its_tests).map(|file| &*file.path)
-        }
+    let name = |file: &File| text::split_words(path::name(&file.path).rsplit_once('.').unwrap_or_default().0);
+    let is_tests = |file: &&File| fits(&file.path, "*tests.csproj *test.csproj *tests.fsproj");
+    if goal == Goal::Build || is_tests(&project) {
+        return Some(&project.path);
     }
+    let refers_to_it = |file: &&File| {
+        let mut projects = setup(file).into_iter().flat_map(|setup| &setup.modules);
+        projects.any(|it| path::resolve(path::parent(&file.path), it).as_deref() == Some(&project.path))
+    };
+    // The words that set the two names apart.
+    let distance = |file: &&File| {
+        let (own, other) = (name(project), name(file));
+        own.iter().filter(|word| !other.contains(word)).count()
+            + other.iter().filter(|word| !own.contains(word)).count()
+    };
+    let tests = files.iter().map(|&file| &snapshot.files[file]).filter(is_tests).filter(refers_to_it);
+    tests.min_by_key(distance).map(|file| &*file.path)
 }
