@@ -5,13 +5,16 @@ import { extname } from "node:path";
 
 const TEST_FOLDER = /(^|\/)(tests?|testing|testdata|__tests?__|specs?|e2e|cypress|[\w.]+[-_.]tests?)\//i;
 const TEST_NAME = /(^|\/)(test_[^/]*|tests?\.\w+|[^/]*([._](tests?|spec|cy)|[a-z\d](Tests?|IT))\.\w+)$/;
+const TEST_CASE = /^\s*(#\[(\w+::)?(rs)?test\b|(async )?def test|@\w*Test\b|func Test|(it|test|describe)[(.])/m;
 
 /** Whether the file is a test, or belongs to the tests. @param {string} path */
 export const isTestSide = (path) => TEST_FOLDER.test(path) || TEST_NAME.test(path);
 
-/** Whether the file holds tests itself, which a helper or a fixture does not. @type {(path: string, text: string) => boolean} */
-export const isTest = (path, text) =>
-  isCode(path) && isTestSide(path) && (TEST_NAME.test(path) || /#\[(\w+::)?test\b|^\s*def test_|@Test\b/m.test(text));
+/**
+ * Whether the file holds tests itself, which a helper or a fixture does not.
+ * @type {(path: string, text: string) => boolean}
+ */
+export const isTest = (path, text) => isCode(path) && isTestSide(path) && TEST_CASE.test(text);
 
 /** @param {string} path */
 export const isVendored = (path) => /(^|\/)(vendor|node_modules|third_party)\//.test(path);

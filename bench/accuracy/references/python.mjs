@@ -10,12 +10,13 @@ await writeTruth(/\.py$/, (root, files) =>
   indexServedBy(
     {
       command: ["pyright-langserver", "--stdio"],
-      settings: { python: { analysis: { autoSearchPaths: true } } },
       isReady: ({ params }) => /^Found \d+ source files?/.test(params?.message ?? ""),
       imports: /^[ \t]*(?:from \S+ )?import (?:\([^)]*\)|(?:.*\\\n)*.*)|^__all__\b[^=\n]*=\s*[[(][^\])]*/gm,
       readsStrings: true,
       describe({ name, kind, selectionRange: { start } }, parents, lines) {
         if (parents.some((parent) => parent.kind !== SYMBOL.class)) return undefined;
+        // Python itself calls the special methods, and a name in `__slots__` is declared by a string.
+        if (/^__\w+__$/.test(name) || !lines[start.line].startsWith(name, start.character)) return undefined;
         const owner = parents[0]?.name ?? "";
         if (kind === SYMBOL.class) return { kind: "type", owner };
         if (/\bdef $/.test(lines[start.line].slice(0, start.character)))

@@ -35,10 +35,11 @@ await writeTruth(/\.rs$/, (root, files) =>
       },
       imports: /^[ \t]*(?:pub(?:\([^)]*\))? )?use [^;]*/gm,
       readsStrings: false,
-      // A file that no crate includes has no parent module.
+      // A file that no crate includes has no parent module, and one outside the workspace is an error.
       covers: async (request, uri) => {
         const position = { line: 0, character: 0 };
-        return (await request("experimental/parentModule", { textDocument: { uri }, position }))?.length > 0;
+        const parents = request("experimental/parentModule", { textDocument: { uri }, position });
+        return (await parents.catch(() => null))?.length > 0;
       },
       describe({ name, kind, selectionRange: { start } }, parents, lines) {
         const isInside = parents.some(

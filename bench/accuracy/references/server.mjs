@@ -166,7 +166,6 @@ async function connect({ command: [program, ...args], settings = {}, isReady }, 
     },
   });
   send({ method: "initialized", params: {} });
-  send({ method: "workspace/didChangeConfiguration", params: { settings } });
   await ready;
   return { request, close: () => void child.kill() };
 }
