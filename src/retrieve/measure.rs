@@ -75,6 +75,9 @@ pub(super) fn pointed_at(
     scan: &Scan,
     named: &FxHashMap<FileId, Named>,
 ) -> FxHashMap<FileId, f32> {
+    if !query.routes.is_empty() {
+        return query.routes.iter().map(|&(file, _)| (file, 1.0)).collect();
+    }
     let by_path = named.iter().filter(|(_, named)| named.in_title > 0.0);
     let by_path: FxHashMap<_, _> = by_path.map(|(&file, named)| (file, named.in_title.sqrt())).collect();
     let Some(slot) = query.sole_name().filter(|_| by_path.is_empty()) else { return by_path };

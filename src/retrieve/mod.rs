@@ -19,6 +19,7 @@ mod phrases;
 mod query;
 mod rank;
 mod reading;
+mod requests;
 mod scan;
 mod signals;
 mod source;
@@ -105,7 +106,7 @@ pub fn check(Search { query, limit, budget, .. }: Search) -> Result<()> {
 
 /// The files and lines that `search` most likely concerns, with links to their pairs.
 pub fn retrieve(corpus: Corpus, search: Search) -> RetrieveResult {
-    let query = query::Query::parse(search.query);
+    let query = query::Query::parse(search.query).with_routes(corpus);
     let ranking = rank::rank(corpus, &query, search.limit);
     let focused = focus::focus(corpus, &query, &ranking, search.limit);
     bundle::assemble(corpus, search, &query, &ranking, &focused, &Known::default())
@@ -113,7 +114,7 @@ pub fn retrieve(corpus: Corpus, search: Search) -> RetrieveResult {
 
 /// As [`retrieve`], without the lines that are `known`. `None` unless the query is a new task with lines to show.
 pub fn for_task(corpus: Corpus, search: Search, known: &Known) -> Option<RetrieveResult> {
-    let query = query::Query::parse(search.query);
+    let query = query::Query::parse(search.query).with_routes(corpus);
     let ranking = rank::rank(corpus, &query, search.limit);
     let focused = focus::focus(corpus, &query, &ranking, search.limit);
     let signals = task::measure(corpus, &query, &ranking.scan, &focused, known);

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{intent, title};
+use super::{Corpus, intent, requests::Request, title};
 
 use crate::{
-    model::FileKind,
+    model::{FileId, FileKind},
     text::terms::{self, Piece, Term},
 };
 
@@ -47,6 +47,8 @@ pub(super) struct Query<'a> {
     pub words: Vec<Word>,
     /// The kind of file that it asks for, which is source unless it says otherwise.
     pub wanted: FileKind,
+    /// The routes that serve a request in its title, each with its file.
+    pub routes: Vec<(FileId, String)>,
     around_title: [&'a str; 2],
     slots: FxHashMap<Term, Slot>,
     /// One bit for the low half of each term, which turns nearly all other terms away without a look-up.
@@ -90,6 +92,7 @@ impl<'a> Query<'a> {
             terms: Vec::new(),
             words: Vec::new(),
             wanted,
+            routes: Vec::new(),
             slots: FxHashMap::default(),
             sieve: vec![0; 1 << 10],
         };
@@ -110,6 +113,11 @@ impl<'a> Query<'a> {
             query.sieve[sieve_word(term.term)] |= 1 << (term.term & 63);
         }
         query
+    }
+
+    /// Looks up the request that it spells, if any.
+    pub fn with_routes(self, corpus: Corpus) -> Self {
+        Self { routes: Request::find(self.title).map(|it| it.served_by(corpus)).unwrap_or_default(), ..self }
     }
 
     /// Each line, and whether it is the title.

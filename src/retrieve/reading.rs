@@ -225,12 +225,13 @@ fn shape_signals(source: &Source, part: &Part, query: &Query) -> Values<PartSign
 
 fn name_signals(part: &Part, query: &Query, weights: &[f32], signals: &mut Values<PartSignal>) {
     let name = part.own_name();
+    let is_served = query.routes.iter().any(|(_, route)| route == name);
     query.shared(name, |slot| signals[PartSignal::Name] += weights[usize::from(slot)]);
     signals[PartSignal::NameShare] = query.share_of(name);
     let whole = (!name.is_empty()).then(|| terms::whole(name));
     let slot = whole.and_then(|whole| query.slot(whole));
     signals[PartSignal::Named] = f32::from(slot.is_some_and(|slot| query.terms[usize::from(slot)].is_code));
-    signals[PartSignal::LookedUp] = f32::from(whole.is_some() && whole == query.looked_up());
+    signals[PartSignal::LookedUp] = f32::from(is_served || whole.is_some() && whole == query.looked_up());
 }
 
 /// Fills in the signals that a part takes from the matches of others.

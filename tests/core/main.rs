@@ -17,6 +17,7 @@ mod redact;
 mod relink;
 mod resolution;
 mod retrieve;
+mod routes;
 mod rust;
 mod script;
 mod support;

@@ -90,6 +90,7 @@ class Store[T](Base, metaclass=Meta, token="hunter2"):
 -var:_cache
 +type:Id call:NewType
 +type:Pair
++route:GET /x → fetch
 +function:fetch(url: str, key, *args, pick, **kw) → list[int] call:app.route call:describe call:session.get call:.json raise:errors.Missing // Fetch a page.
 +class:Store[T] (Base, metaclass=Meta) // Holds things.
   +field:size: Annotated[int, Field(…)] call:Field call:measure

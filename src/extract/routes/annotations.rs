@@ -14,6 +14,7 @@ use crate::{
 
 /// How many words and brackets may stand between annotations and the name that they are about, or its body.
 const MAX_HEAD: usize = 80;
+const MAX_SHARED_PATHS: usize = 8;
 
 impl<'t> Walk<'t> {
     /// Reads the run of annotations that starts at `start`, if one does.
@@ -80,7 +81,10 @@ impl<'t> Walk<'t> {
             self.next_class.is_client = with_effect(Effect::Client).next().is_some();
             return None;
         }
-        let class = self.scope();
+        let mut class = self.scope();
+        if tokens.language == Language::Rust {
+            class = *self.next_function.insert(self.scopes.prefixed(class, String::new()));
+        }
         if self.scopes.outwards(class).any(|(_, scope)| scope.is_client) {
             return None;
         }
@@ -99,8 +103,15 @@ impl<'t> Walk<'t> {
         for (rule, call) in with_effect(Effect::Route).chain(bare) {
             let own =
                 Some(paths_of(self, rule, call)).filter(|it| !it.is_empty() && rule.effect == Effect::Route);
-            let paths =
-                own.or(Some(shared.clone()).filter(|it| !it.is_empty())).unwrap_or(vec![String::new()]);
+            let paths = own.or(Some(shared.clone()).filter(|it| !it.is_empty())).unwrap_or(vec![if self
+                .scopes
+                .list[class]
+                .is_conventional
+            {
+                "[controller]/[action]".to_owned()
+            } else {
+                String::new()
+            }]);
             let is_path = |path: &String| path.starts_with(['/', '{']) || path.is_empty();
             let has_receiver = tokens.kind_before(call.name) == b'.';
             // `@mock.patch("a.b")` and a bare `@patch(TARGET)`.
@@ -162,5 +173,3 @@ impl<'t> Walk<'t> {
         name
     }
 }
-
-const MAX_SHARED_PATHS: usize = 8;

@@ -84,7 +84,10 @@ impl<'t> Call<'t> {
     /// The verbs that `argument` spells, however they are listed.
     pub fn verbs(&self, argument: Argument) -> Vec<&'static str> {
         let spans = self.values(argument.0).chain(self.get(Argument("", argument.1)));
-        let words = spans.flat_map(|span| span.take(MAX_ARGUMENTS));
+        // A function may stand where the list would.
+        let is_list =
+            |span: &Span| span.len() <= MAX_ARGUMENTS && span.clone().all(|at| self.tokens.kind(at) != ARROW);
+        let words = spans.filter(is_list).flatten();
         words.filter_map(|at| verb_in(word(self.tokens, at))).collect()
     }
 }

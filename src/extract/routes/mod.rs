@@ -5,7 +5,9 @@
 mod annotations;
 mod call;
 mod calls;
+mod groups;
 mod layouts;
+mod proof;
 mod rails;
 mod rule;
 mod scopes;
@@ -69,7 +71,10 @@ pub(super) fn add(parsed: &mut Parsed, language: Language, file: &str, source: &
         return;
     }
     let outline = &mut parsed.outline;
-    let tests = outline.symbols.iter().find(|it| it.kind == SymbolKind::Module && it.name == "tests");
+    let tests = outline
+        .symbols
+        .iter()
+        .find(|it| it.kind == SymbolKind::Module && matches!(&*it.name, "tests" | "test"));
     routes.retain(|route| !tests.is_some_and(|tests| tests.covers(route.lines.line)));
     routes.sort_by_key(|route| route.lines.line);
     let taken = take_references(outline, &routes);

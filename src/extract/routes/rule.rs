@@ -42,7 +42,9 @@ pub(super) enum Proof {
 pub(super) enum Paths {
     /// With one slash before each.
     Rooted,
-    /// The same, but a sole part stays as it is written.
+    /// The same, where `/users/` and `/users` are two routes, so that a group's root keeps its slash.
+    Strict,
+    /// As `Rooted`, but a sole part stays as it is written.
     Written,
     /// As `Rooted`, with `[controller]` and `[action]` filled in. A part that starts with a slash stands alone.
     Templated,
@@ -81,8 +83,8 @@ pub(super) enum Form {
 pub(super) enum Effect {
     /// Declares a route. On a class, an annotation gives its path to the routes inside.
     Route,
-    /// The same, unless the target is an `include(…)`, which is mounted.
-    RouteOrInclude,
+    /// Mounts what Django's `include(…)` is given, if that is the target.
+    Include,
     /// Gives a path to the verbs that annotate the same function, or to the routes in a class.
     Path,
     /// Makes a router, which gives its path to what is chained to it and to the variable that takes it.

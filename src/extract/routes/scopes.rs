@@ -20,6 +20,8 @@ pub(super) struct Scope {
     /// Inside a Rails resource: the scope of the whole collection, and what stands for one member.
     pub resource: Option<(ScopeId, String)>,
     pub is_client: bool,
+    /// Whether an action without a path is at `/Controller/Action`.
+    pub is_conventional: bool,
 }
 
 /// The scopes of one file. The first is the file itself.
@@ -97,9 +99,8 @@ impl<'s> Scopes<'s> {
         let mut parts: Vec<_> = std::iter::once(path).chain(prefixes).filter(|it| !it.is_empty()).collect();
         parts.reverse();
         // The root of a group is the group's own path.
-        if parts.len() > 1 && style != Paths::Joined {
-            parts.pop_if(|last| *last == "/");
-        }
+        let keeps_slash = matches!(style, Paths::Joined | Paths::Strict);
+        while !keeps_slash && parts.len() > 1 && parts.pop_if(|last| *last == "/").is_some() {}
         let rooted = |path: &str| ["/", path.trim_start_matches('/')].concat();
         match (style, &parts[..]) {
             (Paths::Dotted, _) => parts.join("."),

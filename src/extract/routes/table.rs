@@ -19,7 +19,7 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
     // Express, Koa, Fastify and Hono.
     Framework {
         family: Language::TypeScript,
-        sign: Sign::new(r#"\.(?:get|post|put|patch|delete|del|all|options|head)(?:<[^;=]*>)?\(\s*\[?\s*["'`][/*]|\.route[(<]|\.on\(\s*\[?["'][A-Z]{3,7}["']|(?:[rR]outer|[rR]outes|[aA]pp|fastify)\s*\.(?:get|post|put|patch|delete|all)[(<]"#),
+        sign: Sign::new(r#"\.(?:get|post|put|patch|delete|del|all|options|head)(?:<[^;=]*>)?\(\s*\[?\s*["'`][/*]|\.route[(<]|[rR]outer\.register\(|\.on\(\s*\[?["'][A-Z]{3,7}["']|(?:[rR]outer|[rR]outes|[aA]pp|fastify)\s*\.(?:get|post|put|patch|delete|all)[(<]"#),
         routers: "*router *routes route app *App server fastify",
         proof: Proof::RouterOrHandler,
         paths: Paths::Written,
@@ -28,6 +28,7 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
             Rule::new(Method, Route, "del").verb(Fixed("DELETE")),
             Rule::new(Method, Route, "on").verb(Listed(at(0), "")).path(at(1)),
             Rule::new(Method, Route, "route").verb(Listed(key("method"), "")).path(key("url path")).target(key("handler")),
+            Rule::new(Method, Route, "register").verb(Listed(at(1), "")),
             Rule::new(Method, Mount, "use route"),
             Rule::new(Method, Mount, "register").path(key("prefix")).target(at(0)),
             Rule::new(Method, Router, "route basePath"),
@@ -69,7 +70,8 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
         proof: Proof::Router,
         paths: Paths::Joined,
         rules: &[
-            Rule::new(Function, RouteOrInclude, "path re_path url").path(at(0).or("route")).target(at(1).or("view")),
+            Rule::new(Function, Include, "path re_path url").path(at(0).or("route")).target(at(1).or("view")),
+            Rule::new(Function, Route, "path re_path url").path(at(0).or("route")).target(at(1).or("view")),
             Rule::new(Method, Route, "register").verb(Fixed(RESOURCE)).path(at(0).or("prefix")).target(at(1).or("viewset")),
         ],
     },
@@ -79,7 +81,7 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
         sign: Sign::new(r"@[\w.]+\.(?:route|api_route|get|post|put|delete|head|options|websocket)\(|\.patch\(\s*.(?:/|.[,)])|\.add_(?:url_rule|api_route|resource)\("),
         routers: "",
         proof: Proof::Slash,
-        paths: Paths::Rooted,
+        paths: Paths::Strict,
         rules: &[
             Rule::new(Annotation, Route, "get post put patch delete head options websocket").path(at(0).or("path rule")),
             Rule::new(Annotation, Route, "route api_route").verb(Listed(key("methods"), "GET")).path(at(0).or("path rule")),

@@ -6,9 +6,10 @@ use super::{
     walk::{Handler, Walk},
 };
 use crate::{
-    language::Language,
+    language::{Language, pattern},
     lexer::{ARROW, LITERAL, STRING, WORD},
     model::Name,
+    text,
 };
 
 const MAX_PATHS: usize = 8;
@@ -75,8 +76,15 @@ impl Walk<'_> {
     fn computed(&self, span: Span) -> (String, bool) {
         let tokens = self.tokens;
         let end = tokens.name_end(span.start);
+        // Away from its name, a secret would no longer be known for one.
+        let is_harmless = |string: usize| {
+            let setting = [tokens.text(span.start), " = ", tokens.text(string)].concat();
+            setting.len() < MAX_PATH_BYTES && text::redact(&setting) == setting
+        };
         match self.constants.get(tokens.text(span.start)) {
-            Some(&string) if span.len() == 1 => (tokens.unquoted(string).to_owned(), true),
+            Some(&string) if span.len() == 1 && is_harmless(string) => {
+                (tokens.unquoted(string).to_owned(), true)
+            }
             _ if tokens.kind(span.start) == WORD => (format!("{{{}}}", tokens.name(span.start..end)), false),
             _ => ("{}".to_owned(), false),
         }
@@ -130,9 +138,14 @@ impl Walk<'_> {
         };
         let function = call.plain.iter().rfind(|span| self.is_function(span)).cloned();
         let is_maker = tokens.text(call.name).starts_with("New") || tokens.text_before(call.name) == "new";
-        function
-            .or(call.get(key("handler")))
-            .or_else(|| call.plain.iter().find(is_name).filter(|_| !is_maker).cloned())
+        function.or(call.get(key("handler"))).or_else(|| {
+            call.plain
+                .iter()
+                .take(if is_wrapper(tokens.text(call.name)) { MAX_PATHS } else { 1 })
+                .find(is_name)
+                .filter(|_| !is_maker)
+                .cloned()
+        })
     }
 
     pub fn is_function(&self, span: &Span) -> bool {
@@ -180,8 +193,8 @@ impl Walk<'_> {
 
 /// Whether a function's name says that it wraps a handler.
 fn is_wrapper(name: &str) -> bool {
-    crate::language::pattern::fits(
+    pattern::fits(
         name,
-        "*handler *handlerfunc *wrap* *async* with* *auth* *required *middleware* *exempt *cache* bind*",
+        "*handler *handlerfunc *wrap* *async* with* *auth *authenticated *authorized *required *middleware* *exempt *cache* bind*",
     )
 }

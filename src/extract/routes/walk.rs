@@ -75,6 +75,8 @@ pub(super) struct Walk<'t> {
     pub constants: FxHashMap<&'t str, usize>,
     /// The scope that annotations have made for the class that follows them.
     pub next_class: Scope,
+    /// That of the routes which annotations have declared on the function that follows them.
+    pub next_function: Option<ScopeId>,
     /// The annotations before this token have been read.
     pub annotations_end: usize,
     pub level: Level,
@@ -101,12 +103,16 @@ impl<'t> Walk<'t> {
             found: Vec::new(),
             constants: tokens.all().filter(is_constant).map(|at| (assigned(tokens, at), at + 1)).collect(),
             next_class: Scope::default(),
+            next_function: None,
             annotations_end: 0,
             level: Level { opener: None, head: 0, router: None },
             outer_levels: Vec::new(),
             frames: Vec::new(),
         };
         tokens.all().for_each(|at| walk.step(at));
+        while let Some(frame) = walk.frames.pop() {
+            walk.leave(frame, tokens.all().end);
+        }
         walk
     }
 
@@ -223,6 +229,9 @@ impl<'t> Walk<'t> {
             None => return,
         };
         if is_class {
+            // An MVC controller with no route of its own is reached by the usual convention.
+            let is_mvc = tokens.language == Language::CSharp && tokens.text(name + 2) == "Controller";
+            self.next_class.is_conventional = is_mvc && self.next_class.prefix.is_empty();
             let class =
                 Scope { controller: tokens.text(name).to_owned(), ..std::mem::take(&mut self.next_class) };
             let group = self.frames.last().map_or(0, |frame| frame.group);
@@ -231,6 +240,12 @@ impl<'t> Walk<'t> {
             return self.frames.push(Frame { scope, until, variable: None, group });
         }
         self.hold(tokens.text(name), until);
+        // Actix mounts such a route by its function's name.
+        let function = self.scope();
+        self.next_function
+            .take()
+            .into_iter()
+            .for_each(|routes| self.scopes.list[routes].parent = Some(function));
     }
 
     /// Opens a scope that goes by `name` from its end on.
@@ -257,17 +272,15 @@ impl<'t> Walk<'t> {
             Until::Dedent(own) => indent.is_some_and(|indent| indent <= own),
         };
         while let Some(frame) = self.frames.pop_if(has_ended) {
-            if let Some((name, router)) = frame.variable {
-                let expiry = self.level.opener.map_or(usize::MAX, |opener| tokens.partner(opener));
-                // `app = app.route(…)` goes on with the router that it had.
-                let router = router.or_else(|| {
-                    self.scopes
-                        .holder(name, at)
-                        .filter(|it| it.expiry == expiry && tokens.language == Language::Rust)?
-                        .router
-                });
-                self.scopes.declare(name, Holder { whole: frame.scope, router, expiry });
-            }
+            self.leave(frame, at);
+        }
+    }
+
+    /// Declares the name that `frame` holds, whose last token is before `at`.
+    fn leave(&mut self, frame: Frame<'t>, at: usize) {
+        if let Some((name, router)) = frame.variable {
+            let expiry = self.level.opener.map_or(usize::MAX, |opener| self.tokens.partner(opener));
+            self.scopes.declare(name, Holder { whole: frame.scope, router, expiry });
         }
     }
 }
