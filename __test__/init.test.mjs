@@ -41,7 +41,6 @@ index: .pi-map/src/.pi-map.index.md map: .pi-map/src/.pi-map.md
 ## links
 index: .pi-map/src/auth/.pi-map.index.md map: .pi-map/src/auth/.pi-map.md
 ## workflows
-- change crypto -> read: src/auth/crypto.ts
 - change tokens -> read: src/auth/tokens.ts, tests/tokens.test.ts
 ## dirty
 -
@@ -67,9 +66,10 @@ test("both root files open with the protocol, and the map orients", async () => 
     assert.deepEqual(section(text, "role"), ["A small web shop with accounts and a cart."]);
   }
   const arch = section(mapOf(root), "arch");
-  assert.deepEqual(arch.slice(0, 4), [
+  assert.deepEqual(arch.slice(0, 5), [
     "- package: shop, in TypeScript",
     "- entry points: src/index.ts",
+"- core types: TokenStore (src/auth/tokens.ts)",
     "- build: npm run build",
     "- test: npm run test",
   ]);

@@ -79,7 +79,7 @@ test("commands fit the project", async () => {
       "test: flutter test",
     ],
     [
-      { "CMakeLists.txt": "enable_testing()\n" },
+      { "CMakeLists.txt": "project(shop)\nenable_testing()\n", "tests/cart_test.c": "" },
       "build: cmake -B build && cmake --build build",
       "test: ctest --test-dir build",
     ],

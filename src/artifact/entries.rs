@@ -1,12 +1,11 @@
 //! A map's file lines, at the richest of the three levels that fits.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
 
 use rustc_hash::FxHashSet;
 
 use super::{Side, render};
 use crate::{
-    language,
     model::{
         Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
         Symbol, SymbolKind,
@@ -28,11 +27,11 @@ const MAX_CALLS: usize = 6;
 const MAX_ROUTES: usize = 20;
 const MAX_DEPS: usize = 12;
 
-/// Calls that nearly every function makes, and that say nothing about it.
+/// Calls that nearly every function makes, and that say nothing about it. A final dot stands for any member.
 const EVERYDAY_CALLS: &str = "\
     Err Ok Some String Number Boolean all any append bool cap copy dict enumerate format getattr hasattr int isinstance len list \
     make max min new range require set setattr sorted str string super tuple type vec write zip print println t _ \
-    console.* Math.* Object.* Array.* JSON.* Promise.* React.* fmt.* strings.* errors.* log.* logger.* Box.new Vec.new \
+    console. Math. Object. Array. JSON. Promise. React. fmt. strings. errors. log. logger. Box.new Vec.new \
     useState useEffect useMemo useCallback useRef useTranslation";
 
 /// Fills in `files` and `detail` of a `model` that is otherwise complete. `ranked` is its files, best first.
@@ -122,9 +121,7 @@ fn full(facts: &FileFacts) -> Vec<Item> {
         if symbol.kind == SymbolKind::Route {
             return;
         }
-        let is_telling = |name: &&'a str| {
-            !name.starts_with('.') && !language::fits(name, EVERYDAY_CALLS) && told.insert(*name)
-        };
+        let is_telling = |name: &&'a str| !name.starts_with('.') && !is_everyday(name) && told.insert(*name);
         let calls =
             symbol.callees().filter(is_telling).take(if symbol.kind.is_value() { 0 } else { MAX_CALLS });
         items.extend(calls.map(|name| item(ItemKind::Call, name)));
@@ -144,6 +141,12 @@ fn full(facts: &FileFacts) -> Vec<Item> {
     symbols.for_each(|symbol| add(&mut items, &mut told, symbol));
     items.extend(reexports(facts));
     with_few_routes(items)
+}
+
+fn is_everyday(callee: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| EVERYDAY_CALLS.split_ascii_whitespace().collect());
+    NAMES.contains(callee) || callee.find('.').is_some_and(|dot| NAMES.contains(&callee[..=dot]))
 }
 
 fn names(facts: &FileFacts) -> Vec<Item> {

@@ -109,7 +109,8 @@ impl fmt::Display for Statement {
                 output.write_str(&described(path, role))
             }
             Self::Area { path, role, leans_on } => {
-                write!(output, "{} Leans on {}.", described(path, role), leans_on.join(", "))
+                let about = format!("{role} Leans on {}.", leans_on.join(", "));
+                output.write_str(&described(path, about.trim_start()))
             }
             Self::Part { path, role, lists } => {
                 output.write_str(&described(path, role))?;

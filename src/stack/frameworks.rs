@@ -211,6 +211,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "SkiaSharp": "skiasharp", "Serilog": "serilog serilog.*",
     }
     Dotnet Test { "xUnit": "xunit*", "NUnit": "nunit", "MSTest": "mstest*", }
+    Dotnet Test { "Microsoft.Testing.Platform": "microsoft.testing.platform", }
     Php App {
         "Laravel": "laravel/framework", "Symfony": "symfony/framework-bundle symfony/symfony", "Slim": "slim/slim",
         "CakePHP": "cakephp/cakephp", "Yii": "yiisoft/yii2", "CodeIgniter": "codeigniter4/framework",
@@ -278,6 +279,8 @@ static FRAMEWORKS: &[Framework] = frameworks! {
     }
     Haskell Data { "Persistent": "persistent", "Hasql": "hasql", }
     Haskell Test { "Hspec": "hspec", "Tasty": "tasty", "QuickCheck": "quickcheck", }
+    Solidity Frame { "Foundry": "profile", }
+    Lua Test { "Busted": "busted", }
     R App { "Shiny": "shiny", "Plumber": "plumber", }
     R Library { "Rcpp": "rcpp", "ggplot2": "ggplot2", "dplyr": "dplyr", }
     R Test { "testthat": "testthat", }

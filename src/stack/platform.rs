@@ -22,6 +22,8 @@ pub enum Platform {
     Haskell,
     Julia,
     R,
+    Solidity,
+    Lua,
 }
 
 impl Platform {
@@ -42,6 +44,8 @@ impl Platform {
             Self::Native => &["C", "C++", "Zig"],
             Self::Haskell => &["Haskell"],
             Self::Julia => &["Julia"],
+            Self::Solidity => &["Solidity"],
+            Self::Lua => &["Lua"],
             Self::R => &["R"],
         };
         labels.contains(&label)

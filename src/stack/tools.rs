@@ -227,6 +227,11 @@ static TOOLS: &[Tool] = tools! {
     Haskell Test "cabal test all" { programs: "cabal", verbs: "test", needs: "*.cabal cabal.project", usual_with: "*" }
     Haskell Build "stack build" { needs: "stack.yaml", usual_with: "*" }
     Haskell Build "cabal build all" { needs: "*.cabal cabal.project", usual_with: "*" }
+    Solidity Test "forge test" {
+        programs: "forge", verbs: "test", needs: "foundry.toml", usual_with: "*", narrowed: "--match-path FILE"
+    }
+    Solidity Build "forge build" { needs: "foundry.toml", usual_with: "*" }
+    Lua Test "busted" { programs: "busted", needs: ".busted *.rockspec", usual_with: "Busted .busted", narrowed: "FILE" }
     Julia Test "julia --project -e 'using Pkg; Pkg.test()'" { needs: "Project.toml", usual_with: "test/runtests.jl" }
     R Test "Rscript -e 'testthat::test_local()'" { needs: "DESCRIPTION", usual_with: "testthat" }
 };

@@ -2,7 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{is_tooling, parts::is_package, rank::code_lines, share::Share};
+use super::{
+    parts::{is_aside, is_package},
+    rank::code_lines,
+    share::Share,
+};
 use crate::{
     graph::{Folder, FolderId, step},
     model::FileKind,
@@ -94,7 +98,7 @@ pub fn areas(snapshot: &Snapshot, id: FolderId) -> Vec<Area> {
         }
         if !is_split || NEAR_EMPTY.is_exceeded(own_lines, lines) {
             let lines = if is_split { own_lines } else { lines };
-            let is_aside = is_tooling(&folder.path, &top.path) && !MAJOR_TOOLING.is_reached(lines, total);
+            let is_aside = is_aside(snapshot, next, id) && !MAJOR_TOOLING.is_reached(lines, total);
             let is_slight = !MAJOR.is_reached(lines, total) && folder.users < MAJOR_USERS;
             let is_minor = is_aside || is_slight;
             let weight =

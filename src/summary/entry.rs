@@ -109,7 +109,7 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let is_fit = |&file: &FileId| {
         let path = &snapshot.files[file].path;
         let is_helper =
-            |part: &str| fits(part, "gen gen-* gen_* *generator* generate* tools *example* *_test");
+            |part: &str| fits(part, "gen gen-* gen_* *gen *generator* generate* tools *example* *_test");
         let inside = path::strip(path, &folder.path).unwrap_or(path);
         // In a path of packages, `example` is part of a domain.
         !inside.split('/').filter(|part| *part != "example").any(is_helper)
@@ -132,11 +132,15 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(snapshot, id));
     let of_packages: Vec<_> =
         packages.filter_map(|below| declared(snapshot, below).first().copied()).filter(is_fit).collect();
-    let (scripts, mut found): (Vec<_>, Vec<_>) =
+    let (mut scripts, mut found): (Vec<_>, Vec<_>) =
         (folder.subtree_files.clone().filter(is_program).filter(is_fit)).partition(|&file| {
             is_script(&snapshot.files[file]) && !is_named_as_start(&snapshot.files[file].path)
         });
     found.extend(&of_packages);
+    // One at the top stands out from those below.
+    if scripts.len() > MAX_LOOSE_SCRIPTS && id == 0 {
+        scripts.retain(|file| folder.files.binary_search(file).is_ok());
+    }
     if found.is_empty() && scripts.len() <= MAX_LOOSE_SCRIPTS {
         found = scripts;
     }

@@ -44,7 +44,14 @@ pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<State
     });
     members.retain(|&part| !fits(path::name(&snapshot.folders[part].path), "site website www doc*"));
     let stack = stack(snapshot, id, &members);
-    let offers = prose.commands.of(snapshot, id, id);
+    let mut offers = prose.commands.of(snapshot, id, id);
+    // The root's own manifest may speak for a lesser part only.
+    if let Some(part) = (id == 0 && !offers.covers_main_language).then(|| leading_part(snapshot)).flatten() {
+        let leading = prose.commands.of(snapshot, part, id);
+        offers.build = distinct(first(leading.build, 1).into_iter().chain(offers.build));
+        offers.test = distinct(first(leading.test, 1).into_iter().chain(offers.test));
+        offers.narrowed = distinct(first(leading.narrowed, 1).into_iter().chain(offers.narrowed));
+    }
     let about = (id == 0).then(|| role::second_opinion(snapshot, prose.role(0))).flatten();
     let nature = vec![
         ("about", about.into_iter().collect()),
@@ -96,6 +103,13 @@ pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
         }
     };
     first(shown, MAX_PARTS).into_iter().map(line).collect()
+}
+
+/// The weightiest part in the project's main language.
+fn leading_part(snapshot: &Snapshot) -> Option<FolderId> {
+    let parts = Some(main_parts(snapshot)).filter(|parts| !parts.is_empty())?;
+    let language = *languages(snapshot, 0).first()?;
+    parts.into_iter().find(|&part| platforms(snapshot, part).iter().any(|it| it.speaks(language)))
 }
 
 fn first<T>(mut items: Vec<T>, count: usize) -> Vec<T> {

@@ -6,13 +6,13 @@ use super::{
     entry_points,
     evidence::Evidence,
     is_vague, join_words, main_definitions,
-    parts::{is_aside, is_package},
+    parts::{is_aside, is_package, languages},
     share::Share,
     top_files,
 };
 use crate::{
     graph::{FolderId, step},
-    language::fits,
+    language::{Language, fits},
     model::{Definition, FileId, FileKind, Finding, Statement, SymbolKind},
     snapshot::Snapshot,
     stack::Duty,
@@ -222,9 +222,17 @@ fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
 
 /// The most used types, each with its file.
 fn core_types(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
+    let languages = languages(snapshot, id);
     let is_used = |&file: &FileId| {
         let (importance, file) = (snapshot.graph.importance[file], &snapshot.files[file]);
-        file.kind == FileKind::Source && importance > 0 && file.facts.has_definitions
+        file.kind == FileKind::Source
+            && importance > 0
+            && file.facts.has_definitions
+            && file.facts.language.is_some_and(|it| {
+                languages.contains(&it.label())
+                    || languages.contains(&it.family().label())
+                    || it == Language::C && languages.contains(&"C++")
+            })
     };
     let files =
         top_files(snapshot, id, snapshot.folders[id].subtree_files.clone().filter(is_used), FILES_READ);

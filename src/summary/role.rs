@@ -28,6 +28,8 @@ const SLOGAN_WORDS: usize = 5;
 const SYMBOLS_NAMED: usize = 3;
 /// A folder with more of its source files directly in it has a role of its own.
 const OWN_CODE: Share = Share(1, 10);
+/// A part with this much of the code is the project.
+const MOST_CODE: Share = Share(2, 3);
 
 pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
     let folder = &snapshot.folders[id];
@@ -121,7 +123,9 @@ fn of_project(snapshot: &Snapshot) -> Option<String> {
             .filter(|file| is_readme(file))
             .map(|file| &file.facts.doc)
             .find(|doc| doc.contains(" is a"));
-        pitch.cloned().or_else(|| stated(snapshot, *main_parts(snapshot).first()?))
+        let sources = |id: FolderId| snapshot.folders[id].lines(FileKind::Source);
+        let is_most = |&part: &FolderId| MOST_CODE.is_reached(sources(part), sources(0));
+        pitch.cloned().or_else(|| stated(snapshot, main_parts(snapshot).into_iter().find(is_most)?))
     };
     let by_stack = || {
         let (languages, frameworks) =
@@ -295,5 +299,9 @@ fn from_source(snapshot: &Snapshot, id: FolderId) -> String {
         .take(SYMBOLS_NAMED)
         .collect();
     names.sort_unstable();
-    if names.is_empty() { String::new() } else { format!("Defines {}.", join_words(&names, false)) }
+    match (names.is_empty(), snapshot.files_in(id).any(|file| file.facts.is_entry_point)) {
+        (false, _) => format!("Defines {}.", join_words(&names, false)),
+        (true, true) => if own == 1 { "A program." } else { "Programs." }.to_owned(),
+        (true, false) => String::new(),
+    }
 }

@@ -65,6 +65,7 @@ const FORMATS: &[(&str, Platform, Standing, Names)] = &[
     ("project.clj deps.edn", Jvm, Part, Matching(r#"([\w.-]+) +(?:"\d|\{:mvn)"#)),
     ("*.csproj *.fsproj *.vbproj *.sln *.slnx *.slnf", Dotnet, Part, Matching(MSBUILD)),
     ("Directory.*.props", Dotnet, Addition, Matching(MSBUILD)),
+    ("global.json", Dotnet, Addition, Matching(r#""runner": *"([\w.]+)"#)),
     ("Gemfile", Ruby, Part, Matching(r#"^(?:gem|  gem) +["']([\w-]+)"#)),
     ("*.gemspec", Ruby, Part, Matching(r#"_dependency[ (]+["']([\w-]+)"#)),
     ("mix.exs", Elixir, Part, Matching(r"\{:(\w+),")),
@@ -78,6 +79,8 @@ const FORMATS: &[(&str, Platform, Standing, Names)] = &[
     ("build.zig", Native, Part, Matching(r#"\.(addTest)\(|dependency\("(\w+)"#)),
     ("MODULE.bazel WORKSPACE WORKSPACE.bazel", Native, Part, Matching(r#"bazel_dep\(name = "([\w.-]+)"#)),
     ("*.cabal stack.yaml", Haskell, Part, Matching(r"^\s+(?:, *|build-depends: *)?([a-zA-Z][\w-]+) *(?:[>^=,]|$)")),
+    ("foundry.toml", Solidity, Part, Matching(r"^\[(profile)\.")),
+    ("*.rockspec", Lua, Part, Matching(r#""(busted)"#)),
     ("Project.toml", Julia, Part, At("deps", "")),
     ("DESCRIPTION", R, PartWith("^Package:"), Matching(r"^(?:Imports:|Depends:|Suggests:)? +([A-Za-z][\w.]+)(?: \(.*\))?,?$")),
 ];

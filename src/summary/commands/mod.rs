@@ -68,6 +68,8 @@ pub(super) struct Offers {
     /// How to run only some tests, with a word in capitals for what to fill in.
     pub narrowed: Vec<String>,
     pub everyday: Vec<String>,
+    /// Whether the tests of the main language are among them.
+    pub covers_main_language: bool,
 }
 
 impl Commands {
@@ -113,6 +115,9 @@ impl Commands {
             test: spell(&test, spelling::whole),
             narrowed: spell(&narrowable, spelling::narrowed),
             everyday: spell(&everyday, spelling::whole),
+            covers_main_language: test
+                .iter()
+                .any(|offer| offer.platform().is_none_or(|it| standing(&languages, it) == 0)),
         }
     }
 }
@@ -156,9 +161,14 @@ impl Gathered {
         seen: Option<&Seen>,
     ) -> Option<usize> {
         let name = match &offer.target {
-            Target::Tool { tool, paths, .. } => {
-                let is_narrow =
-                    paths.iter().any(|path| path.contains('/') && !fits(path, "./... test/ tests/"));
+            Target::Tool { tool, options, paths } => {
+                let projects = options
+                    .iter()
+                    .filter(|option| option.ends_with("proj") && tool.row().platform == Platform::Dotnet);
+                let is_narrow = paths
+                    .iter()
+                    .chain(projects)
+                    .any(|path| path.contains('/') && !fits(path, "./... test/ tests/"));
                 let is_fit = tool.row().goal == goal && self.is_fit(snapshot, offer, goal);
                 return is_fit.then_some(usize::from(is_narrow));
             }

@@ -3,7 +3,7 @@
 use super::Offer;
 use crate::{
     graph::FolderId,
-    language::fits,
+    language::{Language, fits},
     model::{File, FileId, FileKind, Name, Target},
     snapshot::Snapshot,
     stack::{Goal, Platform, ToolId},
@@ -22,7 +22,12 @@ pub(super) fn offer(
     goal: Goal,
 ) -> Option<Offer> {
     // Rust and Zig keep tests in their source files, and .NET in projects of their own.
-    let may_have_tests = snapshot.folders[part].count(FileKind::Test) > 0
+    let is_its_test = |file: &File| {
+        file.kind == FileKind::Test
+            && (platform == Platform::Native
+                || Language::of(&file.path).is_some_and(|it| platform.speaks(it.label())))
+    };
+    let may_have_tests = snapshot.files[snapshot.folders[part].subtree_files.clone()].iter().any(is_its_test)
         || matches!(platform, Platform::Rust | Platform::Dotnet)
         || holds(snapshot, part, "build.zig");
     // A project inside a CMake or Meson build seldom builds alone.
@@ -65,6 +70,15 @@ pub(super) fn offer(
             folder = snapshot.folder(path::parent(project))?;
             let is_ambiguous =
                 snapshot.files_in(folder).filter(|file| fits(&file.path, DOTNET_FILES)).count() > 1;
+            // With this runner, a path is an option's value.
+            let mut runners = upwards(snapshot, part).flat_map(|above| frameworks(snapshot, above));
+            let takes_option = is_ambiguous
+                && goal == Goal::Test
+                && runners.any(|it| it.row().label == "Microsoft.Testing.Platform");
+            options.extend(
+                takes_option
+                    .then(|| if project.ends_with("proj") { "--project" } else { "--solution" }.into()),
+            );
             paths.extend(is_ambiguous.then(|| path::name(project).into()));
         }
         _ => {}
@@ -131,6 +145,11 @@ fn dotnet_project<'a>(
         own.iter().filter(|word| !other.contains(word)).count()
             + other.iter().filter(|word| !own.contains(word)).count()
     };
-    let tests = files.iter().map(|&file| &snapshot.files[file]).filter(is_tests).filter(refers_to_it);
+    let tests = files
+        .iter()
+        .map(|&file| &snapshot.files[file])
+        .filter(is_tests)
+        .filter(|file| name(file).iter().any(|word| name(project).contains(word)))
+        .filter(refers_to_it);
     tests.min_by_key(distance).map(|file| &*file.path)
 }
