@@ -86,6 +86,7 @@ const help = \"app.get('/doc', handler)\";",
     check("client.go", "package c\nfunc f() {\n\terr := c.Post(\"/pets\", body)\n\th.Get(\"/x\")\n}", &[]);
     check("mocks.py", "@app.route\n@mock.patch('/etc/x')\n@cache.get('key')\ndef f(): pass", &[]);
     check("Pets.java", "@FeignClient(\"p\") interface Pets { @GetMapping(\"/pets\") List<Pet> all(); }", &[]);
+    check("Form.js", "import { router } from '@inertiajs/vue3';\nrouter.post('/pets', form);", &[]);
     check("server.test.js", "app.get('/pets', list);", &[]);
     check("test/server.js", "app.get('/pets', list);", &[]);
     check("src/pages/Pets.tsx", "export default function Pets() {}", &[]);
@@ -160,7 +161,7 @@ urlpatterns = [
     );
     check(
         "views.py",
-        "bp = Blueprint('pets', __name__, url_prefix='/pets')
+        "bp = AdminBlueprint('pets', __name__, url_prefix='/pets')
 @bp.route('/', methods=['GET', 'POST'])
 @login_required
 def index():

@@ -21,7 +21,12 @@ pub(super) struct Framework {
 }
 
 /// A regular expression that compiles on first use.
-pub(super) struct Sign(&'static str, OnceLock<Regex>);
+pub(super) struct Sign {
+    pattern: &'static str,
+    compiled: OnceLock<Regex>,
+    /// Text that rules a file out.
+    veto: Option<&'static str>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Proof {
@@ -57,6 +62,7 @@ pub(super) enum Paths {
 /// What the calls or annotations of some names mean.
 #[derive(Clone, Copy)]
 pub(super) struct Rule {
+    /// One that starts with `*` stands for the last word of a capitalised name.
     pub names: &'static str,
     pub form: Form,
     pub effect: Effect,
@@ -136,12 +142,18 @@ pub(super) enum Place {
 
 impl Sign {
     pub const fn new(pattern: &'static str) -> Self {
-        Self(pattern, OnceLock::new())
+        Self { pattern, compiled: OnceLock::new(), veto: None }
+    }
+
+    pub const fn unless(mut self, veto: &'static str) -> Self {
+        self.veto = Some(veto);
+        self
     }
 
     pub fn is_in(&self, text: &str) -> bool {
-        let compile = || Regex::new(&["(?m-u)", self.0].concat()).expect("the pattern is valid");
-        self.1.get_or_init(compile).is_match(text.as_bytes())
+        let compile = || Regex::new(&["(?m-u)", self.pattern].concat()).expect("the pattern is valid");
+        self.compiled.get_or_init(compile).is_match(text.as_bytes())
+            && !self.veto.is_some_and(|it| text.contains(it))
     }
 }
 

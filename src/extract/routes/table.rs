@@ -19,7 +19,9 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
     // Express, Koa, Fastify and Hono.
     Framework {
         family: Language::TypeScript,
-        sign: Sign::new(r#"\.(?:get|post|put|patch|delete|del|all|options|head)(?:<[^;=]*>)?\(\s*\[?\s*["'`][/*]|\.route[(<]|[rR]outer\.register\(|\.on\(\s*\[?["'][A-Z]{3,7}["']|(?:[rR]outer|[rR]outes|[aA]pp|fastify)\s*\.(?:get|post|put|patch|delete|all)[(<]"#),
+        sign: Sign::new(r#"\.(?:get|post|put|patch|delete|del|all|options|head)(?:<[^;=]*>)?\(\s*\[?\s*["'`][/*]|\.route[(<]|[rR]outer\.register\(|\.on\(\s*\[?["'][A-Z]{3,7}["']|(?:[rR]outer|[rR]outes|[aA]pp|fastify)\s*\.(?:get|post|put|patch|delete|all)[(<]"#)
+            // Its `router` sends requests.
+            .unless("@inertiajs/"),
         routers: "*router *routes route app *App server fastify",
         proof: Proof::RouterOrHandler,
         paths: Paths::Written,
@@ -88,7 +90,7 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
             Rule::new(Method, Route, "add_url_rule").verb(Listed(key("methods"), "GET")).path(at(0).or("rule")).target(at(2).or("view_func")),
             Rule::new(Method, Route, "add_api_route").verb(Listed(key("methods"), "GET")).path(at(0).or("path")).target(at(1).or("endpoint")),
             Rule::new(Method, Route, "add_resource").path(at(1)).target(at(0)),
-            Rule::new(Function, Router, "Blueprint APIRouter").path(key("url_prefix prefix")),
+            Rule::new(Function, Router, "*Blueprint *Router").path(key("url_prefix prefix")),
             Rule::new(Method, Mount, "register_blueprint include_router").path(key("url_prefix prefix")).target(at(0)),
         ],
     },

@@ -140,11 +140,14 @@ impl<'t> Walk<'t> {
 
     /// Makes `router` the result of the current chain.
     pub fn chain(&mut self, router: ScopeId) {
+        /// A longer chain has given its variable a router already.
+        const MAX_LINKS: usize = 32;
         let depth = self.outer_levels.len();
         let mut own = self
             .frames
             .iter_mut()
             .rev()
+            .take(MAX_LINKS)
             .take_while(|it| matches!(it.until, Until::Expression(at) if at == depth));
         own.find_map(|frame| frame.variable.as_mut())
             .into_iter()
@@ -188,7 +191,7 @@ impl<'t> Walk<'t> {
             (self.level.head, self.level.router) = (at, None);
             self.enter_declaration(at);
         }
-        let Some(rules) = self.rules.get(text).filter(|_| at >= self.annotations_end).cloned() else {
+        let Some(rules) = self.rules_for(text).filter(|_| at >= self.annotations_end).cloned() else {
             return;
         };
         let starts_statement = tokens.starts_line(at) && tokens.kind_before(at) != b','
@@ -206,6 +209,14 @@ impl<'t> Walk<'t> {
                 return;
             }
         }
+    }
+
+    fn rules_for(&self, name: &str) -> Option<&Vec<&'static Rule>> {
+        let by_last_word = || {
+            let last = name.rfind(char::is_uppercase).filter(|_| name.starts_with(char::is_uppercase))?;
+            self.rules.get(Name::from_iter(["*", &name[last..]]).as_str())
+        };
+        self.rules.get(name).or_else(by_last_word)
     }
 
     /// Opens the scope of a class, or of a function that may be mounted by its name.
