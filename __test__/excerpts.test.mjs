@@ -59,12 +59,12 @@ test("nested functions, callbacks and the functions of an unparsed language are 
   const root = folder({
     "Form.tsx":
       "export function Form() {\n  const validateZipCode = (value) => {\n    return value.length === 5;\n  };\n  return <form />;\n}\n",
-    "routes.js": 'router.post("/refunds", async (request) => {\n  await issueRefund(request);\n});\n',
+    "jobs.js": 'queue.process("refunds", async (request) => {\n  await issueRefund(request);\n});\n',
     "mail.nim": "proc other() =\n  discard\n\nproc retryBounced(mail: Mail) =\n  send(mail)\n",
   });
   for (const [query, name, line] of [
     ["validate the zip code", "Form.validateZipCode", 2],
-    ["issue a refund", "router.post", 1],
+    ["issue a refund", "queue.process", 1],
     ["retry bounced mail", "retryBounced", 4],
   ]) {
     const { symbols, markdown } = await check(root, query);

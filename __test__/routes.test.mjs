@@ -11,6 +11,8 @@ const project = {
   "api/errorHandler.js": "/** Handles an API error when notes update. */\nexport function apiErrorHandler() {}\n",
   "api/tags.js": 'router.get("/", list);\nrouter.get("/:id", show);\nrouter.delete("/:id", remove);\n',
   "api/users.js": 'router.get("/", list);\nrouter.delete("/:id", remove);\n',
+  "web/foods.py":
+    '@api.put("/foods/merge")\ndef merge_foods():\n    put(foods)\n\n@api.put("/foods/{id}")\ndef save():\n    pass\n',
   "web/urls.py": "urlpatterns = [path('pets/<int:pk>/', views.pet), path('a; b | c/<script>', views.odd)]\n",
 };
 
@@ -41,6 +43,7 @@ test("a request leads to the route that serves it", async () => {
   for (const [query, place] of [
     ["POST /api/notes.update handler", /api\/notes\.js:4\b/],
     ["Why does DELETE https://example.com/api/tags/42?force=1 fail?", /api\/tags\.js:3\b/],
+    ["PUT /foods/42 returns 500", /web\/foods\.py:6\b/],
     ["/pets/7/", /web\/urls\.py:1\b/],
   ]) {
     const { markdown } = await retrieve({ root, query });

@@ -115,6 +115,8 @@ impl Reading {
         let matches: Vec<_> = (0..source.lines.len()).map(line_match).collect();
         let (heat, warmth) = (spread(&matches, NEAR), spread(&matches, FAR));
         let pairs = query.neighbours();
+        let is_served = |part: &&Part| query.routes.iter().any(|(_, route)| *route == part.name);
+        let served: Vec<_> = source.parts.iter().filter(is_served).collect();
         let measure = |(part, counts): (&Part, &Vec<(Slot, f32)>)| {
             let mut signals = shape_signals(&source, part, query);
             let length: u32 = part.own.iter().map(|&line| source.lines[line].terms).sum();
@@ -131,6 +133,10 @@ impl Reading {
                 .map(|pair| pair.iter().map(|&slot| local[usize::from(slot)]).fold(f32::MAX, f32::min))
                 .sum();
             name_signals(part, query, &local, &mut signals);
+            // An annotated function takes its route's lines, and stands for it.
+            if !part.is_nested && served.iter().any(|route| route.span.contains(&part.header)) {
+                signals[PartSignal::LookedUp] = 1.0;
+            }
             signals
         };
         let mut parts: Vec<_> = source.parts.iter().zip(&counts).map(measure).collect();
@@ -225,13 +231,12 @@ fn shape_signals(source: &Source, part: &Part, query: &Query) -> Values<PartSign
 
 fn name_signals(part: &Part, query: &Query, weights: &[f32], signals: &mut Values<PartSignal>) {
     let name = part.own_name();
-    let is_served = query.routes.iter().any(|(_, route)| route == name);
     query.shared(name, |slot| signals[PartSignal::Name] += weights[usize::from(slot)]);
     signals[PartSignal::NameShare] = query.share_of(name);
     let whole = (!name.is_empty()).then(|| terms::whole(name));
     let slot = whole.and_then(|whole| query.slot(whole));
     signals[PartSignal::Named] = f32::from(slot.is_some_and(|slot| query.terms[usize::from(slot)].is_code));
-    signals[PartSignal::LookedUp] = f32::from(is_served || whole.is_some() && whole == query.looked_up());
+    signals[PartSignal::LookedUp] = f32::from(whole.is_some() && whole == query.looked_up());
 }
 
 /// Fills in the signals that a part takes from the matches of others.

@@ -5,7 +5,7 @@ use std::{cell::OnceCell, cmp::Reverse};
 use crate::{
     graph::{FolderId, step},
     language::{self, Class, StandardDocument, standard_document},
-    model::{Definition, Ecosystem, File, FileId, FileKind, Language},
+    model::{Definition, Ecosystem, File, FileId, FileKind, Language, SymbolKind},
     snapshot::Snapshot,
     text::path,
 };
@@ -75,7 +75,7 @@ pub fn main_definitions(
             let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
             let kind_bonus = match definition.kind {
-                _ if definition.name.contains('.') => 0,
+                _ if definition.name.contains('.') && definition.kind != SymbolKind::Route => 0,
                 kind if kind.is_type() => TYPE_BONUS,
                 kind if kind.is_value() && definition.size == 0 => 0,
                 _ => FUNCTION_BONUS,

@@ -111,7 +111,7 @@ impl<'t> Walk<'t> {
         };
         tokens.all().for_each(|at| walk.step(at));
         while let Some(frame) = walk.frames.pop() {
-            walk.leave(frame, tokens.all().end);
+            walk.leave(frame);
         }
         walk
     }
@@ -283,12 +283,12 @@ impl<'t> Walk<'t> {
             Until::Dedent(own) => indent.is_some_and(|indent| indent <= own),
         };
         while let Some(frame) = self.frames.pop_if(has_ended) {
-            self.leave(frame, at);
+            self.leave(frame);
         }
     }
 
-    /// Declares the name that `frame` holds, whose last token is before `at`.
-    fn leave(&mut self, frame: Frame<'t>, at: usize) {
+    /// Declares the name that `frame` holds.
+    fn leave(&mut self, frame: Frame<'t>) {
         if let Some((name, router)) = frame.variable {
             let expiry = self.level.opener.map_or(usize::MAX, |opener| self.tokens.partner(opener));
             self.scopes.declare(name, Holder { whole: frame.scope, router, expiry });

@@ -13,7 +13,7 @@ pub use blob::{Chunk, Counts, Defined, FIELDS, Field, FileTerms};
 use super::Parsed;
 use crate::{
     language::{self, Class},
-    model::Symbol,
+    model::{Symbol, SymbolKind},
     text::{
         self,
         terms::{self, Piece, Term},
@@ -162,7 +162,7 @@ impl<'a> Counter<'a> {
         let mut pending = vec![(symbols, level)];
         while let Some((symbols, level)) = pending.pop() {
             for symbol in symbols {
-                if symbol.kind == crate::model::SymbolKind::Route {
+                if symbol.kind == SymbolKind::Route {
                     // Its verb is no name, and its path defines none.
                     self.count_name(symbol.name.split_once(' ').map_or("", |(_, path)| path));
                     continue;

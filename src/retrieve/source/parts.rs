@@ -47,7 +47,9 @@ impl Part {
     /// Its name without its owner's.
     pub fn own_name(&self) -> &str {
         // A route has a space after its verb, and no owner.
-        if self.name.contains(' ') { &self.name } else { self.name.rsplit('.').next().unwrap_or_default() }
+        let is_route =
+            self.name.split_once(' ').is_some_and(|(verb, _)| verb.bytes().all(|it| it.is_ascii_uppercase()));
+        if is_route { &self.name } else { self.name.rsplit('.').next().unwrap_or_default() }
     }
 
     fn new(name: String, shape: Shape, header: usize, end: usize, lines: &[Line]) -> Self {
