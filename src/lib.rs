@@ -31,6 +31,8 @@ pub mod graph;
 
 pub mod snapshot;
 
+pub mod references;
+
 pub mod llm;
 
 pub mod summarizer;

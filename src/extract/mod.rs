@@ -99,6 +99,11 @@ pub fn extract_unparsed(path: &str, bytes: &[u8], flaw: Flaw) -> Extraction {
     complete(parsed, path, &source)
 }
 
+/// `facts` with the symbols of `outline` in place of its own.
+pub fn with_outline(facts: FileFacts, outline: &Outline) -> FileFacts {
+    finish::pack(facts, outline)
+}
+
 /// Adds what needs no parser.
 fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
     parsed.facts.is_entry_point |= source.starts_with("#!/");

@@ -1,5 +1,6 @@
 //! What we ask of git. Only the list of tracked files is indispensable; other questions may go unanswered.
 
+mod diff;
 mod index;
 mod log;
 

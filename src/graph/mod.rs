@@ -102,6 +102,19 @@ impl Edges {
         Self { links, uses: uses.into_iter().collect() }
     }
 
+    /// The links of `files`: these, but for those of the files that are `renewed` or come after the known ones.
+    pub fn links_among(&self, files: &[File], renewed: &[FileId]) -> Lists<Link> {
+        let (tree, mut known) = (Tree::new(files), self.links.iter());
+        let linker = Linker::new(&tree);
+        let kept = |file: FileId| {
+            known
+                .next()
+                .filter(|_| renewed.binary_search(&file).is_err())
+                .map_or_else(|| linker.links(file), <[_]>::to_vec)
+        };
+        (0..files.len()).map(kept).collect()
+    }
+
     fn dependencies(&self) -> Lists<FileId> {
         let (mut dependencies, mut own) = (Lists::default(), Vec::new());
         for (file, (links, uses)) in self.links.iter().zip(self.uses.iter()).enumerate() {

@@ -1,149 +1,268 @@
-//! An impact as text for an agent: ranked, short, and plain about what it leaves out.
+//! An impact as text for an agent: grouped by file, ranked, and plain about what it leaves out.
 
 use rustc_hash::FxHashSet;
 
-use super::{Caller, ImpactKind, ImpactResult};
-use crate::text::{estimate_tokens, quote, shorten};
+use super::result::{BrokenUse, CallHop, Change, ImpactKind, ImpactResult, Relative, SymbolUse, TOP_LEVEL};
+use crate::{
+    model::Role,
+    text::{count, quote, shorten},
+};
 
-/// Under 600, with room for the host to say where the root is.
-const MAX_TOKENS: usize = 560;
-/// Each section gets this many lines before any gets more.
+/// Each section gets this many places before any gets more.
 const FAIR_SHARE: usize = 3;
 const MAX_SIGNATURE_CHARS: usize = 70;
 const MAX_TARGET_CHARS: usize = 200;
-/// The longest line that counts what a section left out.
-const REMAINDER_TOKENS: usize = 5;
 
 struct Section {
     title: &'static str,
-    /// The best of its lines: no more than could ever fit.
-    lines: Vec<String>,
-    total: usize,
-    /// How many lines it takes in each round, once every section has had its share.
+    places: Vec<Place>,
+    /// How many it takes in each round, once every section has had its share.
     weight: usize,
     shown: usize,
 }
 
-impl ImpactResult {
-    /// The best of each list in under 600 tokens, with a count of the rest.
-    pub fn text(&self) -> String {
-        let title = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
-        let notes = self.caveats();
-        let mut sections = self.sections();
-        sections.retain(|section| section.total > 0);
-        let more = "Lists are cut; the JSON result (--json) is whole.\n";
-        let headings: String = sections.iter().map(Section::heading).collect();
-        let fixed =
-            estimate_tokens(&[&title, &notes, more, &headings].concat()) + REMAINDER_TOKENS * sections.len();
-        share_out(&mut sections, MAX_TOKENS.saturating_sub(fixed));
+/// A line of a file, or a whole one.
+struct Place {
+    path: String,
+    line: Option<u32>,
+    label: String,
+}
 
-        let mut text = title;
-        for section in &sections {
-            text += &section.heading();
-            text.extend(section.lines[..section.shown].iter().map(String::as_str));
-            if section.shown < section.total {
-                text += &format!("- … {} more\n", section.total - section.shown);
-            }
+impl ImpactResult {
+    /// The best `limit` places, with a count of the rest.
+    pub fn text(&self) -> String {
+        let mut sections = self.sections();
+        sections.retain(|section| !section.places.is_empty());
+        share_out(&mut sections, self.limit);
+        let mut text = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
+        if !self.broken.is_empty() {
+            text += &format!("## broken ({})\n", self.broken.len());
+            text.extend(broken_lines(&self.broken, self.limit).iter().map(|line| format!("- {line}\n")));
         }
-        if sections.iter().any(|section| section.shown < section.total) {
-            text += more;
+        text.extend(sections.iter().map(Section::text));
+        for path in &self.paths {
+            text += &format!("## path of {}\n", count(path.len(), "call"));
+            let hop = |it: &CallHop| {
+                format!(
+                    "- {}:{} {} → {}{}\n",
+                    quote(&it.path),
+                    it.line,
+                    it.from,
+                    it.to,
+                    if it.by_name_only { " (maybe)" } else { "" }
+                )
+            };
+            text.extend(path.iter().map(hop));
         }
-        text + &notes
+        let total: usize = sections.iter().map(|section| section.places.len()).sum();
+        if total.max(self.broken.len()) > self.limit {
+            text += &format!("Lists are cut; a limit of {} shows all.\n", total.max(self.broken.len()));
+        }
+        text + &self.caveats()
     }
 
     fn sections(&self) -> Vec<Section> {
-        let is_ambiguous = self.originals() > 1;
-        let definitions = self.definitions.iter().enumerate().map(|(position, found)| {
-            let place =
-                format!("{}:{} {} {}", quote(&found.path), found.line, found.kind.label(), found.name);
-            let signature = shorten(&found.signature, MAX_SIGNATURE_CHARS);
-            match (found.alias_of, is_ambiguous) {
-                (Some(original), true) => format!("{place}, an alias of [{}]", original + 1),
-                (Some(_), false) => format!("{place}, an alias"),
-                (None, true) => format!("[{}] {place}{signature}", position + 1),
-                (None, false) => format!("{place}{signature}"),
-            }
+        let (is_diff, is_numbered) =
+            (self.kind == ImpactKind::Diff, self.originals() > 1 && self.paths.is_empty());
+        let place = |path: &str, line, label| Place { path: path.to_owned(), line, label };
+        let definitions = self.definitions.iter().enumerate().map(|(position, it)| {
+            let number = if is_numbered && it.alias_of.is_none() {
+                format!("[{}] ", position + 1)
+            } else {
+                String::new()
+            };
+            let detail = match (it.change, it.alias_of) {
+                (Some(Change::Edited), _) => String::new(),
+                (Some(change), _) => format!(" ({})", format!("{change:?}").to_lowercase()),
+                (None, Some(_)) => " (alias)".to_owned(),
+                (None, None) => shorten(&it.signature, MAX_SIGNATURE_CHARS).into_owned(),
+            };
+            let kind = if is_diff { String::new() } else { format!("{} ", it.kind.label()) };
+            place(&it.path, Some(it.line), format!("{number}{kind}{}{detail}", it.name))
         });
-        let call_line = |caller: &Caller| {
-            let callee =
-                caller.definition.filter(|_| is_ambiguous).map(|position| format!(" → [{}]", position + 1));
-            format!("{}:{} {}{}", quote(&caller.path), caller.line, caller.name, callee.unwrap_or_default())
+        let used = |it: &SymbolUse| {
+            let original =
+                it.definition.map(|at| self.definitions[at].alias_of.unwrap_or(at)).filter(|_| is_numbered);
+            let from = match it.role {
+                Role::Import => "import",
+                _ => it.from.strip_prefix(TOP_LEVEL).unwrap_or(&it.from),
+            };
+            let end = original
+                .map(|at| format!("→[{}]", at + 1))
+                .or_else(|| it.through.as_ref().map(|name| format!("via {name}")));
+            place(&it.path, Some(it.line), [from, &end.unwrap_or_default()].join(" ").trim().to_owned())
+        };
+        // A diff's reader has the changed lines before them, and an import is no news where the file has a use.
+        let using: FxHashSet<_> =
+            self.references.iter().filter(|it| it.role != Role::Import).map(|it| &it.path).collect();
+        let is_news = |it: &&SymbolUse| {
+            it.role != Role::Override
+                && !(it.role == Role::Import
+                    && (is_diff || using.contains(&it.path) && self.references.len() > self.limit))
         };
         let (by_name, certain): (Vec<_>, Vec<_>) =
-            self.callers.iter().partition(|caller| caller.by_name_only);
-        let callers = self.callers.iter().map(|caller| &caller.path);
-        let listed: FxHashSet<_> = callers.chain(&self.tests).collect();
-        let others: Vec<_> =
-            self.dependents.iter().filter(|dependent| !listed.contains(&dependent.path)).collect();
-        let dependents = others.into_iter().map(|dependent| match dependent.depth {
-            1 => quote(&dependent.path).into_owned(),
-            depth => format!("{} (depth {depth})", quote(&dependent.path)),
+            self.references.iter().filter(is_news).partition(|it| it.by_name_only);
+        let relative = |it: &Relative| place(&it.path, Some(it.line), it.name.clone());
+        let callees = self.callees.iter().map(|it| {
+            place(&it.path, Some(it.line), format!("{}{}", it.name, if it.by_name_only { "?" } else { "" }))
         });
-        let dependents_title = if self.callers.is_empty() { "dependents" } else { "other dependents" };
+        let listed: FxHashSet<_> = self
+            .references
+            .iter()
+            .map(|it| &it.path)
+            .chain(&self.tests)
+            .chain(self.broken.iter().map(|it| &it.path))
+            .collect();
+        let others = self.dependents.iter().filter(|it| !listed.contains(&it.path));
+        let dependents = others.map(|it| {
+            place(&it.path, None, if it.depth > 1 { format!("(depth {})", it.depth) } else { String::new() })
+        });
         vec![
-            Section::new("defined", 2, definitions),
-            Section::new("callers", 8, certain.into_iter().map(call_line)),
-            Section::new("possible callers, by name only", 2, by_name.into_iter().map(call_line)),
-            Section::new(dependents_title, 3, dependents),
-            Section::new("tests, nearest first", 1, self.tests.iter().map(|test| quote(test).into_owned())),
+            Section::new(
+                if is_diff { "changed" } else { "defined" },
+                if is_diff { 6 } else { 2 },
+                definitions,
+            ),
+            Section::new("implemented or overridden by", 3, self.implementations.iter().map(relative)),
+            Section::new("extends or overrides", 1, self.bases.iter().map(relative)),
+            Section::new("uses", 12, certain.into_iter().map(used)),
+            Section::new("possible uses, by name only", 2, by_name.into_iter().map(used)),
+            Section::new("calls", 1, callees),
+            Section::new(
+                if self.references.is_empty() { "dependents" } else { "other dependents" },
+                3,
+                dependents,
+            ),
+            Section::new(
+                "tests, likeliest first",
+                if is_diff { 4 } else { 1 },
+                self.tests.iter().map(|it| place(it, None, String::new())),
+            ),
+            Section::new(
+                "mentions in text",
+                1,
+                self.mentions.iter().map(|it| place(&it.path, Some(it.line), String::new())),
+            ),
         ]
     }
 
     /// An empty list is never offered as proof that nothing is affected.
     fn caveats(&self) -> String {
-        let is_symbol = self.kind == ImpactKind::Symbol;
+        let is_traced = !self.paths.is_empty() || self.notes.iter().any(|note| note.starts_with("No chain"));
+        let (is_symbol, is_diff) =
+            (self.kind == ImpactKind::Symbol && !is_traced, self.kind == ImpactKind::Diff);
+        let is_path = matches!(self.kind, ImpactKind::File | ImpactKind::Directory);
         let caveats = [
-            (self.originals() > 1, "Several definitions have this name; ask for path:name to pick one."),
             (
-                is_symbol && self.callers.is_empty(),
-                "Callers are unknown: it may be passed as a value, called by a framework or used outside this project.",
+                is_symbol && self.originals() > 1,
+                "Several definitions have this name; ask for path:name to pick one.",
             ),
-            (is_symbol && !self.callers.is_empty(), "Uses as a value and dynamic calls are not traced."),
             (
-                !is_symbol && self.dependents.is_empty(),
-                "Dependents are unknown: no import leads here, but it may be run directly or loaded by name.",
+                is_symbol && self.references.is_empty(),
+                "No use was found: it may still be called by a framework, by a computed name or from outside this project.",
             ),
-            (self.tests.is_empty(), "No test could be traced to it."),
+            (
+                is_path && self.dependents.is_empty(),
+                "No dependent was found: it may still be run directly, or loaded by a computed name.",
+            ),
+            (
+                is_diff && self.broken.is_empty(),
+                "No use is left of anything removed or reshaped. Types are not checked.",
+            ),
+            (self.tests.is_empty() && !is_traced, "No test could be traced to it."),
         ];
         let caveats = caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat);
         caveats.chain(self.notes.iter().map(String::as_str)).flat_map(|line| [line, "\n"]).collect()
     }
 
     fn originals(&self) -> usize {
-        self.definitions.iter().filter(|found| found.alias_of.is_none()).count()
+        let originals = self.definitions.iter().filter(|it| it.alias_of.is_none());
+        // The parts of one symbol have one name, in files that differ only in their extension.
+        originals
+            .map(|it| (&it.name, it.path.rsplit_once('.').map(|(stem, _)| stem)))
+            .collect::<FxHashSet<_>>()
+            .len()
     }
+}
+
+/// A line for each symbol of `broken`, which names its share of `limit` places.
+pub fn broken_lines(broken: &[BrokenUse], limit: usize) -> Vec<String> {
+    let groups: Vec<_> = broken.chunk_by(|a, b| (&a.name, a.change) == (&b.name, b.change)).collect();
+    let share = if broken.len() <= limit { limit } else { (limit / groups.len()).max(1) };
+    let line = |uses: &&[BrokenUse]| {
+        let BrokenUse { name, change, new_name, .. } = &uses[0];
+        let name = quote(name);
+        let what = match (change, new_name) {
+            (Change::Signature, _) => format!("changed the parameters of `{name}`; they no longer fit"),
+            (_, Some(new_name)) => format!("renamed `{name}` to `{new_name}`; still used"),
+            _ => format!("removed `{name}`; still used"),
+        };
+        let shown = &uses[..uses.len().min(share)];
+        let in_file = |uses: &[BrokenUse]| {
+            format!(
+                "{}:{}",
+                quote(&uses[0].path),
+                uses.iter().map(|it| it.line.to_string()).collect::<Vec<_>>().join(",")
+            )
+        };
+        let places: Vec<_> = shown.chunk_by(|a, b| a.path == b.path).map(in_file).collect();
+        let rest = if shown.len() < uses.len() {
+            format!(" and {} more", uses.len() - shown.len())
+        } else {
+            String::new()
+        };
+        format!("{what} at {}{rest}", places.join(", "))
+    };
+    let mut lines: Vec<_> = groups.iter().take(limit).map(line).collect();
+    lines.extend(
+        (groups.len() > limit).then(|| format!("… and {}", count(groups.len() - limit, "more name"))),
+    );
+    lines
 }
 
 impl Section {
-    fn new(title: &'static str, weight: usize, items: impl ExactSizeIterator<Item = String>) -> Self {
-        let total = items.len();
-        let lines = items.take(MAX_TOKENS / 2).map(|item| format!("- {item}\n")).collect();
-        Self { title, lines, total, weight, shown: 0 }
+    fn new(title: &'static str, weight: usize, places: impl Iterator<Item = Place>) -> Self {
+        let mut places: Vec<_> = places.collect();
+        // A file's places stand together, where its best one does.
+        let mut ranks = rustc_hash::FxHashMap::default();
+        places
+            .iter()
+            .enumerate()
+            .for_each(|(rank, place)| _ = ranks.entry(place.path.clone()).or_insert(rank));
+        places.sort_by_key(|place| ranks[&place.path]);
+        Self { title, places, weight, shown: 0 }
     }
 
-    fn heading(&self) -> String {
-        format!("## {} ({})\n", self.title, self.total)
-    }
-
-    /// Shows up to `count` more lines out of `tokens`, and says whether any fitted.
-    fn grow(&mut self, count: usize, tokens: &mut usize) -> bool {
-        let before = self.shown;
-        for line in self.lines[before..].iter().take(count) {
-            let Some(left) = tokens.checked_sub(estimate_tokens(line)) else { break };
-            *tokens = left;
-            self.shown += 1;
+    fn text(&self) -> String {
+        let mut text = format!("## {} ({})\n", self.title, self.places.len());
+        for in_file in self.places[..self.shown].chunk_by(|a, b| a.path == b.path) {
+            let labelled = |places: &[Place]| {
+                let lines: Vec<_> =
+                    places.iter().filter_map(|it| it.line).map(|line| line.to_string()).collect();
+                format!("{} {}", lines.join(","), places[0].label).trim_end().to_owned()
+            };
+            let groups: Vec<_> = in_file.chunk_by(|a, b| a.label == b.label).map(labelled).collect();
+            let colon = if in_file[0].line.is_some() { ":" } else { "" };
+            text += &format!("- {}{colon}{}\n", quote(&in_file[0].path), groups.join("; "));
         }
-        self.shown > before
+        if self.shown < self.places.len() {
+            text += &format!("- … {} more\n", self.places.len() - self.shown);
+        }
+        text
     }
 }
 
-fn share_out(sections: &mut [Section], mut tokens: usize) {
+fn share_out(sections: &mut [Section], mut left: usize) {
     for round in 0.. {
-        let mut has_grown = false;
+        let before = left;
         for section in sections.iter_mut() {
-            has_grown |= section.grow(if round < FAIR_SHARE { 1 } else { section.weight }, &mut tokens);
+            let more = (if round < FAIR_SHARE { 1 } else { section.weight })
+                .min(section.places.len() - section.shown)
+                .min(left);
+            section.shown += more;
+            left -= more;
         }
-        if !has_grown {
+        if left == before {
             break;
         }
     }

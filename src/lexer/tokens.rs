@@ -84,6 +84,12 @@ impl<'s> Tokens<'s> {
         self.list.get(at).is_none_or(|token| token.starts_line)
     }
 
+    /// The width of the blanks before the token at `at`.
+    pub fn indentation(&self, at: usize) -> usize {
+        let before = self.source.as_bytes()[..self.bytes(at).start].iter().rev();
+        before.take_while(|byte| b" \t".contains(byte)).map(|&byte| if byte == b'\t' { 8 } else { 1 }).sum()
+    }
+
     /// The line of the token at `at`, from 1.
     pub fn line(&self, at: usize) -> u32 {
         self.lines.of(self.bytes(at).start)

@@ -160,6 +160,13 @@ pub struct ImportedName {
     pub line: u32,
 }
 
+impl Import {
+    /// Whether it gives the importing file the name `local`.
+    pub fn binds(&self, local: &str) -> bool {
+        self.alias.as_deref() == Some(local) || self.names.iter().any(|name| name.local() == local)
+    }
+}
+
 impl ImportedName {
     /// The name that the importing file knows it by.
     pub fn local(&self) -> &str {

@@ -74,6 +74,11 @@ macro_rules! at_hand {
                 Self { record, $($field: brief.$field,)* all: OnceLock::new() }
             }
 
+            /// `facts` that no cache holds, in place of those of `record`.
+            pub fn held(record: Record, facts: FileFacts) -> Self {
+                Self { all: OnceLock::from(Box::new(facts.clone())), ..Self::new(record, Brief::of(&facts)) }
+            }
+
             /// What is at hand.
             pub fn brief(&self) -> Brief {
                 Brief { $($field: self.$field.clone(),)* }

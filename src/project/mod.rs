@@ -21,6 +21,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
+pub use impact::Earlier;
 pub use outline::{OutlineImport, OutlineLoss, OutlineResult, OutlineSymbol};
 pub use report::Report;
 pub use request::{Answer, Arguments, Request};

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::{PatchMode, Project, Report, fitting::Fitting};
 use crate::{
     error::{Error, Result, catch_panic},
+    impact::Inquiry,
     inject::Upkeep,
     parser,
     retrieve::Search,
@@ -26,7 +27,7 @@ pub enum Request {
     Fitting(Fitting),
     InjectionPayload { context_window: Option<usize> },
     Outline { file: String },
-    Impact { target: String, depth: Option<usize> },
+    Impact(Inquiry),
     Pair { directory: String },
 }
 
@@ -45,6 +46,14 @@ pub struct Answer {
 /// A JSON object of options, from which each reader takes its own.
 #[derive(Debug, Default)]
 pub struct Arguments(pub Map<String, Value>);
+
+/// An option that is a string, or else something more.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Either<T> {
+    Left(String),
+    Right(T),
+}
 
 impl Arguments {
     /// Removes and returns the option `name`, which must be `expected` if it is there.
@@ -91,10 +100,26 @@ impl Request {
                 context_window: arguments.take("contextWindow", "a whole number of tokens")?,
             },
             "outline" => Self::Outline { file: arguments.require("file", "a path")? },
-            "impact" => Self::Impact {
-                target: arguments.require("target", "a path or a symbol")?,
-                depth: arguments.take("depth", COUNT)?,
-            },
+            "impact" => {
+                let usual = Inquiry::about(
+                    match arguments.take("target", "a path or a symbol, or a list of them")? {
+                        Some(Either::Left(target)) => vec![target],
+                        Some(Either::Right(targets)) => targets,
+                        None => Vec::new(),
+                    },
+                );
+                Self::Impact(Inquiry {
+                    diff: match arguments.take("diff", "a revision, or true for HEAD")? {
+                        Some(Either::Left(revision)) => Some(revision),
+                        other => matches!(other, Some(Either::Right(true))).then(|| "HEAD".to_owned()),
+                    },
+                    to: arguments.take("to", "a symbol")?,
+                    depth: arguments.take("depth", COUNT)?.unwrap_or(usual.depth),
+                    limit: arguments.take("limit", COUNT)?.unwrap_or(usual.limit),
+                    ..usual
+                })
+            }
+
             "pair" => Self::Pair {
                 directory: arguments.take("directory", "a path")?.unwrap_or_else(|| ".".to_owned()),
             },
@@ -135,7 +160,7 @@ impl Project {
                 Ok(Answer { text: payload.text.clone(), ..self.answer(Ok(payload))? })
             }
             Request::Outline { file } => self.answer(self.outline(file)),
-            Request::Impact { target, depth } => self.answer(self.impact(target, depth.unwrap_or(1))),
+            Request::Impact(inquiry) => self.answer(self.impact(inquiry)),
             Request::Pair { directory } => self.answer(self.pair(directory)),
         });
         if matches!(request, Request::Init { .. } | Request::Reinit { .. }) {

@@ -243,7 +243,7 @@ fn pass_between_parts(source: &Source, parts: &mut [Values<PartSignal>]) {
     };
     let mut previous = None;
     for (at, line) in source.lines.iter().enumerate().filter(|(_, line)| line.role != Role::Blank) {
-        for &callee in source.calls(at).filter_map(|call| named.get(call.name)) {
+        for &callee in source.calls(at).filter_map(|call| named.get(call)) {
             raise(line.part, PartSignal::Calls, callee);
         }
         if let Some(previous) = previous.replace(line.part) {

@@ -19,7 +19,7 @@ use crate::{
         terms::{Counts, FIELDS, FileTerms},
     },
     model::{FileId, Part, Record},
-    text::terms::Term,
+    text::terms::{self, Term},
 };
 
 /// Newer records than the last segment's get one of their own past either bound.
@@ -83,8 +83,24 @@ impl Postings {
     /// The files that may have any of `names` in one of `spaces`, sorted.
     pub fn files_with<'a>(&self, names: impl IntoIterator<Item = &'a str>, spaces: &[Space]) -> Vec<FileId> {
         let keys: Vec<_> = names.into_iter().map(keys::of_name).collect();
+        self.files_with_keys(&keys, spaces)
+    }
+
+    /// The files whose text may have each word of `text`, sorted. `None` if the index knows none of those words.
+    pub fn files_saying(&self, text: &str) -> Option<Vec<FileId>> {
+        let whole = |(_, word)| {
+            let mut last = None;
+            terms::split(word, |term, _| last = Some(term));
+            last
+        };
+        let lists =
+            terms::words(text).filter_map(whole).map(|term| self.files_with_keys(&[term], &[Space::Text]));
+        lists.reduce(|mut files, others| (files.retain(|file| others.binary_search(file).is_ok()), files).1)
+    }
+
+    fn files_with_keys(&self, keys: &[Term], spaces: &[Space]) -> Vec<FileId> {
         let postings =
-            self.find(&keys).into_iter().flatten().filter(|posting| spaces.contains(&posting.space));
+            self.find(keys).into_iter().flatten().filter(|posting| spaces.contains(&posting.space));
         let mut files: Vec<_> = postings.map(|posting| posting.file).collect();
         files.sort_unstable();
         files.dedup();

@@ -64,13 +64,7 @@ pub(super) fn line_end(tokens: &Tokens, at: usize) -> usize {
 
 /// The position after the lines that are indented under `header`.
 fn block_end(tokens: &Tokens, header: &Range<usize>) -> usize {
-    let (depth, end) = (indentation(tokens, header.start), tokens.all().end);
-    let is_outside = |&at: &usize| tokens.starts_line(at) && indentation(tokens, at) <= depth;
+    let (depth, end) = (tokens.indentation(header.start), tokens.all().end);
+    let is_outside = |&at: &usize| tokens.starts_line(at) && tokens.indentation(at) <= depth;
     tokens.outermost(header.end..end).find(is_outside).unwrap_or(end)
-}
-
-/// The width of the blanks before the token at `at`.
-pub(super) fn indentation(tokens: &Tokens, at: usize) -> usize {
-    let before = tokens.source.as_bytes()[..tokens.bytes(at).start].iter().rev();
-    before.take_while(|byte| b" \t".contains(byte)).map(|&byte| if byte == b'\t' { 8 } else { 1 }).sum()
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::cuts::{indentation, line_end};
+use super::cuts::line_end;
 use crate::lexer::{DOTS, OPERATOR, STRING, Tokens, WORD};
 use crate::{
     model::{Import, ImportedName, Name},
@@ -33,7 +33,7 @@ impl<'s> Exports<'s> {
             };
             is_set = true;
             // An indented one is mostly a plugin hook that adds names from elsewhere.
-            is_computed |= indentation(tokens, at) == 0 && (start..end).any(|at| tokens.kind(at) == WORD);
+            is_computed |= tokens.indentation(at) == 0 && (start..end).any(|at| tokens.kind(at) == WORD);
             listed.extend((start..end).filter(|&at| tokens.kind(at) == STRING).map(|at| tokens.unquoted(at)));
         }
         Self { listed, is_complete: is_set && !is_computed }
@@ -78,7 +78,7 @@ pub(super) fn imports(tokens: &Tokens, path: &str, exports: &Exports) -> Vec<Imp
         let at = at + usize::from(tokens.text(at) == "lazy");
         let keyword = tokens.text(at);
         if is_package && tokens.starts_line(at) {
-            let depth = indentation(tokens, at);
+            let depth = tokens.indentation(at);
             let opens_scope = matches!(keyword, "def" | "class" | "async");
             scope_depth = scope_depth.filter(|&outer| outer < depth).or(opens_scope.then_some(depth));
         }

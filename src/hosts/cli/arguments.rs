@@ -11,6 +11,7 @@ Examples:
   project-map init                           Map the project around the working directory
   project-map context \"reset token expiry\"   Which files does this task touch?
   project-map impact src/auth/tokens.ts      Who depends on this file?
+  project-map impact --diff                  What did my change break, and which tests cover it?
   project-map validate                       Are the maps true?
 
 Exit codes: 0 done; 1 validate found something, or summaries are left undone; 2 usage, config or I/O error.";
@@ -88,10 +89,20 @@ pub(super) enum Command {
         /// The file
         file: String,
     },
-    /// Show what depends on a file, or what calls a symbol
+    /// Show every use of a symbol, what depends on a file, or what a change broke
     Impact {
-        /// A file, or a symbol such as `parse`, `Store.get` or `src/a.ts:parse`
-        target: String,
+        /// Files, routes, or symbols such as `parse`, `Store.get` or `src/a.ts:parse`. With --diff, the paths to hold it to
+        #[arg(required_unless_present = "diff", value_name = "TARGET")]
+        targets: Vec<String>,
+        /// Take what differs between this revision and the work tree [default: HEAD]
+        #[arg(long, value_name = "REV", num_args = 0..=1, default_missing_value = "HEAD")]
+        diff: Option<String>,
+        /// Show the chains of calls from the target to this symbol
+        #[arg(long, value_name = "SYMBOL")]
+        to: Option<String>,
+        /// How many places the text lists [default: 50]
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
         /// How many steps of dependents to follow [default: 1]
         #[arg(long, value_name = "N")]
         depth: Option<usize>,

@@ -18,6 +18,7 @@ use super::{mcp, view};
 use crate::{
     config::Settings,
     error::{Error, Result},
+    impact::Inquiry,
     model::Control,
     project::{Answer, Project, Request},
     text,
@@ -67,7 +68,11 @@ fn execute(line: CommandLine) -> Result<u32> {
         }
         Command::Inject { context_window } => (Request::InjectionPayload { context_window }, None),
         Command::Outline { file } => (Request::Outline { file }, None),
-        Command::Impact { target, depth } => (Request::Impact { target, depth }, None),
+        Command::Impact { targets, diff, to, limit, depth } => {
+            let usual = Inquiry::about(targets);
+            let (depth, limit) = (depth.unwrap_or(usual.depth), limit.unwrap_or(usual.limit));
+            (Request::Impact(Inquiry { diff, to, depth, limit, ..usual }), None)
+        }
         Command::Status => (Request::Status, None),
         Command::Clean => (Request::Clean, None),
         Command::Watch => return watch::watch(root, line.json).map(|()| SUCCESS),

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     config::{self, Settings},
     error::{Error, Result},
+    impact::Inquiry,
     inject::BudgetSource,
     project::{PatchMode, Project, Request},
     text,
@@ -22,7 +23,10 @@ const FORMS: [[&str; 2]; 18] = [
     ["init", "Map the project; --dry-run only says what that would write"],
     ["context", "<task>: show the files and lines that it touches"],
     ["outline", "<file>: list its symbols"],
-    ["impact", "<file or symbol>: show what depends on it"],
+    [
+        "impact",
+        "<file or symbol> [--to symbol] [--limit n]: show its uses; --diff [rev] shows what a change broke",
+    ],
     ["patch", "[file...]: update the maps"],
     ["validate", "Check the maps; --fix repairs them"],
     ["reinit", "[path]: parse it anew"],
@@ -74,7 +78,7 @@ impl Step<'_> {
                 Request::Retrieve { query: rest().unwrap_or_default(), limit: None, budget: None }
             }
             ["outline", _, ..] => Request::Outline { file: rest().unwrap_or_default() },
-            ["impact", _, ..] => Request::Impact { target: rest().unwrap_or_default(), depth: None },
+            ["impact", ref words @ ..] if !words.is_empty() => Request::Impact(inquiry(words)?),
             _ => Err(Error::Usage(format!(
                 "\"{}\" is not understood.\n{}",
                 text::safe_line(line, 60),
@@ -186,4 +190,26 @@ fn setting(name: &str, typed: &str) -> (&'static str, Value) {
 
 fn help() -> String {
     FORMS.map(|[form, effect]| format!("/project-map {form:<14} {effect}")).join("\n")
+}
+
+/// The inquiry that `words` ask: one target, which may have blanks in it, and then options.
+fn inquiry(words: &[&str]) -> Result<Inquiry> {
+    let mut parts = words.chunk_by(|_, next| !next.starts_with("--")).peekable();
+    let target = parts.next_if(|part| !part[0].starts_with("--")).map(|part| part.join(" "));
+    let mut inquiry = Inquiry::about(Vec::from_iter(target));
+    for option in parts {
+        let value = option[1..].join(" ");
+        let number =
+            || value.parse().map_err(|_| Error::Usage(format!("{} takes a whole number", option[0])));
+        match option[0] {
+            "--diff" => inquiry.diff = Some(if value.is_empty() { "HEAD".to_owned() } else { value }),
+            "--to" => inquiry.to = Some(value),
+            "--limit" => inquiry.limit = number()?,
+            "--depth" => inquiry.depth = number()?,
+            other => {
+                return Err(Error::Usage(format!("impact has no option {}", text::safe_line(other, 60))));
+            }
+        }
+    }
+    Ok(inquiry)
 }

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    impact::Inquiry,
     inject::Budget,
     project::{Arguments, InitResult, PatchMode, Project, Request, has_root_pair},
     text,
@@ -54,10 +55,10 @@ impl Step<'_> {
 
     pub(super) fn operate(&mut self, mut request: Request, caller: Caller) -> Result<String, Halt> {
         match &mut request {
-            Request::Outline { file: path }
-            | Request::Impact { target: path, .. }
-            | Request::Reinit { path: Some(path) } => *path = pi_path(path),
-            Request::Patch { files, .. } => files.iter_mut().for_each(|path| *path = pi_path(path)),
+            Request::Outline { file: path } | Request::Reinit { path: Some(path) } => *path = pi_path(path),
+            Request::Patch { files, .. } | Request::Impact(Inquiry { targets: files, .. }) => {
+                files.iter_mut().for_each(|path| *path = pi_path(path))
+            }
             _ => {}
         }
         let project = self.project()?;

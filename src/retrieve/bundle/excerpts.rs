@@ -7,7 +7,8 @@ use super::{
     select,
 };
 use crate::{
-    model::FileId,
+    model::{File, FileId},
+    references::Code,
     retrieve::{
         Corpus, Known,
         focus::Focused,
@@ -46,9 +47,11 @@ pub(super) fn choose(
     let (helpers, callers) = lead.map_or_else(Default::default, |(at, part)| {
         let source = &files[at].reading.source;
         let part = &source.parts[part];
+        let read = |file: &File| Some(text::decode(&(corpus.read)(&file.path)?).into_owned());
+        let code = &Code::new(corpus.snapshot, &read);
         rayon::join(
-            || hop::helpers(corpus, source, part, &chances[at]),
-            || hop::callers(corpus, source, part),
+            || hop::helpers(code, source, part, &chances[at]),
+            || hop::callers(corpus, code, source, part),
         )
     });
     let mut others: Vec<_> = helpers.iter().map(|helper| helper.file).collect();

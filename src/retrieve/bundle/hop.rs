@@ -2,22 +2,20 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
-
 use crate::{
-    extract::keys::Space,
     impact,
-    model::{FileId, Symbol},
+    model::FileId,
+    references::{Call, Code},
     retrieve::{
         Corpus,
-        source::{Part, Shape, Source},
+        source::{Part, Source},
     },
 };
 
 const MAX_HELPERS: usize = 4;
 const MAX_CALLERS: usize = 3;
-/// The calls of a long function that are looked up, the likeliest lines' first.
-const MAX_NAMES: usize = 24;
+/// The lines of a long function whose calls are looked up.
+const MAX_LINES: usize = 16;
 
 /// A function that is one call away.
 pub(super) struct Neighbour {
@@ -27,66 +25,32 @@ pub(super) struct Neighbour {
     pub line: usize,
 }
 
-/// The project's functions that `part` calls, where the name leaves no doubt. `chances` are by line.
-pub(super) fn helpers(corpus: Corpus, source: &Source, part: &Part, chances: &[f32]) -> Vec<Neighbour> {
-    let snapshot = &corpus.snapshot;
+/// The project's functions that `part` surely calls, those of its likeliest lines first. `chances` are by line.
+pub(super) fn helpers(code: &Code, source: &Source, part: &Part, chances: &[f32]) -> Vec<Neighbour> {
     let mut lines: Vec<_> = part.own.iter().copied().filter(|&line| line != part.header).collect();
     lines.sort_by_key(|&line| Reverse(chances[line].to_bits()));
-    let mut asked = FxHashSet::from_iter([part.own_name()]);
-    let calls = lines.into_iter().flat_map(|line| source.calls(line)).filter(|call| asked.insert(call.name));
-    let calls: Vec<_> = calls.take(MAX_NAMES).collect();
-
-    let mut used = snapshot.postings.files_with(calls.iter().map(|call| call.name), &[Space::Definition]);
-    used.retain(|file| snapshot.graph.dependencies[source.file].binary_search(file).is_ok());
-    let outlines: Vec<_> =
-        used.into_iter().map(|file| (file, snapshot.files[file].facts.outline.unpack().symbols)).collect();
-
-    let resolve = |call: &crate::retrieve::source::Call| {
-        let is_own = matches!(call.receiver, None | Some("self" | "this" | "Self"));
-        let mut own = source
-            .parts
-            .iter()
-            .filter(|other| other.shape == Shape::Function && other.own_name() == call.name);
-        let own = own.next().filter(|_| own.next().is_none());
-        let own =
-            own.map(|other| Neighbour { name: other.name.clone(), file: source.file, line: other.header });
-        if is_own && own.is_some() {
-            return own;
-        }
-        // `items.add(…)` is seldom the `add` of a class that happens to be imported. A name of several words is.
-        let is_telling =
-            call.name.trim_start_matches('_').chars().skip(1).any(|c| c == '_' || c.is_uppercase());
-        let mut found: Vec<_> = own.into_iter().filter(|_| is_telling).collect();
-        for (file, symbols) in &outlines {
-            let members = symbols
-                .iter()
-                .flat_map(|owner| owner.members.iter().map(move |member| (Some(owner), member)));
-            let is_called = |&(owner, symbol): &(Option<&Symbol>, &Symbol)| {
-                let is_plain = call.receiver == owner.map(|owner| owner.name.as_str());
-                symbol.name == call.name
-                    && !symbol.kind.is_type()
-                    && !symbol.kind.is_value()
-                    && (is_plain || is_telling)
-            };
-            found.extend(symbols.iter().map(|symbol| (None, symbol)).chain(members).filter(is_called).map(
-                |(owner, symbol)| {
-                    let name = owner
-                        .map_or(symbol.name.to_string(), |owner| format!("{}.{}", owner.name, symbol.name));
-                    Neighbour { name, file: *file, line: symbol.line.saturating_sub(1) as usize }
-                },
-            ));
-        }
-        found.pop().filter(|_| found.is_empty())
+    lines.retain(|&line| source.calls(line).next().is_some());
+    let calls = code.calls_on(source.file, lines.into_iter().take(MAX_LINES).map(|line| line as u32 + 1));
+    let helper = |call: Call| {
+        let (entry, file) = (code.entry(call.callee), call.callee.file);
+        let line = entry.symbol.line.saturating_sub(1) as usize;
+        let is_itself = file == source.file && part.span.contains(&line);
+        let is_function = !entry.symbol.kind.is_type() && !entry.symbol.kind.is_value();
+        (call.is_certain && is_function && !is_itself).then(|| Neighbour {
+            name: entry.full_name(),
+            file,
+            line,
+        })
     };
-    calls.iter().filter_map(resolve).take(MAX_HELPERS).collect()
+    calls.into_iter().filter_map(helper).take(MAX_HELPERS).collect()
 }
 
 /// The functions of the project's source that call `part`.
-pub(super) fn callers(corpus: Corpus, source: &Source, part: &Part) -> Vec<Neighbour> {
-    let Some(found) = impact::nearest_callers(corpus.snapshot, source.file, &part.name) else {
+pub(super) fn callers(corpus: Corpus, code: &Code, source: &Source, part: &Part) -> Vec<Neighbour> {
+    let Some(found) = impact::nearest_callers(corpus.snapshot, code, source.file, &part.name) else {
         // The outline lacks it, so it is nested or in a language that we do not parse, and only its file can tell.
         let is_call = |&line: &usize| {
-            !part.span.contains(&line) && source.calls(line).any(|call| call.name == part.own_name())
+            !part.span.contains(&line) && source.calls(line).any(|call| call == part.own_name())
         };
         let calls =
             (0..source.lines.len()).filter(is_call).filter(|&line| source.part_at(line).header != line);

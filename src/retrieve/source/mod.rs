@@ -37,13 +37,6 @@ pub(super) struct Source {
     hits: Vec<Slot>,
 }
 
-/// A name with a bracket after it.
-pub(super) struct Call<'a> {
-    pub name: &'a str,
-    /// The word before the dot, if there is one.
-    pub receiver: Option<&'a str>,
-}
-
 impl Source {
     /// Reads `file`. One that is unreadable or was never parsed has no lines.
     pub fn read(corpus: Corpus, file: FileId) -> Self {
@@ -106,15 +99,9 @@ impl Source {
         &self.parts[self.lines[line].part]
     }
 
-    /// What a line calls.
-    pub fn calls(&self, line: usize) -> impl Iterator<Item = Call<'_>> {
+    /// The names that a line calls.
+    pub fn calls(&self, line: usize) -> impl Iterator<Item = &str> {
         let text = if self.lines[line].role == Role::Comment { "" } else { self.text(line) };
-        let mut previous = "";
-        terms::words(text).filter_map(move |(at, name)| {
-            let receiver = std::mem::replace(&mut previous, name);
-            let is_member = [".", "->", "::"].iter().any(|access| text[..at].ends_with(access));
-            let is_called = text[at + name.len()..].starts_with('(');
-            is_called.then_some(Call { name, receiver: is_member.then_some(receiver) })
-        })
+        terms::words(text).filter(|(at, name)| text[at + name.len()..].starts_with('(')).map(|(_, name)| name)
     }
 }

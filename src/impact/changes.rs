@@ -1,0 +1,121 @@
+//! Which symbols differ between an earlier version of some files and the project as it is.
+
+use std::{collections::BTreeMap, hash::Hasher};
+
+use rayon::prelude::*;
+
+use super::result::{Change, ImpactDefinition};
+use crate::{
+    model::FileFacts,
+    references::{Code, Entry, SymbolId, Symbols},
+    snapshot::Snapshot,
+};
+
+/// A file that differs from its earlier version.
+pub struct Revised {
+    /// From the root.
+    pub path: String,
+    /// Its earlier text with the facts of that. `None` if it is new.
+    pub before: Option<(String, FileFacts)>,
+}
+
+/// One symbol that differs.
+pub(super) struct Changed {
+    pub shown: ImpactDefinition,
+    pub now: Option<SymbolId>,
+    /// The position of its file among the revised ones, and its own among that file's earlier symbols.
+    pub before: Option<(usize, usize)>,
+    pub new_name: Option<String>,
+}
+
+/// The changed symbols of the `revised` files. The members of one that is added or removed are not listed.
+pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<Changed> {
+    let in_file = |(position, Revised { path, before }): (usize, &Revised)| {
+        let (file, none) = (snapshot.find(path), Symbols::new(Default::default()));
+        let old = before.as_ref().map(|(_, facts)| Symbols::new(facts.outline.unpack()));
+        let (old, new) = (old.as_ref().unwrap_or(&none), file.map_or(&none, |file| code.symbols(file)));
+        let text = file.filter(|_| !new.list.is_empty()).and_then(|file| code.text(file)).unwrap_or_default();
+        let (old_texts, new_texts) =
+            (own_texts(old, before.as_ref().map_or("", |(text, _)| text)), own_texts(new, &text));
+        let (old_keys, new_keys) = (by_key(old), by_key(new));
+        let alone = |symbols: &Symbols, own: &BTreeMap<Key, usize>, others: &BTreeMap<Key, usize>| {
+            let is_alone = |index: usize| !others.contains_key(&key(&symbols.list[index]));
+            let mut found: Vec<_> = own
+                .values()
+                .copied()
+                .filter(|&index| is_alone(index) && !symbols.list[index].parent.is_some_and(is_alone))
+                .collect();
+            found.sort_unstable();
+            found
+        };
+        let changed = |entry: &Entry, change, now: Option<usize>, before: Option<usize>| Changed {
+            shown: ImpactDefinition {
+                name: entry.full_name(),
+                kind: entry.symbol.kind,
+                signature: entry.symbol.signature.clone(),
+                path: path.clone(),
+                line: entry.symbol.line,
+                alias_of: None,
+                change: Some(change),
+            },
+            now: file.zip(now).map(|(file, index)| SymbolId { file, index }),
+            before: before.map(|index| (position, index)),
+            new_name: None,
+        };
+
+        let added = alone(new, &new_keys, &old_keys);
+        let by_text: BTreeMap<_, _> =
+            added.iter().map(|&index| ((&new.list[index].owner, new_texts[index]), index)).collect();
+        let mut changes = Vec::new();
+        for index in alone(old, &old_keys, &new_keys) {
+            let successor = by_text.get(&(&old.list[index].owner, old_texts[index]));
+            let change = if successor.is_some() { Change::Renamed } else { Change::Removed };
+            let new_name = successor.map(|&successor| new.list[successor].name.to_string());
+            changes.push(Changed { new_name, ..changed(&old.list[index], change, None, Some(index)) });
+        }
+        for (index, entry) in new.list.iter().enumerate() {
+            let Some(&earlier) = old_keys.get(&key(entry)).filter(|_| new_keys[&key(entry)] == index) else {
+                continue;
+            };
+            let was = &old.list[earlier].symbol;
+            let change = match () {
+                () if was.signature != entry.symbol.signature => Change::Signature,
+                () if old_texts[earlier] != new_texts[index] || was.exported != entry.symbol.exported => {
+                    Change::Edited
+                }
+                () => continue,
+            };
+            changes.push(changed(entry, change, Some(index), Some(earlier)));
+        }
+        changes.extend(
+            added.into_iter().map(|index| changed(&new.list[index], Change::Added, Some(index), None)),
+        );
+        changes
+    };
+    revised.par_iter().enumerate().flat_map_iter(in_file).collect()
+}
+
+/// What tells a symbol from the others of its file: its owner, its name, and whether it is a type.
+type Key<'s> = (&'s str, &'s str, bool);
+
+fn key(entry: &Entry) -> Key<'_> {
+    (&entry.owner, &entry.name, entry.symbol.kind.is_type())
+}
+
+fn by_key(symbols: &Symbols) -> BTreeMap<Key<'_>, usize> {
+    symbols.list.iter().enumerate().rev().map(|(index, entry)| (key(entry), index)).collect()
+}
+
+/// A hash of each symbol's own lines, without its name and without their layout.
+fn own_texts(symbols: &Symbols, text: &str) -> Vec<u64> {
+    let mut hashers = vec![std::hash::DefaultHasher::new(); symbols.list.len()];
+    for (line, number) in text.lines().zip(1..) {
+        let Some(index) = symbols.around(number) else { continue };
+        // Namesakes on one line, such as the variants of a short enum, all get it.
+        let entry = &symbols.list[index];
+        for piece in line.split(entry.name.as_str()).flat_map(str::split_whitespace) {
+            hashers[index].write(piece.as_bytes());
+        }
+    }
+    hashers.iter().map(Hasher::finish).collect()
+}

@@ -1,0 +1,244 @@
+//! Finds the files or the declarations that a target names.
+
+use std::ops::Range;
+
+use super::{reach, result::ImpactKind};
+use crate::{
+    error::{Error, Result},
+    model::{File, FileId, Name},
+    references::{Code, Declaration, SymbolId, dotted, split_last},
+    snapshot::Snapshot,
+    text::{count, path, quote, safe_line},
+};
+
+const MAX_TARGET_BYTES: usize = 4096;
+const MAX_SHOWN_CHARS: usize = 200;
+const MAX_SUGGESTIONS: usize = 5;
+
+pub(super) enum Target {
+    Files(Range<FileId>, ImpactKind),
+    Symbols(Vec<Declaration>),
+}
+
+/// What `typed` names, and how that is shown.
+pub(super) fn find(snapshot: &Snapshot, code: &Code, typed: &str) -> Result<(String, Target)> {
+    let files = &snapshot.files;
+    if typed.trim().is_empty() || typed.len() > MAX_TARGET_BYTES {
+        return Err(Error::Usage("target must be a file, a directory or a symbol".into()));
+    }
+    let one = |file: FileId| (files[file].path.to_string(), Target::Files(file..file + 1, ImpactKind::File));
+    let symbols = |name: String, mut found: Vec<Declaration>| {
+        let entry =
+            |it: &Declaration| if let Declaration::Symbol(id) = it { Some(code.entry(*id)) } else { None };
+        let is_minor =
+            |it: &Declaration| entry(it).map(|entry| (!entry.symbol.exported, !entry.owner.is_empty()));
+        found.sort_by_key(|it| {
+            (files[it.file()].kind, is_minor(it), reach::rank(files, &snapshot.graph, it.file()))
+        });
+        (!found.is_empty()).then_some((name, Target::Symbols(found)))
+    };
+    let (as_path, shown) =
+        (path::resolve("", typed).unwrap_or_else(|| typed.to_owned()), safe_line(typed, MAX_SHOWN_CHARS));
+    if let Some(file) = snapshot.find(&as_path) {
+        return Ok(one(file));
+    }
+    if let Some((file, name)) = split_target(typed) {
+        let file = file_ending_in(snapshot, file)?;
+        let (path, shown) = (&files[file].path, safe_line(name, MAX_SHOWN_CHARS));
+        let lacks = || {
+            Error::NotFound(format!(
+                "{} does not define {shown}; its outline lists what it does",
+                quote(path)
+            ))
+        };
+        return symbols(format!("{path}:{shown}"), in_file(code, file, name.trim())).ok_or_else(lacks);
+    }
+    if let Some(found) = symbols(
+        shown.clone(),
+        if typed.contains(['/', ' ']) { Vec::new() } else { named(code, typed.trim()) },
+    ) {
+        return Ok(found);
+    }
+    let below = files_under(files, &as_path);
+    if !below.is_empty() {
+        return Ok((path::display(&as_path).to_owned(), Target::Files(below, ImpactKind::Directory)));
+    }
+    let is_word = !typed.contains(['/', ' ', '.']);
+    let unlisted = || symbols(shown.clone(), code.local_declarations(typed.trim(), None)).filter(|_| is_word);
+    file_ending_in(snapshot, typed).map(one).or_else(|error| match error {
+        Error::NotFound(_) => {
+            symbols(shown.clone(), routes(snapshot, code, typed.trim())).or_else(unlisted).ok_or(error)
+        }
+        error => Err(error),
+    })
+}
+
+/// The two parts of `path:name`. The `::` of a Rust or C++ name divides nothing, nor does the `/:` of a route.
+pub fn split_target(target: &str) -> Option<(&str, &str)> {
+    let is_single =
+        |&at: &usize| !target[..at].ends_with([':', '/']) && !target[at + 1..].starts_with([':', '/', '\\']);
+    let at = target
+        .match_indices(':')
+        .map(|(at, _)| at)
+        .filter(is_single)
+        .rfind(|&at| !is_route(&target[..at]))?;
+    Some((&target[..at], &target[at + 1..]))
+}
+
+/// Whether `target` is a verb and a path.
+pub fn is_route(target: &str) -> bool {
+    let verb = target
+        .rsplit_once(':')
+        .filter(|(before, _)| !before.contains(' '))
+        .map_or(target, |(_, after)| after)
+        .split_once(' ');
+    verb.is_some_and(|(verb, _)| verb.len() > 2 && verb.bytes().all(|byte| byte.is_ascii_uppercase()))
+}
+
+/// The symbols called `target` in the outline of one file.
+pub(super) fn in_outline(code: &Code, file: FileId, target: &str) -> Vec<Declaration> {
+    let target = normalize(target);
+    let (qualifier, name) = split_last(&target);
+    let mut found: Vec<_> =
+        code.named_in(file, name).map(|(id, _)| id).filter(|&id| is_qualified(code, id, qualifier)).collect();
+    // A member can be asked for with its type, and a top-level name in no other way.
+    if found.iter().any(|&id| code.entry(id).owner.is_empty()) {
+        found.retain(|&id| code.entry(id).owner.is_empty());
+    }
+    found.into_iter().map(Declaration::Symbol).collect()
+}
+
+/// The declarations called `target` in one file, or the innermost symbol around that line number.
+fn in_file(code: &Code, file: FileId, target: &str) -> Vec<Declaration> {
+    let symbol = |index| Declaration::Symbol(SymbolId { file, index });
+    if let Ok(line) = target.parse::<u32>() {
+        let symbols = code.symbols(file);
+        let declared = symbols.list.iter().position(|entry| entry.symbol.line == line);
+        return declared.or_else(|| symbols.around(line)).map(symbol).into_iter().collect();
+    }
+    let (listed, target) = (in_outline(code, file, target), normalize(target));
+    let (owner, name) = split_last(&target);
+    let members = || {
+        code.named_in(file, split_last(owner).1)
+            .flat_map(|(id, _)| code.members(id, name))
+            .collect::<Vec<_>>()
+    };
+    let found = if listed.is_empty() { members() } else { listed };
+    if found.is_empty() { code.local_declarations(name, Some(file)) } else { found }
+}
+
+/// The declarations called `name`, `Type.name` or `module.name` anywhere in the project.
+fn named(code: &Code, target: &str) -> Vec<Declaration> {
+    let target = normalize(target);
+    let (qualifier, name) = split_last(&target);
+    let matching = |qualifier: &str, name: &str| {
+        let namesakes = if name.is_empty() { Default::default() } else { code.definitions("", name) };
+        namesakes.iter().copied().filter(|&id| is_qualified(code, id, qualifier)).collect::<Vec<_>>()
+    };
+    let mut found = matching(qualifier, name);
+    // Asking for a type asks for its constructors too.
+    found.retain(|&id| {
+        code.entry(id).owner_name() != name
+            || code.entry(id).symbol.kind.is_value()
+            || split_last(qualifier).1 == name
+    });
+    if !found.is_empty() {
+        return found.into_iter().map(Declaration::Symbol).collect();
+    }
+    let (outer, owner) = split_last(qualifier);
+    matching(outer, owner).into_iter().flat_map(|owner| code.members(owner, name)).collect()
+}
+
+/// The routes that `target` names, with or without its verb. Prefixes that another file adds may be given or not.
+fn routes(snapshot: &Snapshot, code: &Code, target: &str) -> Vec<Declaration> {
+    let (verb, wanted) = target.split_once(' ').unwrap_or(("", target));
+    // Frameworks write a parameter as `:id`, `{id}`, `<int:id>` or `[id]`.
+    let parts = |route: &str| -> Vec<String> {
+        let plain =
+            |part: &str| if part.starts_with([':', '{', '<', '[']) { String::new() } else { part.to_owned() };
+        route.trim().split('/').filter(|part| !part.is_empty()).map(plain).collect()
+    };
+    let wanted = parts(wanted);
+    let word = wanted.iter().rfind(|part| !part.is_empty()).map_or(verb, String::as_str);
+    let files = snapshot.postings.files_with([word], &[crate::extract::keys::Space::Definition]);
+    let symbols = files.into_iter().flat_map(|file| {
+        code.symbols(file)
+            .list
+            .iter()
+            .enumerate()
+            .map(move |(index, entry)| (SymbolId { file, index }, entry))
+    });
+    let shared = |(id, entry): (SymbolId, &crate::references::Entry)| {
+        let (own_verb, route) = entry.name.split_once(' ').filter(|_| is_route(&entry.name))?;
+        let own = parts(route);
+        let fits = (verb.is_empty() || own_verb == "ANY" || own_verb.eq_ignore_ascii_case(verb))
+            && (wanted.ends_with(&own) && !own.is_empty() || own.ends_with(&wanted));
+        fits.then_some((own.len().abs_diff(wanted.len()), id))
+    };
+    let found: Vec<_> = symbols.filter_map(shared).collect();
+    let closest = found.iter().map(|&(distance, _)| distance).min();
+    found
+        .into_iter()
+        .filter(|&(distance, _)| Some(distance) == closest)
+        .map(|(_, id)| Declaration::Symbol(id))
+        .collect()
+}
+
+/// Whether the full name of `symbol`, with its module's, has `qualifier` before its last part.
+fn is_qualified(code: &Code, symbol: SymbolId, qualifier: &str) -> bool {
+    let File { path, facts, .. } = &code.files[symbol.file];
+    let module = path.rsplit_once('.').map_or(&**path, |(module, _)| module);
+    let ends = |module: &str| {
+        let full = format!(".{}.{}", module.replace('/', "."), code.entry(symbol).owner);
+        full.trim_end_matches('.').ends_with(&format!(".{qualifier}"))
+    };
+    // Packages are named after their directory, and so are modules called `index` or `mod`.
+    qualifier.is_empty()
+        || [module, path::parent(path)].into_iter().chain(facts.namespaces().map(Name::as_str)).any(ends)
+}
+
+/// Each language's way of writing a member, as `Type.member`.
+fn normalize(target: &str) -> String {
+    if is_route(target) {
+        return target.to_owned();
+    }
+    let target = target.trim_end_matches("()").replace("::", ".").replace("->", ".");
+    // `#` joins a Ruby or Java member to its type, but begins a private name in JavaScript.
+    match target.split_once('#') {
+        Some((owner, name)) if !owner.is_empty() && !owner.ends_with('.') => dotted(owner, name),
+        _ => target,
+    }
+}
+
+fn files_under(files: &[File], directory: &str) -> Range<FileId> {
+    let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
+    let start = files.partition_point(|file| *file.path < *prefix);
+    start..start + files[start..].partition_point(|file| file.path.starts_with(&prefix))
+}
+
+/// The file at `ending`, or the only one whose path ends that way.
+fn file_ending_in(snapshot: &Snapshot, ending: &str) -> Result<FileId> {
+    let (files, ending) = (&snapshot.files, ending.trim_start_matches("./"));
+    if let Some(file) = snapshot.find(ending) {
+        return Ok(file);
+    }
+    let suffix = format!("/{ending}");
+    let matches: Vec<_> = (0..files.len()).filter(|&file| files[file].path.ends_with(&suffix)).collect();
+    let shown = safe_line(ending, MAX_SHOWN_CHARS);
+    match matches[..] {
+        [file] => Ok(file),
+        [] => Err(Error::NotFound(format!(
+            "no mapped file, directory or definition is called {shown}; variables and other projects' symbols are not \
+             looked up, and a `diff` finds the uses of what was removed"
+        ))),
+        _ => {
+            let paths: Vec<_> =
+                matches.iter().take(MAX_SUGGESTIONS).map(|&id| quote(&files[id].path)).collect();
+            let total = count(matches.len(), "file");
+            Err(Error::Usage(format!(
+                "{shown} could be {total}; give more of the path: {}",
+                paths.join(", ")
+            )))
+        }
+    }
+}

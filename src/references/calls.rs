@@ -1,0 +1,231 @@
+//! What a function calls, and the chains of calls from one to another.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    code::Code,
+    dialect::Feature,
+    library,
+    resolve::Resolver,
+    symbols::SymbolId,
+    syntax::Arity,
+    types::{Declaration, Meaning, Site},
+};
+use crate::{
+    lexer::WORD,
+    model::{FileId, FileKind, Language, Relation, Role, SymbolKind},
+};
+
+/// A search for paths gives up after so many functions, or hops.
+const MAX_VISITED: usize = 20_000;
+const MAX_HOPS: usize = 12;
+const MAX_PATHS: usize = 5;
+/// A call on something unknown is followed to its namesakes if there are no more than this.
+const MAX_NAMESAKES: usize = 2;
+
+/// The first place where one function calls another, or passes it on.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// What is called.
+    pub callee: SymbolId,
+    /// In the caller's file, from 1.
+    pub line: u32,
+    /// Whether the code leaves no doubt of it.
+    pub is_certain: bool,
+}
+
+/// A call with its caller.
+pub type Hop = (Declaration, Call);
+
+impl Code<'_> {
+    /// The project's functions and types that `caller` calls, in the order of their first calls.
+    pub fn callees(&self, caller: Declaration) -> Vec<Call> {
+        let (resolver, file) = (Resolver::new(self, None), caller.file());
+        let (syntax, mut calls) = (self.syntax(file), Vec::new());
+        let bodies = match caller {
+            Declaration::Symbol(id) if self.entry(id).symbol.kind.is_type() => Vec::new(),
+            Declaration::Symbol(id) => {
+                let symbol = &self.entry(id).symbol;
+                for handler in symbol.references.iter().filter(|it| it.relation == Relation::Used) {
+                    calls.extend(symbols(&resolver.handler(file, &handler.name)).map(|callee| Call {
+                        callee,
+                        line: handler.line,
+                        is_certain: true,
+                    }));
+                }
+                symbol.ranges().map(|range| syntax.on_lines(range.line, range.end_line)).collect()
+            }
+            Declaration::Local(site) => vec![
+                site.token + 1
+                    ..syntax
+                        .expression(site.token)
+                        .end
+                        .max(syntax.block_after(site.token).map_or(0, |it| it.body.end)),
+            ],
+        };
+        self.with_calls_among(file, bodies, calls)
+    }
+
+    /// What `lines` of `file` call, in their order.
+    pub fn calls_on(&self, file: FileId, lines: impl Iterator<Item = u32>) -> Vec<Call> {
+        self.with_calls_among(
+            file,
+            lines.map(|line| self.syntax(file).on_lines(line, line)).collect(),
+            Vec::new(),
+        )
+    }
+
+    fn with_calls_among(&self, file: FileId, bodies: Vec<Range<usize>>, mut calls: Vec<Call>) -> Vec<Call> {
+        let (resolver, syntax) = (Resolver::new(self, None), self.syntax(file));
+        for token in bodies.into_iter().flatten().filter(|&at| syntax.kind(at) == WORD) {
+            let (site, name, line) = (Site { file, token }, syntax.name_at(token), syntax.line(token));
+            let is_called = resolver.role(site) == Role::Call;
+            // A function that is passed on stands alone among the arguments, or where a call needs no brackets.
+            if !is_called
+                && !matches!(syntax.kind(token + 1), b',' | b')' | b'}')
+                && syntax.language != Language::Ruby
+                || resolver.symbol_at(site).is_some()
+            {
+                continue;
+            }
+            let meaning = resolver.meaning(site);
+            let is_callable = |&id: &SymbolId| {
+                is_called || matches!(self.entry(id).symbol.kind, SymbolKind::Function | SymbolKind::Method)
+            };
+            calls.extend(symbols(&meaning).filter(is_callable).map(|callee| Call {
+                callee,
+                line,
+                is_certain: true,
+            }));
+            let is_unsure = matches!(meaning, Meaning::Unknown | Meaning::Absent)
+                && !library::is_common(name)
+                || matches!(meaning, Meaning::Doubtful) && library::is_distinctive(name);
+            if is_called && is_unsure && syntax.is_member(token) {
+                let is_method = |id: &SymbolId| {
+                    self.entry(*id).symbol.kind == SymbolKind::Method && self.may_reach(file, id.file)
+                };
+                let namesakes: Vec<_> =
+                    self.definitions("", name).iter().copied().filter(is_method).collect();
+                calls.extend(
+                    namesakes.iter().filter(|_| namesakes.len() <= MAX_NAMESAKES).map(|&callee| Call {
+                        callee,
+                        line,
+                        is_certain: false,
+                    }),
+                );
+            }
+        }
+        let mut seen = FxHashSet::default();
+        calls.retain(|call| seen.insert(call.callee));
+        calls
+    }
+
+    /// The shortest chains of calls from any of `starts` to any of `ends`, and whether the search was whole.
+    pub fn paths(&self, starts: &[Declaration], ends: &[Declaration]) -> (Vec<Vec<Hop>>, bool) {
+        let mut arrivals: FxHashMap<Declaration, Option<Hop>> =
+            starts.iter().map(|&start| (start, None)).collect();
+        let (mut frontier, mut last_hops) = (starts.to_vec(), Vec::new());
+        for _ in 0..MAX_HOPS {
+            let onward =
+                |&caller: &Declaration| self.onward(caller).into_iter().map(move |call| (caller, call));
+            let mut hops: Vec<Hop> = frontier.par_iter().flat_map_iter(onward).collect();
+            hops.sort_by_key(|(_, call)| !call.is_certain);
+            // One level more may show another way in.
+            let had_arrived = !last_hops.is_empty();
+            frontier.clear();
+            for hop in hops {
+                let callee = Declaration::Symbol(hop.1.callee);
+                if ends.contains(&callee) {
+                    last_hops.push(hop);
+                } else if !arrivals.contains_key(&callee) {
+                    arrivals.insert(callee, Some(hop));
+                    frontier.push(callee);
+                }
+            }
+            if had_arrived || frontier.is_empty() || arrivals.len() > MAX_VISITED {
+                break;
+            }
+        }
+        let path = |last: Hop| {
+            let mut path: Vec<_> =
+                std::iter::successors(Some(last), |(caller, _)| arrivals[caller]).collect();
+            path.reverse();
+            path
+        };
+        let is_whole = frontier.is_empty() || !last_hops.is_empty();
+        (last_hops.into_iter().take(MAX_PATHS).map(path).collect(), is_whole)
+    }
+
+    /// What each overload of `function` may be called with.
+    pub fn arities(&self, function: SymbolId) -> Vec<Arity> {
+        Resolver::new(self, None).arities(Declaration::Symbol(function))
+    }
+
+    /// The same for the functions that `function` overrides, or whose name it inherits.
+    pub fn inherited_arities(&self, function: SymbolId) -> Vec<Arity> {
+        let resolver = Resolver::new(self, None);
+        let inherited = resolver.site_of(function).map(|site| resolver.overridden(site)).unwrap_or_default();
+        inherited
+            .into_iter()
+            .filter(|_| !self.dialect(function.file).has(Feature::Dynamic))
+            .flat_map(|it| resolver.arities(it))
+            .collect()
+    }
+
+    /// Whether the call at `site` fits any of `arities`. `None` if it is no call, or its arguments cannot be counted.
+    pub fn fits(&self, site: Site, arities: &[Arity]) -> Option<bool> {
+        let syntax = self.syntax(site.file);
+        let bracket = (syntax.kind(site.token) == WORD).then(|| syntax.arguments_of(site.token))??;
+        arities.iter().try_fold(false, |fits, arity| Some(fits | syntax.fits(bracket, arity)?))
+    }
+
+    /// Where control can go from `caller`: to its callees, to what overrides it, and from a type to its constructor.
+    fn onward(&self, caller: Declaration) -> Vec<Call> {
+        let mut calls = self.callees(caller);
+        let (Declaration::Symbol(own), resolver) = (caller, Resolver::new(self, None)) else { return calls };
+        let (entry, dialect) = (self.entry(own), self.dialect(own.file));
+        let call = |callee, is_certain| Call { callee, line: entry.symbol.line, is_certain };
+        if entry.symbol.kind.is_type() {
+            let named =
+                [dialect.constructor, &entry.name].into_iter().flat_map(|name| self.named_in(own.file, name));
+            calls.extend(named.filter(|(_, it)| it.parent == Some(own.index)).map(|(id, _)| call(id, true)));
+        }
+        let original = entry
+            .symbol
+            .alias_of
+            .iter()
+            .flat_map(|original| symbols(&resolver.handler(own.file, original)).collect::<Vec<_>>());
+        calls.extend(original.map(|id| call(id, true)));
+        if entry.symbol.kind == SymbolKind::Method || entry.symbol.is_prototype {
+            let overrides = |&other: &SymbolId| {
+                resolver.is_one(own, other)
+                    || resolver.owner_of(other).is_some_and(|owner| {
+                        self.entry(owner).symbol.bases().next().is_some() || dialect.has(Feature::Pipes)
+                    }) && resolver
+                        .site_of(other)
+                        .is_some_and(|site| resolver.overridden(site).contains(&caller))
+                    || !resolver.implicitly_overridden(Declaration::Symbol(other), &[caller]).is_empty()
+            };
+            let namesakes = self.definitions("", &entry.name);
+            let others = namesakes
+                .iter()
+                .copied()
+                .filter(|&other| other != own && self.may_reach(own.file, other.file));
+            calls.extend(others.filter(overrides).map(|id| call(id, entry.symbol.is_prototype)));
+        }
+        calls
+    }
+
+    /// Whether code in `user` could run code in `home`. The product never runs its tests.
+    fn may_reach(&self, user: FileId, home: FileId) -> bool {
+        self.family(user) == self.family(home)
+            && (self.files[home].kind != FileKind::Test || self.files[user].kind == FileKind::Test)
+    }
+}
+
+fn symbols(meaning: &Meaning) -> impl Iterator<Item = SymbolId> {
+    meaning.declarations().filter_map(|it| if let Declaration::Symbol(id) = it { Some(id) } else { None })
+}

@@ -1,0 +1,172 @@
+//! A project's code for the length of one question. Each file is read, scanned and outlined when first needed.
+
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicUsize, Ordering},
+};
+
+use dashmap::DashMap;
+use rayon::prelude::*;
+
+use super::{
+    dialect::{self, Dialect},
+    symbols::{Entry, SymbolId, Symbols},
+    syntax::Syntax,
+};
+use crate::{
+    extract::keys::Space,
+    graph::{Link, Lists, Names},
+    lexer,
+    model::{File, FileId, Language, Name},
+    snapshot::Snapshot,
+    store::Postings,
+};
+
+/// Past this much text, a file that is only searched is not kept.
+const MAX_KEPT_BYTES: usize = 6 << 20;
+
+/// Gives the text of a file, if it can be read.
+pub type Read<'a> = &'a (dyn Fn(&File) -> Option<String> + Sync);
+
+self_cell::self_cell!(
+    /// A file's text with its syntax.
+    pub(super) struct Source {
+        owner: String,
+        #[covariant]
+        dependent: Syntax,
+    }
+);
+
+/// The files of a project, with what has been read of them.
+pub struct Code<'a> {
+    /// By [`FileId`].
+    pub files: &'a [File],
+    /// Follows imports.
+    pub names: Names<'a>,
+    pub(super) links: &'a Lists<Link>,
+    pub(super) postings: &'a Postings,
+    pub(super) read: Read<'a>,
+    /// The files that define more than `postings` know of.
+    unindexed: Vec<FileId>,
+    symbols: Vec<OnceLock<Box<Symbols>>>,
+    sources: Vec<OnceLock<Source>>,
+    kept_bytes: AtomicUsize,
+    definitions: DashMap<(Name, Name), Arc<[SymbolId]>>,
+}
+
+impl<'a> Code<'a> {
+    /// That of `snapshot`.
+    pub fn new(snapshot: &'a Snapshot, read: Read<'a>) -> Self {
+        Self::with(&snapshot.files, &snapshot.graph.edges.links, &snapshot.postings, Vec::new(), read)
+    }
+
+    /// That of `files`, which are those of `postings` but for the definitions of the `unindexed` ones.
+    pub fn with(
+        files: &'a [File],
+        links: &'a Lists<Link>,
+        postings: &'a Postings,
+        unindexed: Vec<FileId>,
+        read: Read<'a>,
+    ) -> Self {
+        Self {
+            files,
+            names: Names::new(files, links),
+            links,
+            postings,
+            read,
+            unindexed,
+            symbols: files.iter().map(|_| OnceLock::new()).collect(),
+            sources: files.iter().map(|_| OnceLock::new()).collect(),
+            kept_bytes: AtomicUsize::new(0),
+            definitions: DashMap::new(),
+        }
+    }
+
+    /// The symbols of `file`.
+    pub fn symbols(&self, file: FileId) -> &Symbols {
+        self.symbols[file].get_or_init(|| Box::new(Symbols::new(self.files[file].facts.outline.unpack())))
+    }
+
+    /// The symbol `id`.
+    pub fn entry(&self, id: SymbolId) -> &Entry {
+        &self.symbols(id.file).list[id.index]
+    }
+
+    /// The symbols of `file` that are called `name`.
+    pub fn named_in(&self, file: FileId, name: &str) -> impl Iterator<Item = (SymbolId, &Entry)> + use<'_> {
+        self.symbols(file).named(name).map(move |(index, entry)| (SymbolId { file, index }, entry))
+    }
+
+    /// Every symbol called `name`. Unless `owner` is empty, only those of an owner with that name.
+    pub fn definitions(&self, owner: &str, name: &str) -> Arc<[SymbolId]> {
+        let key = (Name::from(owner), Name::from(name));
+        if let Some(known) = self.definitions.get(&key) {
+            return known.clone();
+        }
+        let having = |word| self.postings.files_with([word], &[Space::Definition]);
+        let mut files = having(name);
+        if !owner.is_empty() {
+            let owners = having(owner);
+            files.retain(|file| owners.binary_search(file).is_ok());
+        }
+        files.extend(&self.unindexed);
+        files.sort_unstable();
+        files.dedup();
+        let in_file = |file| {
+            let named = self.named_in(file, name);
+            named.filter(|(_, entry)| owner.is_empty() || entry.owner_name() == owner).map(|(id, _)| id)
+        };
+        let found: Arc<[_]> = files.into_par_iter().flat_map_iter(in_file).collect::<Vec<_>>().into();
+        self.definitions.insert(key, found.clone());
+        found
+    }
+
+    /// The language of the code in `file`, be it a page's.
+    pub fn language(&self, file: FileId) -> Option<Language> {
+        self.files[file].facts.language.or_else(|| lexer::code_in(&self.files[file].path))
+    }
+
+    /// The same value for files whose code can use each other's by name.
+    pub fn family(&self, file: FileId) -> Option<Language> {
+        self.language(file).map(Language::family)
+    }
+
+    pub(super) fn dialect(&self, file: FileId) -> &'static Dialect {
+        dialect::of(self.language(file).unwrap_or(Language::Text))
+    }
+
+    pub(super) fn syntax(&self, file: FileId) -> &Syntax<'_> {
+        let read = || self.scan(file, (self.read)(&self.files[file]).unwrap_or_default());
+        self.sources[file].get_or_init(read).borrow_dependent()
+    }
+
+    /// The text of `file` if it is kept, or else as it is read now.
+    pub fn text(&self, file: FileId) -> Option<std::borrow::Cow<'_, str>> {
+        match self.sources[file].get() {
+            Some(source) => Some(source.borrow_owner().into()),
+            None => Some((self.read)(&self.files[file])?.into()),
+        }
+    }
+
+    /// Hands `work` the syntax of `file`, whose `text` has been read.
+    pub(super) fn with_syntax<T>(
+        &self,
+        file: FileId,
+        text: std::borrow::Cow<str>,
+        work: impl FnOnce(&Syntax) -> T,
+    ) -> T {
+        let is_kept = self.sources[file].get().is_some()
+            || self.kept_bytes.fetch_add(text.len(), Ordering::Relaxed) < MAX_KEPT_BYTES;
+        let scan = || self.scan(file, text.into_owned());
+        if is_kept {
+            work(self.sources[file].get_or_init(scan).borrow_dependent())
+        } else {
+            work(scan().borrow_dependent())
+        }
+    }
+
+    fn scan(&self, file: FileId, text: String) -> Source {
+        let language = self.language(file).unwrap_or(Language::Text);
+        Source::new(text, |text| Syntax::new(language, &self.files[file].path, text))
+    }
+}

@@ -1,0 +1,163 @@
+//! What other modules ask about declarations: those that no outline has, and how each is shown.
+
+use super::{
+    code::Code,
+    dialect::Feature,
+    occurrences::{Reading, Target},
+    resolve::{Resolver, declared_in},
+    symbols::{SymbolId, dotted},
+    syntax::Key,
+    types::{Declaration, Meaning, Site},
+};
+use crate::model::{File, FileId, Import, SymbolKind};
+
+/// A declaration as people see it.
+pub struct Description {
+    /// `name`, or `Owner.name`.
+    pub name: String,
+    /// What it is.
+    pub kind: SymbolKind,
+    /// What follows the name, where an outline has it.
+    pub signature: String,
+    /// From 1.
+    pub line: u32,
+}
+
+impl Code<'_> {
+    /// How `declaration` is shown.
+    pub fn describe(&self, declaration: Declaration) -> Description {
+        let site = match declaration {
+            Declaration::Local(site) => site,
+            Declaration::Symbol(id) => {
+                let (entry, symbol) = (self.entry(id), &self.entry(id).symbol);
+                return Description {
+                    name: entry.full_name(),
+                    kind: symbol.kind,
+                    signature: symbol.signature.clone(),
+                    line: symbol.line,
+                };
+            }
+        };
+        let (resolver, syntax) = (Resolver::new(self, None), self.syntax(site.file));
+        let (line, is_member) = (syntax.line(site.token), resolver.is_member(declaration));
+        let own_type =
+            resolver.types_around(site).first().map(declared_in).and_then(|types| types.first().copied());
+        let owner =
+            own_type.filter(|_| syntax.assigns_member(site.token)).map(|it| resolver.name_of(it).to_owned());
+        let kind = match () {
+            () if syntax.follows(site.token, syntax.dialect.types) => SymbolKind::Class,
+            () if resolver.is_function(declaration) => SymbolKind::Function,
+            () => SymbolKind::Variable,
+        };
+        Description {
+            name: dotted(
+                &owner.or_else(|| self.name_around(site.file, line)).unwrap_or_default(),
+                syntax.name_at(site.token),
+            ),
+            kind: if is_member { kind.as_member() } else { kind },
+            signature: String::new(),
+            line,
+        }
+    }
+
+    /// The full name of the innermost symbol around `line`.
+    pub fn name_around(&self, file: FileId, line: u32) -> Option<String> {
+        let symbols = self.symbols(file);
+        symbols.around(line).map(|index| symbols.list[index].full_name())
+    }
+
+    /// The declarations of `name` that no outline has, in `file` or anywhere: nested functions and types, the members
+    /// of values, and attributes that are only assigned.
+    pub fn local_declarations(&self, name: &str, file: Option<FileId>) -> Vec<Declaration> {
+        let mut files = file.map_or_else(|| self.files_saying(name), |file| vec![file]);
+        files.retain(|&file| self.files[file].facts.language.is_some());
+        let families: Vec<_> = files
+            .iter()
+            .map(|&file| self.family(file))
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        let resolver = Resolver::new(self, None);
+        let declared =
+            self.occurrences(name, files, &families).into_iter().filter_map(|it| match it.reading {
+                Reading::Declared { declaration: local @ Declaration::Local(_), is_member, .. } => {
+                    (is_member || resolver.is_function(local)).then_some(local)
+                }
+                Reading::Used { token, target: Target::Doubtful | Target::Unknown, .. } => {
+                    let (syntax, local) =
+                        (self.syntax(it.file), Declaration::Local(Site { file: it.file, token }));
+                    // What a call in a literal makes, such as a procedure or an action, is as good as a function.
+                    let is_made = || {
+                        syntax.kind(syntax.expression(token).end - 1) == b')'
+                            && syntax.function_around(token).is_none()
+                    };
+                    (matches!(syntax.key(token), Some(Key::Field(_)))
+                        && (resolver.is_function(local) || is_made()))
+                    .then_some(local)
+                }
+                _ => None,
+            });
+        declared.collect()
+    }
+
+    /// What `owner.name` means where the type `owner` inherits it, is assigned it, or has it by an accessor's rule.
+    pub fn members(&self, owner: SymbolId, name: &str) -> Vec<Declaration> {
+        Resolver::new(self, None).member_named(owner, name).declarations().collect()
+    }
+
+    /// Whether other files can use `symbol` without naming anything that leads to its file.
+    pub fn is_reached_unnamed(&self, symbol: SymbolId) -> bool {
+        let (entry, dialect, resolver) =
+            (self.entry(symbol), self.dialect(symbol.file), Resolver::new(self, None));
+        let has_parts = |id: SymbolId| {
+            let parts = self.definitions(self.entry(id).owner_name(), &self.entry(id).name);
+            parts.iter().any(|&part| part.file != id.file && resolver.is_one(id, part))
+        };
+        dialect.has(Feature::DetachedMembers)
+            && match entry.parent {
+                None if dialect.has(Feature::Pointers) => {
+                    entry.symbol.exported && !entry.symbol.is_prototype && has_parts(symbol)
+                }
+                None => !entry.owner.is_empty(),
+                Some(index) => {
+                    entry.symbol.signature.contains("(this ")
+                        || dialect.has(Feature::Extensions) && has_parts(SymbolId { index, ..symbol })
+                }
+            }
+    }
+
+    /// Whether `file` has a top-level meaning for `name`, be it a library's.
+    pub fn declares_or_imports(&self, file: FileId, name: &str) -> bool {
+        self.names.resolve(file, name).is_some() || self.import_of(file, name).is_some()
+    }
+
+    /// Whether the word at `site` names nothing. If it `may_be_inherited`, a library's base type is taken to have it.
+    pub fn is_dangling(&self, site: Site, may_be_inherited: bool) -> bool {
+        let (resolver, syntax) = (Resolver::new(self, None), self.syntax(site.file));
+        let is_member = syntax.is_member(site.token);
+        let as_key = syntax.key(site.token).filter(|key| matches!(key, Key::Shorthand(_)) && !is_member);
+        // A qualified name that leads nowhere is a library's, unless its package is the project's.
+        let is_from_library = || {
+            let File { path, facts, .. } = &self.files[site.file];
+            let root = |dotted: &'_ str| dotted.split(['.', ':']).next().unwrap_or_default().to_owned();
+            let import = self.import_of(site.file, syntax.name_at(site.token));
+            import
+                .map(|it| root(&it.source))
+                .is_some_and(|it| it != root(&facts.package) && path.split('/').all(|part| part != it))
+        };
+        let is_missing = match resolver.meaning(site) {
+            Meaning::Foreign
+                if !is_member && self.import_of(site.file, syntax.name_at(site.token)).is_some() =>
+            {
+                !is_from_library()
+            }
+            Meaning::Foreign | Meaning::Doubtful => !may_be_inherited,
+            meaning => !meaning.is_found(),
+        };
+        is_missing || as_key.is_some_and(|key| matches!(resolver.key_meaning(site, key), Meaning::Absent))
+    }
+
+    fn import_of(&self, file: FileId, name: &str) -> Option<&Import> {
+        self.files[file].facts.imports.iter().find(|import| import.binds(name))
+    }
+}

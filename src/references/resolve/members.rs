@@ -1,0 +1,275 @@
+//! The members of types, modules and values.
+
+use super::{Resolver, Want};
+use crate::{
+    lexer::{PATH, WORD},
+    model::{FileId, SymbolKind},
+    references::{
+        dialect::{Feature, Sharing},
+        library::{self, Container},
+        symbols::SymbolId,
+        types::{Arguments, Declaration, Meaning, Site, Type},
+    },
+};
+
+const ACCESSOR_PREFIXES: [&str; 3] = ["get", "set", "is"];
+
+impl Resolver<'_, '_> {
+    /// What the word at `site` means, which follows a dot.
+    pub(super) fn member_at(&self, site: Site) -> Meaning {
+        let (syntax, at, want) = (self.syntax(site.file), site.token, self.want(site));
+        let (start, name) = (syntax.name_start(at), syntax.name_at(at));
+        let is_path = syntax.kind_before(at) == PATH;
+        let is_rooted = start < at
+            && (!syntax.is_member(start)
+                || syntax.kind_before(start) == PATH && !syntax.ends_operand(start.wrapping_sub(2)));
+        let is_plain = is_rooted && (is_path || self.local(site.at(start), Want::Any).is_none());
+        let dotted = syntax.name(start..at + 1);
+        if let Some(found) = is_plain.then(|| self.in_file(site.file, &dotted, want)).flatten() {
+            return found;
+        }
+        let is_outward = is_path
+            && start + 2 == at
+            && matches!(syntax.text(start), "self" | "super" | "crate")
+            && !syntax.has(Feature::Dynamic);
+        // PHP's `\name` and C++'s `::name` start at the root.
+        if is_outward || is_path && start == at && !syntax.ends_operand(at.wrapping_sub(2)) {
+            return self.in_file(site.file, name, want).unwrap_or(Meaning::Unknown);
+        }
+        let want = if is_path && want == Want::Any { Want::Callable } else { want };
+        let found = self.member(&self.type_ending_at(site.at(at.wrapping_sub(2))), name, want);
+        let may_be_namespace = is_plain
+            && !found.is_found()
+            && syntax.dialect.sharing != Sharing::None
+            && syntax.dialect.sharing != Sharing::Directory;
+        let qualified =
+            || self.qualified(site.file, &dotted[..dotted.len() - syntax.text(at).len() - 1], name);
+        let found = may_be_namespace.then(qualified).flatten().unwrap_or(found);
+        match found {
+            found if found.is_found() => found,
+            found => self.extension(site.file, name).unwrap_or(found),
+        }
+    }
+
+    /// The member of `owner` that is called `name`.
+    pub(super) fn member(&self, owner: &Type, name: &str, want: Want) -> Meaning {
+        let member = || match owner {
+            Type::Declared(declaration, arguments) => {
+                self.member_of_type(*declaration, arguments, name, want)
+            }
+            Type::Shape(brace, arguments) => self.member_of_shape(*brace, arguments, name),
+            Type::Parameter(parameter) => match self.member(&self.bound(*parameter), name, want) {
+                found if found.is_found() => found,
+                _ => Meaning::Unknown,
+            },
+            Type::Module(files) => self.member_of_module(files, name, want),
+            Type::Either(types) => any_of(types.iter().map(|it| self.member(it, name, want)), false),
+            Type::Library(container, arguments) => match (library::container(container), arguments.first()) {
+                (Container::Wrapper, Some(inner)) if library::effect(name).is_none() => {
+                    match self.member(inner, name, want) {
+                        found if found.is_found() || matches!(found, Meaning::Unknown) => found,
+                        _ => Meaning::Doubtful,
+                    }
+                }
+                (Container::Other, Some(_)) => Meaning::Doubtful,
+                _ if library::is_distinctive(name) => Meaning::Doubtful,
+                _ => Meaning::Foreign,
+            },
+            Type::Function(..) | Type::Opaque => Meaning::Doubtful,
+            Type::Unknown => Meaning::Unknown,
+        };
+        self.deeper(member).unwrap_or(Meaning::Unknown)
+    }
+
+    /// The member called `name` of the type `owner`, be it inherited.
+    pub fn member_named(&self, owner: SymbolId, name: &str) -> Meaning {
+        let owner = self.type_of_declaration(Declaration::Symbol(owner));
+        any_of([Want::Callable, Want::Any].into_iter().map(|want| self.member(&owner, name, want)), true)
+    }
+
+    /// The members called `name` that the type `owner` declares itself, in any of its parts.
+    pub(super) fn own_members(&self, owner: SymbolId, name: &str) -> Vec<SymbolId> {
+        let entry = self.code.entry(owner);
+        let is_child = |id: &SymbolId| {
+            let parent = self.code.entry(*id).parent;
+            // A class and an interface of one name are one type.
+            parent.is_some_and(|index| self.is_one(SymbolId { index, ..*id }, owner))
+        };
+        let near = self.code.named_in(owner.file, name).map(|(id, _)| id);
+        let mut found: Vec<_> = near
+            .filter(|id| {
+                name != entry.name && is_child(id)
+                    || is_child(id) && self.code.entry(*id).symbol.kind.is_value()
+            })
+            .collect();
+        let is_open = self.code.dialect(owner.file).has(Feature::DetachedMembers) && name != entry.name;
+        if is_open && found.iter().all(|id| self.code.entry(*id).symbol.kind.is_value()) {
+            let elsewhere = self.code.definitions(&entry.name, name);
+            let belongs = |id: &SymbolId| !is_child(id) || id.file != owner.file;
+            found.extend(
+                elsewhere
+                    .iter()
+                    .copied()
+                    .filter(belongs)
+                    .filter(|&id| self.owner_of(id).is_some_and(|it| self.is_one(it, owner))),
+            );
+        }
+        found
+    }
+
+    fn member_of_type(&self, owner: Declaration, arguments: &Arguments, name: &str, want: Want) -> Meaning {
+        let dialect = self.code.dialect(owner.file());
+        let own = |name: &str, want| match owner {
+            Declaration::Symbol(owner) => {
+                let mut found = self.suited(self.own_members(owner, name).into_iter(), want);
+                let is_field = |id: &SymbolId| self.code.entry(*id).symbol.kind == SymbolKind::Field;
+                let is_method = |id: &SymbolId| self.code.entry(*id).symbol.kind == SymbolKind::Method;
+                if dialect.has(Feature::Accessors) && !dialect.has(Feature::Extensions) {
+                    found.retain(|id| if want == Want::Callable { !is_field(id) } else { !is_method(id) });
+                }
+                Meaning::among(found, arguments)
+            }
+            Declaration::Local(site) => self.member_in_body(site, arguments, name),
+        };
+        if let Some(found) = own(name, want) {
+            return found;
+        }
+        let bases = self.bases(owner);
+        let inherited = any_of(
+            bases.iter().map(|base| self.member(&self.substituted(base, arguments), name, want)),
+            true,
+        );
+        if inherited.is_found() {
+            return inherited;
+        }
+        let implied = || {
+            let other = accessor_counterparts(name).into_iter().filter(|_| dialect.has(Feature::Accessors));
+            let want = if want == Want::Callable { Want::Any } else { Want::Callable };
+            other.into_iter().find_map(|other| own(&other, want))
+        };
+        let assigned = || self.assigned_member(owner, name).map(|site| Meaning::of(Declaration::Local(site)));
+        match inherited {
+            _ if let Some(found) = implied().or_else(assigned) => found,
+            Meaning::Foreign if library::is_distinctive(name) => Meaning::Doubtful,
+            other => other,
+        }
+    }
+
+    /// The first `self.name = …` in the body of the type `owner`.
+    pub(super) fn assigned_member(&self, owner: Declaration, name: &str) -> Option<Site> {
+        self.assignments(owner, name).next()
+    }
+
+    /// Each `self.name = …` in the body of the type `owner`.
+    pub(super) fn assignments(&self, owner: Declaration, name: &str) -> impl Iterator<Item = Site> {
+        let declarer = self.declarer(owner).filter(|site| self.code.dialect(site.file).has(Feature::Dynamic));
+        declarer.into_iter().flat_map(move |site| {
+            let syntax = self.syntax(site.file);
+            let body = syntax.block_after(site.token).map_or(0..0, |block| block.body);
+            syntax
+                .words_named(name, body)
+                .into_iter()
+                .filter(|&at| syntax.assigns_member(at))
+                .map(move |at| site.at(at))
+        })
+    }
+
+    /// A member of the local type whose name is at `site`.
+    fn member_in_body(&self, site: Site, arguments: &Arguments, name: &str) -> Option<Meaning> {
+        let syntax = self.syntax(site.file);
+        let body = syntax.block_after(site.token)?.body;
+        let is_member = |&at: &usize| {
+            let declares = syntax.binding(at).is_some() || syntax.starts_statement(at);
+            declares && syntax.block_scope(at) == body && syntax.parent(at) == syntax.parent(body.start)
+        };
+        let token = syntax.words_named(name, body.clone()).into_iter().find(is_member)?;
+        Some(Meaning::Declared(vec![(Declaration::Local(site.at(token)), arguments.clone())]))
+    }
+
+    fn member_of_shape(&self, brace: Site, arguments: &Arguments, name: &str) -> Meaning {
+        let syntax = self.syntax(brace.file);
+        let inside = syntax.inside(brace.token);
+        let is_key = |&at: &usize| {
+            syntax.parent(at) == Some(brace.token)
+                && (syntax.key(at).is_some() || self.symbol_at(brace.at(at)).is_some())
+        };
+        if let Some(site) =
+            syntax.words_named(name, inside.clone()).into_iter().find(is_key).map(|at| brace.at(at))
+        {
+            let declaration = self.symbol_at(site).map_or(Declaration::Local(site), Declaration::Symbol);
+            return Meaning::Declared(vec![(declaration, arguments.clone())]);
+        }
+        let spreads = syntax.items(inside).filter(|item| syntax.kind(item.start) == crate::lexer::DOTS);
+        match any_of(
+            spreads.map(|item| {
+                self.member(&self.type_of(brace.file, item.start + 1..item.end), name, Want::Any)
+            }),
+            true,
+        ) {
+            Meaning::Absent => Meaning::Unknown,
+            found => found,
+        }
+    }
+
+    fn member_of_module(&self, files: &[FileId], name: &str, want: Want) -> Meaning {
+        let in_default = |&file: &FileId| {
+            let default = self.in_file(file, "default", Want::Any)?;
+            Some(self.member(&self.value_of(&default), name, want)).filter(Meaning::is_found)
+        };
+        let found = files.iter().find_map(|&file| self.in_file(file, name, want));
+        found.or_else(|| files.iter().find_map(in_default)).unwrap_or(Meaning::Unknown)
+    }
+
+    /// The functions called `name` that the project adds to types which it does not declare.
+    fn extension(&self, file: FileId, name: &str) -> Option<Meaning> {
+        let extends = |&id: &SymbolId| {
+            let (entry, syntax) = (self.code.entry(id), || self.syntax(id.file));
+            let takes_receiver = || {
+                let list = self.site_of(id).and_then(|site| syntax().parameters_of(site.token));
+                list.is_some_and(|list| syntax().text(list + 1) == "this" && syntax().kind(list + 2) == WORD)
+            };
+            self.code.family(id.file) == self.code.family(file)
+                && (entry.parent.is_none() && !entry.owner.is_empty() && self.owner_of(id).is_none()
+                    || entry.symbol.signature.contains("(this ") && takes_receiver())
+        };
+        let definitions =
+            self.code.dialect(file).has(Feature::Extensions).then(|| self.code.definitions("", name))?;
+        Meaning::among(definitions.iter().copied().filter(extends), &Arguments::default())
+    }
+}
+
+/// `getSize` and its like for `size`, and the reverse.
+pub fn accessor_counterparts(name: &str) -> Vec<String> {
+    let recased = |word: &str, upper: bool| {
+        let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
+        (if upper { first.to_uppercase() } else { first.to_lowercase() }) + rest
+    };
+    let field = ACCESSOR_PREFIXES
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix).filter(|rest| rest.starts_with(char::is_uppercase)));
+    match field {
+        Some(field) => vec![recased(field, false)],
+        None => ACCESSOR_PREFIXES.iter().map(|prefix| format!("{prefix}{}", recased(name, true))).collect(),
+    }
+}
+
+/// The `meanings` that are found, or only the first of them. With none, the least sure of the rest.
+fn any_of(meanings: impl Iterator<Item = Meaning>, takes_first: bool) -> Meaning {
+    let doubt = |meaning: &Meaning| match meaning {
+        Meaning::Absent => 0,
+        Meaning::Foreign => 1,
+        Meaning::Doubtful => 2,
+        _ => 3,
+    };
+    let (mut found, mut rest) = (Vec::new(), Meaning::Absent);
+    for meaning in meanings {
+        match meaning {
+            meaning if meaning.is_found() && takes_first => return meaning,
+            Meaning::Declared(more) => found.extend(more),
+            meaning if doubt(&meaning) > doubt(&rest) => rest = meaning,
+            _ => {}
+        }
+    }
+    found.dedup_by_key(|(declaration, _)| *declaration);
+    if found.is_empty() { rest } else { Meaning::Declared(found) }
+}

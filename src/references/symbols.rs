@@ -1,0 +1,114 @@
+//! A file's outline as a flat list, to be looked up by name and by line.
+
+use std::{cmp::Reverse, sync::OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{FileId, Name, Outline, Relation, Symbol, SymbolKind};
+
+/// One symbol of one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolId {
+    /// The file that declares it.
+    pub file: FileId,
+    /// Its position among that file's [`Symbols`].
+    pub index: usize,
+}
+
+/// A symbol and where in its file it stands.
+pub struct Entry {
+    /// Without that of its owner.
+    pub name: Name,
+    /// The dotted name of what it belongs to. Empty at the top level.
+    pub owner: Name,
+    /// The position of its owner, if the file declares that.
+    pub parent: Option<usize>,
+    /// Without its members, and without references other than its bases or a route's handler.
+    pub symbol: Symbol,
+}
+
+/// Every symbol of a file, parents first.
+pub struct Symbols {
+    /// In source order.
+    pub list: Vec<Entry>,
+    by_name: FxHashMap<Name, Vec<usize>>,
+    by_line: OnceLock<Vec<Option<u32>>>,
+}
+
+impl Entry {
+    /// `name` or `Type.member`.
+    pub fn full_name(&self) -> String {
+        dotted(&self.owner, &self.name)
+    }
+
+    /// The last part of its owner's name.
+    pub fn owner_name(&self) -> &str {
+        split_last(&self.owner).1
+    }
+}
+
+impl Symbols {
+    /// Those of `outline`.
+    pub fn new(outline: Outline) -> Self {
+        let (mut list, mut by_name) = (Vec::<Entry>::new(), FxHashMap::<_, Vec<_>>::default());
+        let mut pending: Vec<_> = outline.symbols.into_iter().rev().map(|symbol| (None, symbol)).collect();
+        while let Some((parent, mut symbol)) = pending.pop() {
+            pending.extend(
+                std::mem::take(&mut symbol.members).into_iter().rev().map(|it| (Some(list.len()), it)),
+            );
+            let is_route = symbol.name.contains(' ')
+                && !matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+            symbol.references.retain(|reference| is_route || reference.relation == Relation::Base);
+            symbol.references.shrink_to_fit();
+            let outer = parent.map(|parent: usize| list[parent].full_name()).unwrap_or_default();
+            let (receiver, name) = split_last(&symbol.name);
+            let owner = if receiver.is_empty() { outer } else { dotted(&outer, receiver) };
+            by_name.entry(Name::from(name)).or_default().push(list.len());
+            list.push(Entry { name: name.into(), owner: owner.into(), parent, symbol });
+        }
+        Self { list, by_name, by_line: OnceLock::new() }
+    }
+
+    /// The positions and entries of those called `name`.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Entry)> + use<'_> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.list[index]))
+    }
+
+    /// The position of the innermost one around `line`.
+    pub fn around(&self, line: u32) -> Option<usize> {
+        let by_line = self.by_line.get_or_init(|| {
+            let ranges = self
+                .list
+                .iter()
+                .zip(0..)
+                .flat_map(|(it, at)| it.symbol.ranges().map(move |range| (range, at)));
+            let mut ranges: Vec<_> = ranges.collect();
+            ranges.sort_by_key(|(range, _)| Reverse(range.end_line.saturating_sub(range.line)));
+            let mut by_line =
+                vec![
+                    None;
+                    ranges.iter().map(|(it, _)| it.end_line.max(it.line) as usize + 1).max().unwrap_or(0)
+                ];
+            for (range, index) in ranges {
+                by_line[range.line as usize..=range.end_line.max(range.line) as usize].fill(Some(index));
+            }
+            by_line
+        });
+        Some((*by_line.get(line as usize)?)? as usize)
+    }
+
+    /// `index`, and then the positions of the symbols that hold it.
+    pub fn outwards(&self, index: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(index, |&index| self.list[index].parent)
+    }
+}
+
+/// `a.b.c` as `a.b` and `c`. A name with a blank, such as a route's, has no parts.
+pub fn split_last(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').filter(|_| !name.contains(' ')).unwrap_or(("", name))
+}
+
+/// `owner.name`, or `name` where there is no owner.
+pub fn dotted(owner: &str, name: &str) -> String {
+    if owner.is_empty() { name.to_owned() } else { format!("{owner}.{name}") }
+}
