@@ -27,8 +27,13 @@ export function buildInjectionPayload(options?: Options & { contextWindow?: numb
 /** One file's symbols and imports. */
 export function outline(options: Options & { file: string }): Answer<OutlineResult>;
 
-/** What depends on a file, or what calls a symbol. `depth` is 1 unless given. */
-export function impact(options: Options & { target: string; depth?: number }): Answer<ImpactResult>;
+/**
+ * Every use of some symbols, or what depends on some files. With `diff` (a revision, or `true` for `HEAD`), what changed
+ * since then and what that broke. With `to`, the chains of calls to that symbol. `limit` bounds only the text.
+ */
+export function impact(
+  options: Options & { target?: string | string[]; diff?: string | boolean; to?: string; depth?: number; limit?: number },
+): Answer<ImpactResult>;
 
 /** What every function takes. */
 export interface Options extends Config {

@@ -76,7 +76,7 @@ impl Repository {
             let mut header = String::new();
             writeln!(input, "{blob}")?;
             output.read_line(&mut header)?;
-            let Some(length) = header.split(' ').nth(2).and_then(|it| it.trim().parse::<u64>().ok()) else {
+            let Some(length) = header.rsplit(' ').next().and_then(|it| it.trim().parse::<u64>().ok()) else {
                 return Ok(None);
             };
             let (mut content, mut bytes) = (output.by_ref().take(length + 1), Vec::new());

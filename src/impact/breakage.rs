@@ -94,7 +94,9 @@ fn ghosts(snapshot: &Snapshot, code: &Code, revised: &[Revised], changes: &[Chan
         for ((_, index), changed) in own {
             let entry = &old.list[index];
             let is_withdrawn = entry.owner.is_empty() && entry.symbol.exported && is_withdrawn(&entry.name);
-            if (changed.now.is_none() || is_withdrawn) && !is_unread(&entry.name) && !entry.name.contains(' ')
+            if (changed.now.is_none() || is_withdrawn)
+                && !is_unread(&entry.name)
+                && entry.symbol.kind != SymbolKind::Route
             {
                 let change =
                     changed.shown.change.filter(|&it| it == Change::Renamed).unwrap_or(Change::Removed);

@@ -100,6 +100,7 @@ impl<'f, 'a> Findings<'f, 'a> {
             });
             let mut unnamed: Vec<_> =
                 uses.filter(|it| it.definition.is_some()).map(|it| it.site.file).collect();
+            unnamed.extend(pages_using(code, file, &users));
             for naming in code.namings(file, &users) {
                 self.mentions.push((naming.file, naming.line));
                 unnamed.extend((!naming.is_prose).then_some(naming.file));
@@ -239,6 +240,29 @@ impl<'f, 'a> Findings<'f, 'a> {
         };
         self.references.extend(uses.references.into_iter().map(moved));
     }
+}
+
+/// The pages, other than the `known` ones, that use a top-level symbol of `file`. No import of theirs is read.
+fn pages_using(code: &Code, file: FileId, known: &[FileId]) -> Vec<FileId> {
+    let is_page = |&other: &FileId| {
+        code.files[other].facts.language.is_none()
+            && code.family(other) == code.family(file)
+            && known.binary_search(&other).is_err()
+    };
+    if !code.shares_names(file) || !(0..code.files.len()).any(|other| is_page(&other)) {
+        return Vec::new();
+    }
+    let symbols = code
+        .symbols(file)
+        .list
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.symbol.exported && it.owner.is_empty());
+    let uses = symbols.take(MAX_SEARCHED_SYMBOLS).flat_map(|(index, _)| {
+        let asked = &[Declaration::Symbol(SymbolId { file, index })];
+        code.uses(Search { asked, narrow: Some(&|others| others.retain(is_page)) }).references
+    });
+    uses.filter(|it| it.definition.is_some()).map(|it| it.site.file).collect()
 }
 
 /// The symbol that holds `line`, as a use is said to come from it.

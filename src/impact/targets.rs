@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{reach, result::ImpactKind};
 use crate::{
     error::{Error, Result},
-    model::{File, FileId, Name},
+    model::{File, FileId, Name, SymbolKind},
     references::{Code, Declaration, SymbolId, dotted, split_last},
     snapshot::Snapshot,
     text::{count, path, quote, safe_line},
@@ -169,7 +169,8 @@ fn routes(snapshot: &Snapshot, code: &Code, target: &str) -> Vec<Declaration> {
             .map(move |(index, entry)| (SymbolId { file, index }, entry))
     });
     let shared = |(id, entry): (SymbolId, &crate::references::Entry)| {
-        let (own_verb, route) = entry.name.split_once(' ').filter(|_| is_route(&entry.name))?;
+        let (own_verb, route) =
+            entry.name.split_once(' ').filter(|_| entry.symbol.kind == SymbolKind::Route)?;
         let own = parts(route);
         let fits = (verb.is_empty() || own_verb == "ANY" || own_verb.eq_ignore_ascii_case(verb))
             && (wanted.ends_with(&own) && !own.is_empty() || own.ends_with(&wanted));

@@ -100,8 +100,9 @@ impl ImpactResult {
                 && !(it.role == Role::Import
                     && (is_diff || using.contains(&it.path) && self.references.len() > self.limit))
         };
-        let (by_name, certain): (Vec<_>, Vec<_>) =
+        let (by_name, mut certain): (Vec<_>, Vec<_>) =
             self.references.iter().filter(is_news).partition(|it| it.by_name_only);
+        certain.sort_by_key(|it| it.role == Role::Import);
         let relative = |it: &Relative| place(&it.path, Some(it.line), it.name.clone());
         let callees = self.callees.iter().map(|it| {
             place(&it.path, Some(it.line), format!("{}{}", it.name, if it.by_name_only { "?" } else { "" }))

@@ -2,6 +2,7 @@
 
 mod block;
 mod brief;
+mod broken;
 mod budget;
 mod changes;
 mod digest;
@@ -13,6 +14,7 @@ mod payload;
 pub mod wording;
 
 pub use block::Block;
+pub use broken::broken_note;
 pub use budget::{Budget, BudgetSource};
 pub use changes::{Changes, Note, Versions};
 pub use entries::Entry;

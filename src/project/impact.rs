@@ -16,7 +16,7 @@ use crate::{
     error::{Error, Result},
     extract::MAX_FILE_BYTES,
     git::Repository,
-    impact::{self, BrokenUse, ImpactKind, ImpactResult, Inquiry, Revised},
+    impact::{self, ImpactKind, ImpactResult, Inquiry, Revised},
     language,
     model::{File, FileKind},
     parser::Pool,
@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The earlier text of files, by path. `None` for one that was not there.
-pub type Earlier = BTreeMap<String, Option<String>>;
+pub(super) type Earlier = BTreeMap<String, Option<String>>;
 
 /// A diff with more text than this is refused.
 const MAX_DIFF_BYTES: usize = 64 << 20;
@@ -53,32 +53,8 @@ impl Project {
         })
     }
 
-    /// The certain uses of what has been removed or reshaped since files had their `earlier` text.
-    pub fn broken_since(&self, earlier: &Earlier) -> Result<Vec<BrokenUse>> {
-        self.sweep(Need::Sources, |sweep| {
-            let revised = self.revised(
-                earlier
-                    .iter()
-                    .filter(|(file, _)| is_ours(sweep, file))
-                    .map(|(file, text)| (file.clone(), text.clone()))
-                    .collect(),
-            )?;
-            impact::broken_by(
-                &sweep.snapshot,
-                &|file| self.text_of(&file.path, file.kind),
-                &revised,
-                &self.control,
-            )
-        })
-    }
-
-    /// The text that `revision` has of each file which may differ now, and which `is_wanted`.
-    pub fn earlier_in(&self, revision: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Earlier> {
-        self.sweep(Need::Sources, |sweep| self.earlier(sweep, revision, &is_wanted))
-    }
-
     /// The text of `file`, unless its `kind` is never read.
-    pub fn text_of(&self, file: &str, kind: FileKind) -> Option<String> {
+    pub(super) fn text_of(&self, file: &str, kind: FileKind) -> Option<String> {
         let bytes = (kind < FileKind::Asset)
             .then(|| disk::read_regular(&self.root.join(file), MAX_FILE_BYTES).ok())??;
         Some(text::decode(&bytes).into_owned())
@@ -127,7 +103,7 @@ impl Project {
         Ok(earlier)
     }
 
-    fn revised(&self, earlier: Earlier) -> Result<Vec<Revised>> {
+    pub(super) fn revised(&self, earlier: Earlier) -> Result<Vec<Revised>> {
         let parse = |(path, text): (String, Option<String>)| {
             let parse = |text: String| {
                 Pool::shared().extract(&path, text.as_bytes(), &self.control).map(|it| (text, it.facts))

@@ -1,5 +1,6 @@
 //! The facade that every host calls. Each operation first brings the facts that it needs up to date.
 
+mod baseline;
 mod fitting;
 mod impact;
 mod inject;
@@ -21,7 +22,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-pub use impact::Earlier;
+pub use baseline::Baseline;
 pub use outline::{OutlineImport, OutlineLoss, OutlineResult, OutlineSymbol};
 pub use report::Report;
 pub use request::{Answer, Arguments, Request};

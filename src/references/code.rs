@@ -131,6 +131,15 @@ impl<'a> Code<'a> {
         self.language(file).map(Language::family)
     }
 
+    /// Whether other files can use the names of `file` without importing them.
+    pub fn shares_names(&self, file: FileId) -> bool {
+        self.language(file).is_some() && self.dialect(file).sharing != dialect::Sharing::None
+    }
+
+    pub(super) fn has_language(&self, language: Language) -> bool {
+        self.files.iter().any(|file| file.facts.language == Some(language))
+    }
+
     pub(super) fn dialect(&self, file: FileId) -> &'static Dialect {
         dialect::of(self.language(file).unwrap_or(Language::Text))
     }

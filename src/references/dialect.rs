@@ -17,6 +17,8 @@ pub struct Dialect {
     /// How a value is written out with its fields, and what follows each field's name.
     pub literals: Literals,
     pub key_mark: u8,
+    /// What stands before a name in a string to put its value there, where no bracket of code does.
+    pub plain_field: char,
     /// The words for the object whose method is running.
     pub selves: &'static [&'static str],
     /// The method that calling a type runs, besides one with the type's name.
@@ -114,6 +116,7 @@ const PLAIN: Dialect = Dialect {
     label: 0,
     literals: Literals::None,
     key_mark: b':',
+    plain_field: '\0',
     selves: &[],
     constructor: "",
     sharing: Sharing::Everything,
@@ -134,6 +137,7 @@ const TYPE_FIRST: Dialect = Dialect {
 const TYPE_LAST: Dialect = Dialect {
     annotation: Annotation::AfterColon,
     declarers: &["val", "var"],
+    plain_field: '$',
     types: &["class", "interface", "object", "trait", "enum", "struct", "protocol", "actor", "extension"],
     label: b'=',
     selves: &["this"],
@@ -192,6 +196,7 @@ pub fn of(language: Language) -> &'static Dialect {
             functions: &["fn"],
             types: &["struct", "enum", "trait", "union", "type"],
             literals: Literals::Named,
+            plain_field: '{',
             selves: &["self", "Self"],
             sharing: Sharing::None,
             features: features!(Pipes ConstructorPatterns SeparateCalls DetachedMembers),
@@ -217,6 +222,7 @@ pub fn of(language: Language) -> &'static Dialect {
             ..TYPE_FIRST
         },
         Dart | Solidity => &Dialect {
+            plain_field: '$',
             constructor: "constructor",
             sharing: Sharing::Everything,
             features: features!(BareMethods ImplicitSelf DetachedMembers Extensions),
@@ -278,6 +284,7 @@ pub fn of(language: Language) -> &'static Dialect {
             ..SCRIPTED
         },
         R | Julia => &SCRIPTED,
+        Bash | Shells | PowerShell => &Dialect { plain_field: '$', ..PLAIN },
         _ => &PLAIN,
     }
 }

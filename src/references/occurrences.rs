@@ -12,7 +12,7 @@ use super::{
 use crate::{
     extract::keys::Space,
     lexer::{self, TAG},
-    model::{FileId, FileKind, Flaw, Language, Role},
+    model::{FileId, FileKind, Flaw, Language, Relation, Role},
 };
 
 /// The index knows only the start of long data and generated files. So much of those is searched besides.
@@ -39,6 +39,8 @@ pub enum Position {
     Bare,
     Member,
     Key,
+    /// Among a macro's arguments, where it may be any of those.
+    Anywhere,
 }
 
 /// A [`Meaning`] without its types.
@@ -106,7 +108,7 @@ impl Code<'_> {
                         {
                             continue;
                         }
-                        _ => vec![resolver.in_route(file, line, name).unwrap_or(Reading::Text)],
+                        _ => vec![resolver.in_string(file, name, offset).unwrap_or(Reading::Text)],
                     };
                     found.extend(readings.into_iter().map(|reading| Occurrence { file, line, reading }));
                 }
@@ -176,10 +178,26 @@ impl Resolver<'_, '_> {
             None if key.is_some_and(|key| !matches!(key, Key::Shorthand(_))) => {
                 return vec![used(&meaning, Position::Key)];
             }
+            None if syntax.is_in_macro(at) && !meaning.is_found() => {
+                used(&Meaning::Doubtful, Position::Anywhere)
+            }
+            None if syntax.switch_subject(at).is_some()
+                && !meaning.is_found()
+                && syntax.has(Feature::ImplicitSelf) =>
+            {
+                used(&meaning, Position::Member)
+            }
             None => used(&meaning, Position::Bare),
         };
         let as_key = key.filter(|key| matches!(key, Key::Shorthand(_) | Key::Field(_)));
+        // Giving a variable another value uses it, though an outline takes that for a declaration.
+        let is_set_again = |it: &Declaration| matches!(it, Declaration::Symbol(id) if self.code.entry(*id).symbol.kind.is_value() && self.site_of(*id) != Some(site) && syntax.kind(at + 1) == b'=');
+        let again = meaning
+            .declarations()
+            .any(|it| is_here(&it) && is_set_again(&it))
+            .then(|| used(&meaning, Position::Bare));
         std::iter::once(own)
+            .chain(again)
             .chain(as_key.map(|key| used(&self.key_meaning(site, key), Position::Key)))
             .collect()
     }
@@ -223,19 +241,21 @@ impl Resolver<'_, '_> {
             .collect()
     }
 
-    /// The use that a string on `line` makes of `name`, if a route there names its handler so.
-    fn in_route(&self, file: FileId, line: u32, name: &str) -> Option<Reading> {
-        let symbols = self.code.symbols(file);
-        let route = &symbols.list[symbols.around(line)?];
-        let mut handlers = route
-            .symbol
-            .references
-            .iter()
-            .filter(|it| it.line == line && it.relation == crate::model::Relation::Used);
-        let handler = handlers.find(|handler| handler.name.rsplit('.').next() == Some(name))?;
-        let target = Target::of(&self.handler(file, &handler.name));
+    /// The use that a string makes of `name` at `offset`: as code that is quoted, or as a route's handler.
+    fn in_string(&self, file: FileId, name: &str, offset: usize) -> Option<Reading> {
+        let (syntax, symbols) = (self.syntax(file), self.code.symbols(file));
+        let token = syntax.position(offset + 1).checked_sub(1).filter(|&at| offset < syntax.bytes(at).end)?;
+        let as_handler = || {
+            let line = syntax.lines.of(offset);
+            let mut references = symbols.list[symbols.around(line)?].symbol.references.iter();
+            let handler = references.find(|it| {
+                it.line == line && it.relation == Relation::Used && it.name.rsplit('.').next() == Some(name)
+            })?;
+            Some(self.handler(file, &handler.name))
+        };
+        let target = Target::of(&self.quoted(Site { file, token }, name, offset).or_else(as_handler)?);
         Some(Reading::Used {
-            token: usize::MAX,
+            token,
             role: Role::Value,
             position: Position::Member,
             target,

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     extract::keys::Space,
     graph::Target,
-    model::{FileId, SymbolKind},
+    model::{FileId, Language, SymbolKind},
 };
 
 /// Renames of renames are followed this far.
@@ -74,12 +74,20 @@ impl Subject {
             self.constructed.push((Declaration::Symbol(owner), position));
             self.names.insert(code.entry(owner).name.to_string());
         }
+        let has_implied_accessors = || {
+            dialect.has(Feature::Extensions)
+                || code.text(symbol.file).is_some_and(|text| text.contains("lombok"))
+        };
         // Only where the type lacks them are accessors implied.
         let is_implied =
             |other: &String| code.named_in(symbol.file, other).all(|(_, it)| it.owner != entry.owner);
         if dialect.has(Feature::Accessors)
             && !entry.owner.is_empty()
-            && (entry.symbol.kind == SymbolKind::Field || name.starts_with("get"))
+            && if entry.symbol.kind == SymbolKind::Field {
+                has_implied_accessors()
+            } else {
+                name.starts_with("get") && code.has_language(Language::Kotlin)
+            }
         {
             self.names.extend(accessor_counterparts(name).into_iter().filter(is_implied));
         }
@@ -111,7 +119,9 @@ impl Subject {
             code.files[symbol.file].facts.definitions.iter().filter(|_| code.entry(symbol).owner.is_empty());
         let Some(own) = own.find(|it| it.name == code.entry(symbol).name) else { return };
         let original = code.names.aliases(Target { file: symbol.file, name: &own.name }).skip(1).last();
-        if let Some(original) = original.and_then(|target| top_level(code, target)) {
+        // A value that starts as a copy of another is its own.
+        let is_renamed = |id: &SymbolId| !code.entry(*id).symbol.kind.is_value() || own.is_default;
+        if let Some(original) = original.and_then(|target| top_level(code, target)).filter(is_renamed) {
             self.definitions[position].1 = Some(self.add(resolver, Declaration::Symbol(original), None));
         }
     }

@@ -53,11 +53,12 @@ impl Symbols {
         let (mut list, mut by_name) = (Vec::<Entry>::new(), FxHashMap::<_, Vec<_>>::default());
         let mut pending: Vec<_> = outline.symbols.into_iter().rev().map(|symbol| (None, symbol)).collect();
         while let Some((parent, mut symbol)) = pending.pop() {
+            // An alias shows the members of its original, which are not its own.
+            symbol.members.retain(|_| symbol.alias_of.is_none());
             pending.extend(
                 std::mem::take(&mut symbol.members).into_iter().rev().map(|it| (Some(list.len()), it)),
             );
-            let is_route = symbol.name.contains(' ')
-                && !matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+            let is_route = symbol.kind == SymbolKind::Route;
             symbol.references.retain(|reference| is_route || reference.relation == Relation::Base);
             symbol.references.shrink_to_fit();
             let outer = parent.map(|parent: usize| list[parent].full_name()).unwrap_or_default();

@@ -118,6 +118,12 @@ impl Type {
         if types.len() > 1 { Self::Either(types.into()) } else { types.pop().unwrap_or(Self::Unknown) }
     }
 
+    /// Any one of those `types` that are known. With none, the first.
+    pub fn known_of(types: impl IntoIterator<Item = Self>) -> Self {
+        let (known, rest): (Vec<_>, Vec<_>) = types.into_iter().partition(Self::is_known);
+        Self::either(if known.is_empty() { rest.into_iter().take(1).collect() } else { known })
+    }
+
     pub fn is_known(&self) -> bool {
         !matches!(self, Self::Unknown | Self::Opaque)
     }

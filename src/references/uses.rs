@@ -233,7 +233,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                     if let Some((at, is_certain)) =
                         self.by_name(file, position, matches!(target, Target::Doubtful))
                     {
-                        add(token, self.role(role, at), is_certain.then_some(at), None);
+                        add(token, self.role(role, at), (is_certain && is_own_name).then_some(at), None);
                     }
                 }
             }
@@ -248,6 +248,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
         let is_sole_member = !self.has_rival_member
             && (is_distinctive || !dialect.has(Feature::Dynamic) && !library::is_common(self.name));
         match (position, self.top_level, self.member) {
+            (Position::Anywhere, top_level, member) => Some((top_level.or(member)?, false)),
             (Position::Bare, Some(at), _) => {
                 Some((at, !self.has_rival_top_level && is_distinctive && (!is_doubtful || is_page)))
             }

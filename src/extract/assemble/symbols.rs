@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{LineRange, Name, Outline, Symbol, SymbolKind};
 
 /// How a language treats declarations that share a name.
+#[derive(Clone, Copy)]
 pub struct Rules {
     /// Whether namesakes of these kinds are one symbol.
     are_one: fn(SymbolKind, SymbolKind) -> bool,
@@ -30,7 +31,7 @@ pub static BY_KIND: Rules = Rules {
     finds_nested_types: false,
 };
 
-/// Python, Go and Rust, where `name = None` in one branch stands in for the real definition in another.
+/// Python and Go, where `name = None` in one branch stands in for the real definition in another.
 pub static BY_NAME: Rules = Rules {
     are_one: |first, later| first == later || first.is_value() || later.is_value(),
     gives_way: |first, later| first.kind.is_value() && !later.kind.is_value(),
@@ -38,6 +39,15 @@ pub static BY_NAME: Rules = Rules {
     takes_methods: SymbolKind::is_type,
     later_shadows: false,
     finds_nested_types: false,
+};
+
+/// Rust, where a field and a method may share a name.
+pub static BY_NAME_BUT_FIELDS: Rules = Rules {
+    are_one: |first, later| {
+        first == later
+            || (BY_NAME.are_one)(first, later) && first != SymbolKind::Field && later != SymbolKind::Field
+    },
+    ..BY_NAME
 };
 
 /// Languages with overloading, which keep types, functions and values apart. A typedef or a macro stands in for

@@ -15,7 +15,7 @@ use super::{
     Parsed,
     assemble::{
         signature,
-        symbols::{self, BY_NAME},
+        symbols::{self, BY_NAME_BUT_FIELDS},
     },
     syntax::{
         skeleton::{Field, Grammar, Skeleton, children},
@@ -72,7 +72,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     let mut scope = Scope::default();
     skeleton.roots().for_each(|root| reader.items(root, &mut scope, 0));
     let Symbol { members: mut symbols, references, .. } = scope.finish();
-    symbols::merge_all(&mut symbols, &BY_NAME);
+    symbols::merge_all(&mut symbols, &BY_NAME_BUT_FIELDS);
 
     let imports = usage::complete_imports(&tokens, imports::read(&tokens));
     // `pub(crate) use name;` is how a macro gets a path.
@@ -110,7 +110,7 @@ impl Scope {
         // A trait's methods on a type from elsewhere add nothing to what this file offers.
         self.from_traits.iter_mut().for_each(|(owner, method)| method.exported &= names.contains(owner));
         self.implemented.append(&mut self.from_traits);
-        symbols::attach_all(&mut self.owner.members, self.implemented, &BY_NAME);
+        symbols::attach_all(&mut self.owner.members, self.implemented, &BY_NAME_BUT_FIELDS);
         self.owner
     }
 }

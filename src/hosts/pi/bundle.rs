@@ -64,7 +64,7 @@ fn is_wanted(project: &Project) -> bool {
 }
 
 /// The result of `work`, once it is there. If no thread can be started, none comes.
-fn in_background<T: Send + 'static>(
+pub(super) fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> crate::error::Result<T> + Send + 'static,
 ) -> mpsc::Receiver<crate::error::Result<T>> {
     let (sender, receiver) = mpsc::channel();

@@ -18,7 +18,7 @@ use crate::{
 };
 
 const HINT: &str = "pi-project-map-hint";
-const NOTE: &str = "pi-project-map-note";
+pub(super) const NOTE: &str = "pi-project-map-note";
 const REMINDER: &str = "pi-project-map-reminder";
 const GUARD: &str = "pi-project-map-guard";
 
@@ -33,6 +33,8 @@ const NOTE_PATIENCE: Duration = Duration::from_millis(500);
 impl Step<'_> {
     pub(super) fn prompt(&mut self, text: &str, history: &History, conversation: String) -> Result<()> {
         self.state().run = Run { is_bypassed: has_bypass(text), ..Run::default() };
+        // What the user has changed meanwhile is not the agent's doing.
+        *lock(&self.session.baseline) = None;
         if std::mem::take(&mut self.state().has_user_shell) {
             self.session.refresher.owe();
         }
@@ -89,10 +91,14 @@ impl Step<'_> {
     }
 
     pub(super) fn guard_tool(&mut self, tool: &str, path: Option<&str>) -> Result<()> {
+        if SHELL_TOOLS.contains(&tool) {
+            self.before_writing(&self.project()?, None);
+        }
         if !EDITING_TOOLS.contains(&tool) {
             return Ok(());
         }
         let project = self.project()?;
+        self.before_writing(&project, path);
         if path.is_some_and(|path| is_inside(&project, path)) {
             self.actions.guard = self.missing_path(&project)?.map(Cause::guard);
         }
@@ -130,6 +136,9 @@ impl Step<'_> {
             self.session.refresher.wait(&self.link.control, Some(NOTE_PATIENCE))?;
         }
         self.inform(&project, history)?;
+        if has_written {
+            self.tell_breakage(&project);
+        }
         if self.state().run.has_edit {
             self.remind(&project, Intent::Edit);
         }
@@ -207,7 +216,7 @@ impl Step<'_> {
         }
     }
 
-    fn append(&mut self, custom_type: &'static str, content: String, details: Value) {
+    pub(super) fn append(&mut self, custom_type: &'static str, content: String, details: Value) {
         let display = [HINT, GUARD].contains(&custom_type);
         self.actions.messages.push(Message { custom_type, content, display, details });
     }

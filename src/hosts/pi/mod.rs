@@ -1,5 +1,6 @@
 //! A session of the Pi coding agent. The extension hands it each event, and carries out the actions that come back.
 
+mod breakage;
 mod bundle;
 mod command;
 mod consent;
@@ -23,7 +24,7 @@ use crate::{
     error::{Error, Result},
     inject::{Block, BudgetSource, Changes, Delivery, has_bypass},
     model::Control,
-    project::{Project, has_root_pair},
+    project::{Baseline, Project, has_root_pair},
     text,
 };
 
@@ -35,6 +36,8 @@ const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Session {
     state: Mutex<State>,
     changes: Mutex<Changes>,
+    /// The code before the edits that the agent has not been told about.
+    baseline: Mutex<Option<Baseline>>,
     refresher: Arc<Refresher>,
     /// Held while summaries are bought, so that parallel calls cannot each spend what is left of the cap.
     spending_lock: Mutex<()>,

@@ -33,8 +33,15 @@ impl Resolver<'_, '_> {
             .as_container(&owner)
             .container()
             .is_some_and(|(sort, _)| matches!(sort, Container::Map | Container::Sequence));
-        match self.member(&owner, name, Want::Any) {
-            _ if is_map && syntax.dialect.annotation == Annotation::After => self.bare(site, Want::Any),
+        let is_typed = matches!(self.as_container(&owner), Type::Declared(..) | Type::Shape(..));
+        let as_expression = || self.bare(site, Want::Any);
+        match self.any_member(&owner, name, Want::Any) {
+            _ if syntax.dialect.annotation == Annotation::After
+                && (is_map
+                    || !is_typed && as_expression().declarations().any(|it| self.is_constant_key(it))) =>
+            {
+                as_expression()
+            }
             Meaning::Foreign if !is_map => Meaning::Doubtful,
             Meaning::Unknown if syntax.has(Feature::Dynamic) && !self.is_pattern(site, key) => {
                 Meaning::Doubtful
@@ -255,7 +262,9 @@ impl Resolver<'_, '_> {
     fn properties(&self, tag: Site) -> Type {
         let syntax = self.syntax(tag.file);
         if !syntax.text(tag.token + 1).starts_with(char::is_uppercase) {
-            return Type::library("Record", []);
+            return Some(self.value_of(&self.meaning(tag.at(tag.token + 1))))
+                .filter(Type::is_known)
+                .unwrap_or(Type::library("Record", []));
         }
         match self.type_ending_at(tag.at(syntax.name_end(tag.token + 1) - 1)) {
             // A class of components has them as the argument of its base.

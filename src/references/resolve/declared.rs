@@ -24,13 +24,7 @@ impl Resolver<'_, '_> {
                         value => self.substituted(&value, arguments),
                     }
                 });
-                let types: Vec<_> = types.collect();
-                let is_known = types.iter().any(Type::is_known);
-                Type::either(types.into_iter().filter(|it| it.is_known() || !is_known).take(if is_known {
-                    48
-                } else {
-                    1
-                }))
+                Type::known_of(types)
             }
             Meaning::Module(files) => Type::Module(files.clone()),
             Meaning::Foreign | Meaning::Doubtful => Type::Opaque,
@@ -88,9 +82,9 @@ impl Resolver<'_, '_> {
     /// The type that `binding` gives its name, or its pattern.
     pub(super) fn bound_type(&self, site: Site, binding: &Binding) -> Type {
         let syntax = self.syntax(site.file);
-        let annotated = syntax
-            .annotation(&binding.pattern)
-            .filter(|_| !matches!(binding.origin, Origin::Element(_)) || !syntax.has(Feature::Layout));
+        let annotated = syntax.annotation(&binding.pattern).filter(|_| {
+            !matches!(binding.origin, Origin::Element(_) | Origin::Entered(_)) || !syntax.has(Feature::Layout)
+        });
         let annotated = annotated.map_or(Type::Unknown, |start| self.read_type(site.at(start)));
         let is_rest = matches!(syntax.kind_before(binding.pattern.start), b'*')
             && syntax.has(Feature::Layout)
@@ -101,6 +95,14 @@ impl Resolver<'_, '_> {
             Origin::TypeParameter => Type::Parameter(site),
             Origin::Value(value) => {
                 value.clone().map_or(Type::Unknown, |value| self.type_of(site.file, value))
+            }
+            Origin::Entered(value) => {
+                let manager = self.type_of(site.file, value.clone());
+                let enter = ["__enter__", "__aenter__"]
+                    .iter()
+                    .map(|name| self.member(&manager, name, Want::Callable))
+                    .find(Meaning::is_found);
+                enter.map_or(manager, |enter| self.result(&self.value_of(&enter), None))
             }
             Origin::Element(value) => self.iterated(site, &self.type_of(site.file, value.clone())),
             Origin::Parameter { opener, index } => {
@@ -188,9 +190,8 @@ impl Resolver<'_, '_> {
             (Some(Key::Field(_)), _) => self.type_of(site.file, syntax.expression(at + 2)),
             (Some(Key::Shorthand(_)), _) => self.value_of(&self.bare(site, Want::Any)),
             _ => {
-                let is_embedded =
-                    syntax.dialect.annotation == Annotation::After && syntax.value(&name).is_none();
-                let start = syntax.annotation(&name).or(is_embedded.then(|| syntax.name_start(at)));
+                let is_embedded = syntax.is_embedded(at) && syntax.value(&name).is_none();
+                let start = is_embedded.then(|| syntax.name_start(at)).or_else(|| syntax.annotation(&name));
                 let annotated = start.map_or(Type::Unknown, |start| self.read_type(site.at(start)));
                 annotated
                     .or(|| syntax.value(&name).map_or(Type::Unknown, |value| self.type_of(site.file, value)))
@@ -258,15 +259,18 @@ impl Resolver<'_, '_> {
 
     /// The type whose fields follow the name at `name`, as in `Name { field }`.
     pub(super) fn built_by(&self, name: Site) -> Type {
-        let meaning = self.meaning(name);
-        let variant = meaning.declarations().filter_map(|it| self.declarer(it)).find(|site| {
-            let syntax = self.syntax(site.file);
-            syntax.kind(site.token + 1) == b'{' && syntax.is_type_body(site.token + 1)
-        });
-        match variant {
-            Some(site) => Type::Shape(site.at(site.token + 1), Arguments::default()),
-            None => self.read_type(name.at(self.syntax(name.file).name_start(name.token))),
-        }
+        let variant = self.meaning(name).declarations().find_map(|it| self.fields_of(it));
+        variant.unwrap_or_else(|| self.read_type(name.at(self.syntax(name.file).name_start(name.token))))
+    }
+
+    /// The fields of `variant`, if it is one that has them.
+    pub(super) fn fields_of(&self, variant: Declaration) -> Option<Type> {
+        let brace = self.declarer(variant).map(|name| name.at(name.token + 1))?;
+        let syntax = self.syntax(brace.file);
+        let has_fields = syntax.has(Feature::ConstructorPatterns)
+            && syntax.kind(brace.token) == b'{'
+            && syntax.is_type_body(brace.token);
+        has_fields.then(|| Type::Shape(brace, Arguments::default()))
     }
 
     /// The type of `self` at `site`.

@@ -60,7 +60,7 @@ impl Resolver<'_, '_> {
                 [only] => self.type_of(end.file, only.clone()),
                 places => Type::tuple(places.iter().map(|it| self.type_of(end.file, it.clone()))),
             },
-            b']' if syntax.is_call(opener) && syntax.kind_before(opener) != b'!' => {
+            b']' if syntax.is_call(opener) && !syntax.is_in_macro(opener + 1) => {
                 self.indexed(end.at(opener), before(opener - usize::from(syntax.kind_before(opener) == b'.')))
             }
             b']' => Type::list(self.type_of(end.file, syntax.subject(opener + 1))),
@@ -193,7 +193,7 @@ impl Resolver<'_, '_> {
         };
         if let Some(mark) = operators().find(is_condition) {
             let colon = operators().find(|&at| at > mark && syntax.kind(at) == b':').unwrap_or(end);
-            return Some(part(mark + 1..colon).or(|| part(colon + 1..end)));
+            return Some(Type::known_of([part(mark + 1..colon), part(colon + 1..end)]));
         }
         if let Some(cast) = operators().filter(|&at| matches!(syntax.text(at), "as" | "satisfies")).last() {
             return Some(if syntax.text(cast + 1) == "const" {

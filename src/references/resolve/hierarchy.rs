@@ -258,6 +258,12 @@ impl<'r> Resolver<'r, '_> {
     /// The type that the alias `declaration` stands for.
     fn aliased(&self, declaration: Declaration, site: Site) -> Option<Type> {
         let syntax = self.syntax(site.file);
+        if let Declaration::Symbol(symbol) = declaration
+            && let Some(original) =
+                self.code.entry(symbol).symbol.alias_of.as_ref().filter(|_| syntax.has(Feature::Hoisting))
+        {
+            return Some(self.value_of(&self.in_file(site.file, original, Want::Type)?));
+        }
         let is_alias = match declaration {
             Declaration::Symbol(symbol) => self.code.entry(symbol).symbol.kind == SymbolKind::Type,
             Declaration::Local(_) => syntax.follows(site.token, &["type"]),

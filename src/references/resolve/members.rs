@@ -40,8 +40,10 @@ impl Resolver<'_, '_> {
         let found = self.member(&self.type_ending_at(site.at(at.wrapping_sub(2))), name, want);
         let may_be_namespace = is_plain
             && !found.is_found()
-            && syntax.dialect.sharing != Sharing::None
-            && syntax.dialect.sharing != Sharing::Directory;
+            && match syntax.dialect.sharing {
+                Sharing::None => is_path && !matches!(self.meaning(site.at(start)), Meaning::Foreign),
+                sharing => sharing != Sharing::Directory,
+            };
         let qualified =
             || self.qualified(site.file, &dotted[..dotted.len() - syntax.text(at).len() - 1], name);
         let found = may_be_namespace.then(qualified).flatten().unwrap_or(found);
@@ -83,8 +85,17 @@ impl Resolver<'_, '_> {
 
     /// The member called `name` of the type `owner`, be it inherited.
     pub fn member_named(&self, owner: SymbolId, name: &str) -> Meaning {
-        let owner = self.type_of_declaration(Declaration::Symbol(owner));
-        any_of([Want::Callable, Want::Any].into_iter().map(|want| self.member(&owner, name, want)), true)
+        let declaration = Declaration::Symbol(owner);
+        self.any_member(
+            &self.fields_of(declaration).unwrap_or_else(|| self.type_of_declaration(declaration)),
+            name,
+            Want::Callable,
+        )
+    }
+
+    /// The member of `owner` called `name`, of the sort that is wanted if there is one.
+    pub(super) fn any_member(&self, owner: &Type, name: &str, want: Want) -> Meaning {
+        any_of([want, Want::Callable, Want::Any].into_iter().map(|want| self.member(owner, name, want)), true)
     }
 
     /// The members called `name` that the type `owner` declares itself, in any of its parts.
@@ -143,14 +154,18 @@ impl Resolver<'_, '_> {
             return inherited;
         }
         let implied = || {
-            let other = accessor_counterparts(name).into_iter().filter(|_| dialect.has(Feature::Accessors));
+            let other = accessor_counterparts(name)
+                .into_iter()
+                .filter(|_| dialect.has(Feature::Accessors) && name.starts_with(char::is_lowercase));
             let want = if want == Want::Callable { Want::Any } else { Want::Callable };
             other.into_iter().find_map(|other| own(&other, want))
         };
         let assigned = || self.assigned_member(owner, name).map(|site| Meaning::of(Declaration::Local(site)));
         match inherited {
             _ if let Some(found) = implied().or_else(assigned) => found,
-            Meaning::Foreign if library::is_distinctive(name) => Meaning::Doubtful,
+            Meaning::Foreign if library::is_distinctive(name) || dialect.has(Feature::Dynamic) => {
+                Meaning::Doubtful
+            }
             other => other,
         }
     }

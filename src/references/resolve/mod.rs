@@ -27,7 +27,7 @@ use super::{
     types::{Declaration, Meaning, Site, Type},
 };
 use crate::{
-    lexer::{PATH, WORD},
+    lexer::{ARROW, PATH, WORD},
     model::{FileId, Name, SymbolKind},
 };
 
@@ -78,9 +78,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
             }
             // A field that Go embeds has no name but its type's.
             let is_embedded = |symbol: &SymbolId| {
-                syntax.dialect.annotation == Annotation::After
-                    && self.code.entry(*symbol).symbol.kind == SymbolKind::Field
-                    && syntax.annotation(&(at..at + 1)).is_none()
+                self.code.entry(*symbol).symbol.kind == SymbolKind::Field && syntax.is_embedded(at)
             };
             if let Some(symbol) = self.symbol_at(site).filter(|symbol| !is_embedded(symbol)) {
                 return Meaning::of(Declaration::Symbol(symbol));
@@ -99,6 +97,34 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 None => self.bare(site, self.want(site)),
             }
         })
+    }
+
+    /// What `name` means where it stands, as code, in the string at `site`: a quoted type or key, or a field.
+    pub fn quoted(&self, site: Site, name: &str, offset: usize) -> Option<Meaning> {
+        let (syntax, at) = (self.syntax(site.file), site.token);
+        let (before, after) = (&syntax.source[..offset], &syntax.source[offset + name.len()..]);
+        let is_key = syntax.unquoted(at) == name && syntax.kind_before(at) == b'[' && syntax.is_call(at - 1);
+        let is_field = match syntax.dialect.plain_field {
+            '{' => before.ends_with('{') && !before.ends_with("{{") && after.starts_with(['}', ':']),
+            sign => before.ends_with(sign),
+        };
+        let is_type = syntax.has(Feature::Fixtures)
+            && !syntax.starts_statement(at)
+            && syntax.unquoted(at).split([',', '|']).all(|part| !part.trim().contains(' '))
+            && (syntax.parent_kind(at) == b'[' && syntax.parent(at).is_some_and(|list| syntax.is_call(list))
+                || matches!(syntax.kind_before(at), b':' | ARROW) && syntax.parent_kind(at) != b'{'
+                || syntax.follows(at.wrapping_sub(1), &["bound", "cast"]));
+        let as_key =
+            || is_key.then(|| self.any_member(&self.type_ending_at(site.at(at - 2)), name, Want::Any));
+        let as_type = || {
+            is_type
+                .then(|| self.in_scope(site, name, Want::Type))
+                .filter(|_| name.starts_with(char::is_uppercase))
+        };
+        let as_field = || is_field.then(|| self.in_scope(site, name, Want::Any));
+        [&as_key as &dyn Fn() -> _, &as_type, &as_field]
+            .iter()
+            .find_map(|read| read().filter(Meaning::is_found))
     }
 
     /// The symbol that the word at `site` declares.

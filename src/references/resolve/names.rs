@@ -5,6 +5,8 @@ use std::{cmp::Reverse, rc::Rc};
 use super::{Resolver, Want};
 use crate::{
     graph::{Target, Via},
+    language,
+    lexer::{PATH, TAG},
     model::{FileId, FileKind, Import, Language, SymbolKind},
     references::{
         dialect::{Feature, Sharing},
@@ -22,15 +24,40 @@ const IMPORT_WORDS: [&str; 7] = ["import", "from", "use", "using", "export", "al
 impl Resolver<'_, '_> {
     /// What the word at `site` means in its scope.
     pub(super) fn bare(&self, site: Site, want: Want) -> Meaning {
+        let (syntax, at) = (self.syntax(site.file), site.token);
+        let name = syntax.text(at);
+        // A tag in lower case is the platform's, and so is what Rust derives.
+        if syntax.kind_before(at) == TAG
+            && !name.starts_with(char::is_uppercase)
+            && syntax.kind(at + 1) != b'.'
+        {
+            let declared = self.code.definitions("IntrinsicElements", name);
+            return Meaning::among(declared.iter().copied(), &Arguments::default())
+                .unwrap_or(Meaning::Foreign);
+        }
+        if syntax.parent(at).is_some_and(|list| syntax.follows(list, &["derive"])) {
+            return Meaning::Foreign;
+        }
+        let in_subject =
+            || Some(self.member(&self.type_of(site.file, syntax.switch_subject(at)?), name, Want::Any));
+        match self.in_scope(site, name, want) {
+            found if found.is_found() => found,
+            // The label of a `case` may be a constant of the subject's type.
+            _ if let Some(found) = in_subject().filter(|_| syntax.has(Feature::ImplicitSelf)) => found,
+            other => other,
+        }
+    }
+
+    /// What `name` means in the scope that holds `site`.
+    pub(super) fn in_scope(&self, site: Site, name: &str, want: Want) -> Meaning {
         let syntax = self.syntax(site.file);
-        let name = syntax.text(site.token);
-        if let Some(local) = self.local(site, want) {
+        if let Some(local) = self.local_named(site, name, want) {
             return Meaning::of(Declaration::Local(local));
         }
         if name.starts_with('$') && syntax.language == Language::Php {
             return Meaning::Foreign;
         }
-        let inner = self.in_types_around(site, want);
+        let inner = self.in_types_around(site, name.trim_start_matches('@'), want);
         if inner.is_found() || name.starts_with('@') {
             return inner;
         }
@@ -44,8 +71,12 @@ impl Resolver<'_, '_> {
 
     /// The nearest binding of the name at `site` whose scope holds it, unless that is a symbol or an import.
     pub(super) fn local(&self, site: Site, want: Want) -> Option<Site> {
+        self.local_named(site, self.syntax(site.file).text(site.token), want)
+    }
+
+    fn local_named(&self, site: Site, name: &str, want: Want) -> Option<Site> {
         let (syntax, at) = (self.syntax(site.file), site.token);
-        let bindings = self.bindings(site.file, syntax.text(at));
+        let bindings = self.bindings(site.file, name);
         let split = bindings.partition_point(|binding| binding.token <= at);
         let near = &bindings[split.saturating_sub(MAX_BINDINGS)..bindings.len().min(split + MAX_BINDINGS)];
         let fits = |binding: &&Binding| {
@@ -78,12 +109,26 @@ impl Resolver<'_, '_> {
 
     /// What `dotted` means at the top level of `file`, by what the file defines, imports or shares.
     pub(super) fn in_file(&self, file: FileId, dotted: &str, want: Want) -> Option<Meaning> {
+        // `export { other as name }` binds no `name` in its own file.
+        let is_export =
+            |target: &Target| target.file == file && self.code.dialect(file).has(Feature::Hoisting);
+        let imported = || {
+            let imports =
+                self.code.files[file].facts.imports.iter().enumerate().filter(|(_, it)| !it.is_reexport);
+            imports
+                .flat_map(|(at, it)| it.names.iter().map(move |name| (at, name)))
+                .find(|(_, name)| name.local() == dotted)
+        };
         match self.code.names.resolve(file, dotted) {
+            Some((target, ""))
+                if is_export(&target)
+                    && let Some((at, name)) = imported() =>
+            {
+                self.through_import(file, at, &name.name)
+            }
             Some((target, "")) => self.of_target(target, want),
             _ if dotted.contains('.') => None,
-            _ => None
-                .or_else(|| self.imported_member(file, dotted))
-                .or_else(|| self.shared(file, dotted, want)),
+            _ => self.imported_member(file, dotted, want).or_else(|| self.shared(file, dotted, want)),
         }
     }
 
@@ -132,7 +177,7 @@ impl Resolver<'_, '_> {
             if import.line == line
                 && import.alias.as_deref() == Some(word)
                 && is_first()
-                && syntax.kind(at + 1) != crate::lexer::PATH
+                && syntax.kind(at + 1) != PATH
             {
                 return Some(self.in_file(site.file, word, Want::Any).unwrap_or(Meaning::Foreign));
             }
@@ -160,7 +205,9 @@ impl Resolver<'_, '_> {
             };
             self.code.entry(*id).owner.is_empty()
                 && self.code.family(id.file) == self.code.family(file)
-                && self.namespaces(*id).any(ends)
+                && (self.namespaces(*id).any(ends)
+                    || language::module_name(&self.code.files[id.file].path) == split_last(qualifier).1
+                        && self.code.dialect(file).has(Feature::Pipes))
         };
         Meaning::among(
             self.code.definitions("", name).iter().copied().filter(is_inside),
@@ -235,7 +282,7 @@ impl Resolver<'_, '_> {
         Meaning::among(ids, &Arguments::default())
     }
 
-    fn bindings(&self, file: FileId, name: &str) -> Rc<[Binding]> {
+    pub(super) fn bindings(&self, file: FileId, name: &str) -> Rc<[Binding]> {
         let key = (file, name.into());
         if let Some(known) = self.bindings.borrow().get(&key) {
             return known.clone();
@@ -262,13 +309,15 @@ impl Resolver<'_, '_> {
     }
 
     /// The word at `site` as a member of the types and modules around it.
-    fn in_types_around(&self, site: Site, want: Want) -> Meaning {
+    fn in_types_around(&self, site: Site, name: &str, want: Want) -> Meaning {
         let (syntax, symbols) = (self.syntax(site.file), self.code.symbols(site.file));
-        let (name, around) = (syntax.name_at(site.token), symbols.around(syntax.line(site.token)));
+        let around = symbols.around(syntax.line(site.token));
         let mut outcome = Meaning::Absent;
         if syntax.has(Feature::ImplicitSelf) {
             for owner in self.types_around(site) {
                 match self.member(&owner, name, want) {
+                    // No accessor stands for a bare name of its field.
+                    found if found.declarations().any(|it| self.name_of(it).len() > name.len()) => {}
                     found if found.is_found() => return found,
                     Meaning::Absent => {}
                     _ => outcome = Meaning::Doubtful,
@@ -315,7 +364,7 @@ impl Resolver<'_, '_> {
     }
 
     /// The member that `file` imports from a type or an inline module, as with `import static`.
-    fn imported_member(&self, file: FileId, local: &str) -> Option<Meaning> {
+    fn imported_member(&self, file: FileId, local: &str, want: Want) -> Option<Meaning> {
         let facts = &self.code.files[file].facts;
         let by_name = facts.imports.iter().enumerate().flat_map(|(position, import)| {
             let names =
@@ -339,9 +388,17 @@ impl Resolver<'_, '_> {
                 nested.or_else(|| self.of_target(self.code.names.resolve(home, owner)?.0, Want::Type))
             });
             let holders = holders.flat_map(|holder| holder.declarations().collect::<Vec<_>>());
-            holders
-                .map(|holder| self.member(&Type::Declared(holder, Arguments::default()), name, Want::Any))
-                .find(Meaning::is_found)
+            let mut found = holders
+                .map(|holder| self.any_member(&Type::Declared(holder, Arguments::default()), name, want));
+            // A path through another crate's re-exports may have no link.
+            let by_names = || {
+                let is_path = import.source.contains("::") && !import.source.starts_with("std");
+                Meaning::among(
+                    self.code.definitions(owner, name).iter().copied().filter(|_| is_path),
+                    &Arguments::default(),
+                )
+            };
+            found.find(Meaning::is_found).or_else(by_names)
         })
     }
 

@@ -31,6 +31,8 @@ pub enum Origin {
     TypeParameter,
     /// Its annotation, or else this value if there is one.
     Value(Option<Range<usize>>),
+    /// What this value gives on being entered, as in `with value as name`.
+    Entered(Range<usize>),
     /// Each element of this value in turn.
     Element(Range<usize>),
     /// Its annotation, or else what the function with this opener is passed in this place.
@@ -161,10 +163,10 @@ impl Syntax<'_> {
                 .leftwards(start - 1)
                 .take_while(|&at| self.kind(at) != b',' && !dialect::is_keyword(self.text(at)));
             let value = before.last().map(|first| first..start - 1);
-            let origin = value
-                .clone()
-                .filter(|_| is_in_call && !self.has(Feature::Layout))
-                .map_or(Origin::Value(value), Origin::Element);
+            let origin = value.map_or(
+                Origin::Value(None),
+                if self.has(Feature::Layout) { Origin::Entered } else { Origin::Element },
+            );
             return Some((origin, self.function_scope(start)));
         } else if is_declared && self.has(Feature::Hoisting) || self.is_later_declarator(start) {
             return Some(self.variable(pattern.clone()));

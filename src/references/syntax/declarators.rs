@@ -28,6 +28,13 @@ impl Syntax<'_> {
         }
     }
 
+    /// Whether the field at `at` is an embedded type, with no name of its own.
+    pub fn is_embedded(&self, at: usize) -> bool {
+        let is_generic = self.kind(at + 1) == b'[' && self.is_tight(at + 1);
+        self.dialect.annotation == Annotation::After
+            && (is_generic || self.annotation(&(at..at + 1)).is_none())
+    }
+
     /// The value that is given to `pattern`.
     pub fn value(&self, pattern: &Range<usize>) -> Option<Range<usize>> {
         let is_given = |at: usize| matches!(self.kind(at), b'=' | DEFINE) || self.text(at) == "by";
@@ -60,6 +67,7 @@ impl Syntax<'_> {
         let word = self.text(last);
         let is_type = self.kind(last) == WORD
             && !dialect::is_keyword(word)
+            && (!dialect::is_modifier(word) || self.kind(at + 1) == b'(')
             && !word.starts_with('$')
             && !self.dialect.functions.contains(&word);
         let start = self.name_start(last);

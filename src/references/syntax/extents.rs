@@ -127,6 +127,15 @@ impl Syntax<'_> {
         earlier.any(|at| self.kind(at) == b'?' && !self.is_tight(at) && self.kind(at + 1) != b'?')
     }
 
+    /// The subject of the `switch` that has the word at `at` as a label.
+    pub fn switch_subject(&self, at: usize) -> Option<Range<usize>> {
+        let mut labels =
+            self.leftwards(at).skip_while(|&at| self.kind(at) == b',' || self.kind(at + 1) == b',');
+        labels.next().filter(|&keyword| self.text(keyword) == "case")?;
+        let closer = self.parent(at)?.checked_sub(1).filter(|&closer| self.kind(closer) == b')')?;
+        Some(self.inside(self.partner(closer)))
+    }
+
     /// The items of the list that `range` holds.
     pub fn items(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut start = range.start;

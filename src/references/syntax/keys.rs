@@ -60,6 +60,12 @@ impl Syntax<'_> {
         }
     }
 
+    /// Whether `at` stands directly in the arguments of a macro, which may make anything of it.
+    pub fn is_in_macro(&self, at: usize) -> bool {
+        self.has(Feature::ConstructorPatterns)
+            && self.parent(at).is_some_and(|bracket| self.kind_before(bracket) == b'!')
+    }
+
     /// Whether the braces at `brace` write out a value, or a pattern of one.
     pub fn is_literal(&self, brace: usize) -> bool {
         let before = self.kind_before(brace);
@@ -148,20 +154,23 @@ impl Syntax<'_> {
         }
         let mut brace = brace;
         for _ in 0..8 {
-            let mut before = self.leftwards(brace).take(24);
-            let is_part = |&at: &usize| {
-                matches!(self.kind(at), b'|' | b'&' | b'.')
-                    || self.kind(self.after(at)) == b'|' && self.kind(self.after(at) + 1) != b'|'
-                    || matches!(self.kind(self.after(at)), b'&') && self.kind(self.after(at) + 1) != b'&'
+            let is_single = |at: usize| {
+                matches!(self.kind(at), b'|' | b'&')
+                    && self.kind(at + 1) != self.kind(at)
+                    && self.kind_before(at) != self.kind(at)
             };
-            let first = before.find(|at| !is_part(at));
             let outer = self.parent(brace);
-            match first.map(|at| (at, self.kind(at))) {
-                _ if self.parent_kind(brace) == b'<' => return true,
-                Some((at, WORD)) => {
+            match self.leftwards(brace).next().map(|at| (at, self.kind(at))) {
+                _ if self.parent_kind(brace) == b'<'
+                    || is_single(brace.wrapping_sub(1))
+                    || is_single(self.after(brace)) =>
+                {
+                    return true;
+                }
+                Some((at, WORD | b'<')) => {
+                    let mut header = self.outermost(self.statement_start(brace)..brace).take(3);
                     return matches!(self.text(at), "as" | "extends" | "is" | "satisfies")
-                        && self.after(at) == brace
-                        || self.text(self.statement_start(brace)) == "interface";
+                        || header.any(|at| self.text(at) == "interface");
                 }
                 Some((_, b'=')) => {
                     return self
