@@ -111,7 +111,7 @@ impl<'t> Walk<'t> {
         };
         tokens.all().for_each(|at| walk.step(at));
         while let Some(frame) = walk.frames.pop() {
-            walk.leave(frame, tokens.all().end);
+            walk.leave(frame);
         }
         walk
     }
@@ -140,11 +140,14 @@ impl<'t> Walk<'t> {
 
     /// Makes `router` the result of the current chain.
     pub fn chain(&mut self, router: ScopeId) {
+        /// A longer chain has given its variable a router already.
+        const MAX_LINKS: usize = 32;
         let depth = self.outer_levels.len();
         let mut own = self
             .frames
             .iter_mut()
             .rev()
+            .take(MAX_LINKS)
             .take_while(|it| matches!(it.until, Until::Expression(at) if at == depth));
         own.find_map(|frame| frame.variable.as_mut())
             .into_iter()
@@ -188,7 +191,7 @@ impl<'t> Walk<'t> {
             (self.level.head, self.level.router) = (at, None);
             self.enter_declaration(at);
         }
-        let Some(rules) = self.rules.get(text).filter(|_| at >= self.annotations_end).cloned() else {
+        let Some(rules) = self.rules_for(text).filter(|_| at >= self.annotations_end).cloned() else {
             return;
         };
         let starts_statement = tokens.starts_line(at) && tokens.kind_before(at) != b','
@@ -206,6 +209,14 @@ impl<'t> Walk<'t> {
                 return;
             }
         }
+    }
+
+    fn rules_for(&self, name: &str) -> Option<&Vec<&'static Rule>> {
+        let by_last_word = || {
+            let last = name.rfind(char::is_uppercase).filter(|_| name.starts_with(char::is_uppercase))?;
+            self.rules.get(Name::from_iter(["*", &name[last..]]).as_str())
+        };
+        self.rules.get(name).or_else(by_last_word)
     }
 
     /// Opens the scope of a class, or of a function that may be mounted by its name.
@@ -272,12 +283,12 @@ impl<'t> Walk<'t> {
             Until::Dedent(own) => indent.is_some_and(|indent| indent <= own),
         };
         while let Some(frame) = self.frames.pop_if(has_ended) {
-            self.leave(frame, at);
+            self.leave(frame);
         }
     }
 
-    /// Declares the name that `frame` holds, whose last token is before `at`.
-    fn leave(&mut self, frame: Frame<'t>, at: usize) {
+    /// Declares the name that `frame` holds.
+    fn leave(&mut self, frame: Frame<'t>) {
         if let Some((name, router)) = frame.variable {
             let expiry = self.level.opener.map_or(usize::MAX, |opener| self.tokens.partner(opener));
             self.scopes.declare(name, Holder { whole: frame.scope, router, expiry });
