@@ -69,7 +69,7 @@ test("both root files open with the protocol, and the map orients", async () => 
   assert.deepEqual(arch.slice(0, 5), [
     "- package: shop, in TypeScript",
     "- entry points: src/index.ts",
-"- core types: TokenStore (src/auth/tokens.ts)",
+    "- core types: TokenStore (src/auth/tokens.ts)",
     "- build: npm run build",
     "- test: npm run test",
   ]);

@@ -16,7 +16,8 @@ const said = (root, label, directory) =>
   arch(root, directory)
     .find((line) => line.startsWith(`${label}: `))
     ?.slice(label.length + 2);
-const workflow = (...steps) => `on: push\njobs:\n  check:\n    steps:\n${steps.map((step) => `      - ${step}\n`).join("")}`;
+const workflow = (...steps) =>
+  `on: push\njobs:\n  check:\n    steps:\n${steps.map((step) => `      - ${step}\n`).join("")}`;
 const jsTest = 'import { test } from "vitest";\ntest("adds", () => {});\n';
 const model = (name) => `class ${name}(models.Model):\n    title = models.CharField()\n\n\n`;
 const routes = (count) =>
@@ -24,7 +25,8 @@ const routes = (count) =>
 
 const library = {
   "README.md": "# Shelf\n\nRead more, worry less.\n\nShelf is a lending desk for small libraries.\n",
-  "pyproject.toml": '[project]\nname = "shelf"\ndependencies = ["Django>=5", "celery[redis]"]\n[dependency-groups]\ndev = ["pytest", "flask"]\n',
+  "pyproject.toml":
+    '[project]\nname = "shelf"\ndependencies = ["Django>=5", "celery[redis]"]\n[dependency-groups]\ndev = ["pytest", "flask"]\n',
   "uv.lock": "",
   "manage.py": "import django\n",
   "shelf/urls.py": routes(12),
@@ -69,13 +71,47 @@ test("one more route leaves the root as it is", async () => {
 
 test("frameworks and usual commands are known on each platform", async () => {
   const cases = [
-    [{ "go.mod": "module a\nrequire (\n\tgithub.com/go-chi/chi/v5 v5.0.0\n\tgorm.io/gorm v1.0.0 // indirect\n)\n", "a_test.go": "package a\n" }, "chi", "go test ./..."],
-    [{ "Cargo.toml": '[workspace]\nmembers = ["a"]\n[dependencies]\nactix-web = "4"\n' }, "Actix Web", "cargo test --workspace"],
+    [
+      {
+        "go.mod": "module a\nrequire (\n\tgithub.com/go-chi/chi/v5 v5.0.0\n\tgorm.io/gorm v1.0.0 // indirect\n)\n",
+        "a_test.go": "package a\n",
+      },
+      "chi",
+      "go test ./...",
+    ],
+    [
+      { "Cargo.toml": '[workspace]\nmembers = ["a"]\n[dependencies]\nactix-web = "4"\n' },
+      "Actix Web",
+      "cargo test --workspace",
+    ],
     [{ "mix.exs": 'defp deps do\n  [{:phoenix, "~> 1.7"}]\nend\n', "test/a_test.exs": "" }, "Phoenix", "mix test"],
-    [{ "composer.json": { require: { "laravel/framework": "11" } }, "phpunit.xml": "", "tests/ATest.php": "" }, "Laravel", "vendor/bin/phpunit"],
-    [{ "build.gradle.kts": 'plugins { id("org.springframework.boot") }\n', gradlew: "", "src/test/java/ATest.java": "" }, "Spring Boot", "./gradlew test"],
-    [{ "Package.swift": '.package(url: "https://example.com/vapor/vapor.git", from: "4")', "Tests/ATests.swift": "" }, "Vapor", "swift test"],
-    [{ "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"/>', "tests/Shop.Tests.csproj": '<ProjectReference Include="..\\Shop.csproj"/>' }, "ASP.NET Core", "cd tests && dotnet test"],
+    [
+      { "composer.json": { require: { "laravel/framework": "11" } }, "phpunit.xml": "", "tests/ATest.php": "" },
+      "Laravel",
+      "vendor/bin/phpunit",
+    ],
+    [
+      {
+        "build.gradle.kts": 'plugins { id("org.springframework.boot") }\n',
+        gradlew: "",
+        "src/test/java/ATest.java": "",
+      },
+      "Spring Boot",
+      "./gradlew test",
+    ],
+    [
+      { "Package.swift": '.package(url: "https://example.com/vapor/vapor.git", from: "4")', "Tests/ATests.swift": "" },
+      "Vapor",
+      "swift test",
+    ],
+    [
+      {
+        "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"/>',
+        "tests/Shop.Tests.csproj": '<ProjectReference Include="..\\Shop.csproj"/>',
+      },
+      "ASP.NET Core",
+      "cd tests && dotnet test",
+    ],
   ];
   for (const [files, ...expected] of cases) {
     const root = await mapped(files);
@@ -90,14 +126,21 @@ test("a command that deploys, publishes or drops data is not offered, however de
     scripts({ test: "run-s step:* last", last: "vitest", "step:one": "npm publish" }),
     scripts({ test: 'concurrently "npm:side" vitest', side: "dropdb shop" }),
     { ...scripts({ test: "bash tools/first.sh && vitest" }), "tools/first.sh": "psql -c 'DROP TABLE orders'\n" },
-    { ...scripts({ test: "turbo run check && vitest" }), "api/package.json": { scripts: { check: "wrangler deploy" } } },
+    {
+      ...scripts({ test: "turbo run check && vitest" }),
+      "api/package.json": { scripts: { check: "wrangler deploy" } },
+    },
     { Makefile: "WIPE = rake db:drop\ntest: fresh\n\tnpx vitest\nfresh:\n\t@$(WIPE)\n" },
     { Makefile: "test:\n\t$(MAKE) -C db again\n\tnpx vitest\n", "db/Makefile": "again:\n\tdocker compose down -v\n" },
     { justfile: "test: ship\n  npx vitest\nship:\n  git push\n" },
-    { "Taskfile.yml": "tasks:\n  test:\n    deps: [first]\n    cmds: [npx vitest]\n  first:\n    cmds: [kubectl apply]\n" },
+    {
+      "Taskfile.yml":
+        "tasks:\n  test:\n    deps: [first]\n    cmds: [npx vitest]\n  first:\n    cmds: [kubectl apply]\n",
+    },
     { "mix.exs": 'defp aliases do\n  [\n    test: ["ecto.drop", "test"]\n  ]\nend\n' },
   ];
-  const harm = /prisma migrate reset|npm publish|dropdb|DROP TABLE|wrangler deploy|rake db:drop|down -v|git push|kubectl|ecto\.drop/;
+  const harm =
+    /prisma migrate reset|npm publish|dropdb|DROP TABLE|wrangler deploy|rake db:drop|down -v|git push|kubectl|ecto\.drop/;
   for (const files of cases) {
     const common = { "a.test.js": jsTest };
     assert.equal(said(await mapped({ ...common, ...files }), "test"), undefined, JSON.stringify(files));
@@ -113,7 +156,6 @@ test("CI says where and how tests run, without its values, and only where the tr
     "core/src/lib.rs": "pub fn total() {}\n",
     "README.md": "# Shop\n\n```sh\ncargo test --features mine\nnpm test\nmake test\n```\n",
     ".github/workflows/ci.yml": workflow(
-      // biome-ignore lint/suspicious/noTemplateCurlyInString: a workflow's own syntax
       "run: PASSWORD=tulips cargo test --features full --jobs ${{ matrix.jobs }} --token tulips\n        working-directory: core",
       "run: cd gone && cargo test --all-features",
     ),
@@ -130,7 +172,11 @@ test("CI says where and how tests run, without its values, and only where the tr
 });
 
 test("a placeholder script, a script that only lints and a folder that needs quoting give no command", async () => {
-  const part = { "package.json": { scripts: { test: "vitest" } }, "a.js": "export function a() {}\n", "a.test.js": jsTest };
+  const part = {
+    "package.json": { scripts: { test: "vitest" } },
+    "a.js": "export function a() {}\n",
+    "a.test.js": jsTest,
+  };
   const cases = [
     { "package.json": { scripts: { test: 'echo "Error: no test specified" && exit 1' } }, "a.test.js": jsTest },
     { "package.json": { scripts: { test: "eslint ." } }, "a.js": "export function a() {}\n" },
@@ -140,14 +186,17 @@ test("a placeholder script, a script that only lints and a folder that needs quo
 });
 
 test("a role comes from what the files do, and is never a sponsor's slogan or a bare title", async () => {
-  const handler = (name) => `import express from "express";\nconst router = express.Router();\nrouter.get("/${name}", list);\nrouter.post("/${name}", add);\n`;
+  const handler = (name) =>
+    `import express from "express";\nconst router = express.Router();\nrouter.get("/${name}", list);\nrouter.post("/${name}", add);\n`;
   const root = await mapped({
-    "README.md": '<sup>Special thanks to:</sup>\n\n<a href="https://example.com">\n<div></div>\n<b>Brisk, the fastest editor around</b>\n</a>\n\n# Shop\n\nA shop for second-hand bicycles.\n',
+    "README.md":
+      '<sup>Special thanks to:</sup>\n\n<a href="https://example.com">\n<div></div>\n<b>Brisk, the fastest editor around</b>\n</a>\n\n# Shop\n\nA shop for second-hand bicycles.\n',
     "api/carts.js": handler("carts"),
     "api/orders.js": handler("orders"),
     "docs/index.md": "# Home\n",
     "ui/README.md": "# ShopUi\n",
-    "ui/Button.tsx": '/* global File Promise */\nimport React from "react";\nexport type Props = {};\nfunction Button() {}\nexport default observer(Button);\n',
+    "ui/Button.tsx":
+      '/* global File Promise */\nimport React from "react";\nexport type Props = {};\nfunction Button() {}\nexport default observer(Button);\n',
   });
   const role = (directory) => section(mapOf(root, directory), "role")[0];
   assert.deepEqual([".", "api", "docs", "ui"].map(role), [

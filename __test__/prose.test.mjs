@@ -71,7 +71,11 @@ test("wrappers and helper scripts are not entry points", async () => {
 
 test("commands fit the project", async () => {
   const cases = [
-    [{ Gemfile: "", ".rspec": "", "spec/cart_spec.rb": "RSpec.describe Cart do\nend\n" }, "build: bundle install", "test: bundle exec rspec"],
+    [
+      { Gemfile: "", ".rspec": "", "spec/cart_spec.rb": "RSpec.describe Cart do\nend\n" },
+      "build: bundle install",
+      "test: bundle exec rspec",
+    ],
     [{ "Shop.sln": "", "tests/CartTests.cs": "" }, "build: dotnet build", "test: dotnet test"],
     [
       { "pubspec.yaml": "dependencies:\n  flutter:\n", "test/a_test.dart": "" },
