@@ -142,7 +142,7 @@ test("a command that deploys, publishes or drops data is not offered, however de
   const harm =
     /prisma migrate reset|npm publish|dropdb|DROP TABLE|wrangler deploy|rake db:drop|down -v|git push|kubectl|ecto\.drop/;
   for (const files of cases) {
-    const common = { "a.test.js": jsTest };
+    const common = { "a.test.js": jsTest, "test/a_test.exs": "use ExUnit.Case\n" };
     assert.equal(said(await mapped({ ...common, ...files }), "test"), undefined, JSON.stringify(files));
     const harmless = JSON.parse(JSON.stringify(files).replace(harm, "ls"));
     assert.match(said(await mapped({ ...common, ...harmless }), "test") ?? "", / test$/, JSON.stringify(harmless));

@@ -88,7 +88,7 @@ test("commands fit the project", async () => {
       "test: ctest --test-dir build",
     ],
     [
-      { "package.json": { scripts: { lint: "x", "test:ci": "x", "test:unit": "x" } } },
+      { "package.json": { scripts: { lint: "x", "test:ci": "x", "test:unit": "x" } }, "a.test.js": "" },
       "test: npm run test:unit",
       "scripts: npm run lint",
     ],

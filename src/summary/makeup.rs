@@ -48,9 +48,16 @@ pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<State
     // The root's own manifest may speak for a lesser part only.
     if let Some(part) = (id == 0 && !offers.covers_main_language).then(|| leading_part(snapshot)).flatten() {
         let leading = prose.commands.of(snapshot, part, id);
-        offers.build = distinct(first(leading.build, 1).into_iter().chain(offers.build));
-        offers.test = distinct(first(leading.test, 1).into_iter().chain(offers.test));
-        offers.narrowed = distinct(first(leading.narrowed, 1).into_iter().chain(offers.narrowed));
+        // In brackets, its `cd` cannot be taken to hold for the commands after it.
+        let lead = |own: &mut Vec<String>, leading: Vec<String>| {
+            let is_apart = |command: &String| own.is_empty() || !command.starts_with("cd ");
+            let command =
+                leading.into_iter().next().map(|it| if is_apart(&it) { it } else { format!("({it})") });
+            *own = distinct(command.into_iter().chain(std::mem::take(own)));
+        };
+        lead(&mut offers.build, leading.build);
+        lead(&mut offers.test, leading.test);
+        lead(&mut offers.narrowed, leading.narrowed);
     }
     let about = (id == 0).then(|| role::second_opinion(snapshot, prose.role(0))).flatten();
     let nature = vec![
