@@ -58,7 +58,7 @@ test("a macro is found, or else the table that may hold it is named", async () =
   const root = folder({ "errors.h": macros(300), "table.h": macros(1100).replaceAll("ERR", "REG") });
   assert.equal((await impact({ root, target: "ERR_299" })).definitions[0].line, 300);
   await assert.rejects(impact({ root, target: "REG_900" }), { code: "NOT_FOUND", message: /hold more: table\.h\.$/ });
-  await assert.rejects(impact({ root, target: "ABSENT" }), { code: "NOT_FOUND", message: /for those$/ });
+  await assert.rejects(impact({ root, target: "ABSENT" }), { code: "NOT_FOUND", message: /what was removed$/ });
 });
 
 test("impact names the partly read files that may use its target, and no others", async () => {

@@ -24,8 +24,9 @@ const MAY_USE: f32 = 1.0;
 const THROUGH_HELPER: f32 = 1.5;
 const IN_FOLDER: f32 = 1.5;
 const BY_DISTANCE: f32 = 1.0;
-/// A diff's list holds the tests that have this share of the best one's evidence, and no more than so many for each file.
-const DIFF_SHARE: f32 = 0.15;
+/// A test that does not use a target itself needs this share of the best one's evidence.
+const LEAST_SHARE: f32 = 0.15;
+/// A diff gets so many, or one for each changed file, besides the tests that changed.
 const DIFF_TESTS: usize = 5;
 /// A helper's uses are followed for so many of its functions.
 const MAX_HELPERS: usize = 30;
@@ -155,13 +156,12 @@ impl Evidence {
             self.sources.iter().take(200).filter(has_inline_tests).map(|&file| (file, HAS_INLINE_TESTS));
         let mut chosen: Vec<_> = tests.iter().copied().filter_map(judge).chain(inline).collect();
         chosen.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        if is_diff {
-            let changed = chosen.iter().filter(|(file, _)| self.sources.contains(file)).count();
-            let best =
-                chosen.iter().find(|(file, _)| !self.sources.contains(file)).map_or(0.0, |&(_, score)| score);
-            chosen.retain(|&(_, score)| score >= best.min(HAS_INLINE_TESTS / DIFF_SHARE) * DIFF_SHARE);
-            chosen.truncate(changed + DIFF_TESTS.max(sources.len()));
-        }
+        let changed = chosen.iter().filter(|(file, _)| self.sources.contains(file)).count();
+        let best =
+            chosen.iter().find(|(file, _)| !self.sources.contains(file)).map_or(0.0, |&(_, score)| score);
+        let is_user = |file: FileId| !is_diff && (1..=depth).contains(&distances[file]);
+        chosen.retain(|&(file, score)| score >= best.min(NAMED_AFTER + USES) * LEAST_SHARE || is_user(file));
+        chosen.truncate(if is_diff { changed + DIFF_TESTS.max(sources.len()) } else { usize::MAX });
         chosen.into_iter().map(|(file, _)| files[file].path.to_string()).collect()
     }
 
@@ -226,9 +226,15 @@ fn is_runnable(file: &File) -> bool {
             || path::extension(&file.path) == "rs"
             || path::name(path::parent(&file.path)) == "__tests__"
     };
+    let has_tests = || {
+        file.facts
+            .definitions
+            .iter()
+            .any(|it| it.name.starts_with("test") || it.name.starts_with("Test") && it.size > 1)
+    };
     file.kind == FileKind::Test
         && language::is_code(&file.path)
-        && (is_named() || is_placed() && file.facts.has_test_code)
+        && (is_named() || file.facts.has_test_code && (is_placed() || has_tests()))
 }
 
 fn is_helper(file: &File) -> bool {

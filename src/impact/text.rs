@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::result::{BrokenUse, CallHop, Change, ImpactKind, ImpactResult, Relative, SymbolUse, TOP_LEVEL};
 use crate::{
     model::Role,
-    text::{count, quote, shorten},
+    text::{count, path, quote, shorten},
 };
 
 /// Each section gets this many places before any gets more.
@@ -62,8 +62,10 @@ impl ImpactResult {
     }
 
     fn sections(&self) -> Vec<Section> {
-        let (is_diff, is_numbered) =
-            (self.kind == ImpactKind::Diff, self.originals() > 1 && self.paths.is_empty());
+        let (is_diff, is_numbered) = (
+            self.kind == ImpactKind::Diff,
+            self.originals() > 1 && self.paths.is_empty() && self.kind != ImpactKind::Diff,
+        );
         let place = |path: &str, line, label| Place { path: path.to_owned(), line, label };
         let definitions = self.definitions.iter().enumerate().map(|(position, it)| {
             let number = if is_numbered && it.alias_of.is_none() {
@@ -87,9 +89,9 @@ impl ImpactResult {
                 Role::Import => "import",
                 _ => it.from.strip_prefix(TOP_LEVEL).unwrap_or(&it.from),
             };
-            let end = original
-                .map(|at| format!("→[{}]", at + 1))
-                .or_else(|| it.through.as_ref().map(|name| format!("via {name}")));
+            let changed =
+                it.definition.filter(|_| is_diff).map(|at| format!("→ {}", self.definitions[at].name));
+            let end = original.map(|at| format!("→ [{}]", at + 1)).or(changed);
             place(&it.path, Some(it.line), [from, &end.unwrap_or_default()].join(" ").trim().to_owned())
         };
         // A diff's reader has the changed lines before them, and an import is no news where the file has a use.
@@ -102,6 +104,7 @@ impl ImpactResult {
         };
         let (by_name, mut certain): (Vec<_>, Vec<_>) =
             self.references.iter().filter(is_news).partition(|it| it.by_name_only);
+        let (related, by_name): (Vec<_>, Vec<_>) = by_name.into_iter().partition(|it| it.through.is_some());
         certain.sort_by_key(|it| it.role == Role::Import);
         let relative = |it: &Relative| place(&it.path, Some(it.line), it.name.clone());
         let callees = self.callees.iter().map(|it| {
@@ -127,6 +130,7 @@ impl ImpactResult {
             Section::new("implemented or overridden by", 3, self.implementations.iter().map(relative)),
             Section::new("extends or overrides", 1, self.bases.iter().map(relative)),
             Section::new("uses", 12, certain.into_iter().map(used)),
+            Section::new("uses of its bases and overrides", 4, related.into_iter().map(used)),
             Section::new("possible uses, by name only", 2, by_name.into_iter().map(used)),
             Section::new("calls", 1, callees),
             Section::new(
@@ -234,13 +238,19 @@ impl Section {
         Self { title, places, weight, shown: 0 }
     }
 
-    fn text(&self) -> String {
+    fn text<'s>(&'s self) -> String {
         let mut text = format!("## {} ({})\n", self.title, self.places.len());
         for in_file in self.places[..self.shown].chunk_by(|a, b| a.path == b.path) {
-            let labelled = |places: &[Place]| {
+            // A member's type is named once, and not at all if the file is named after it.
+            let mut known = path::stem(&in_file[0].path);
+            let labelled = |places: &'s [Place]| {
                 let lines: Vec<_> =
                     places.iter().filter_map(|it| it.line).map(|line| line.to_string()).collect();
-                format!("{} {}", lines.join(","), places[0].label).trim_end().to_owned()
+                let label = match places[0].label.split_once('.').filter(|(owner, _)| !owner.contains(' ')) {
+                    Some((owner, member)) if std::mem::replace(&mut known, owner) == owner => member,
+                    _ => &places[0].label,
+                };
+                format!("{} {label}", lines.join(",")).trim_end().to_owned()
             };
             let groups: Vec<_> = in_file.chunk_by(|a, b| a.label == b.label).map(labelled).collect();
             let colon = if in_file[0].line.is_some() { ":" } else { "" };

@@ -63,13 +63,16 @@ impl Project {
     fn earlier(&self, sweep: &Sweep, revision: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Earlier> {
         let repository = Repository::around(&self.root)
             .ok_or_else(|| Error::Usage("a diff needs a git repository".into()))?;
-        let mut differences = repository.differences(revision, &repository.prefix_of(&self.root))?;
+        let folder = repository.prefix_of(&self.root);
+        let (differences, tracked) =
+            rayon::join(|| repository.differences(revision, &folder), || repository.tracked());
+        let (mut differences, tracked) = (differences?, tracked.map_err(Error::Usage)?.within(&folder));
         differences.retain(|it| is_wanted(&it.path) && is_ours(sweep, &it.path));
         let untracked = sweep
             .snapshot
             .files
             .iter()
-            .filter(|file| file.kind < FileKind::Asset && !sweep.listing.tracked.has_file(&file.path));
+            .filter(|file| file.kind < FileKind::Asset && !tracked.has_file(&file.path));
         let new = differences
             .iter()
             .filter(|it| it.blob.is_none())

@@ -2,8 +2,7 @@
 
 use pi_project_map::{
     error::Result,
-    impact::{ImpactResult, analyze},
-    model::FileKind,
+    impact::{ImpactResult, Inquiry, Relative},
     text::estimate_tokens,
 };
 
@@ -23,12 +22,8 @@ const LAYERS: &[(&str, &str)] = &[
     ("tests/test_views.py", "import other.views\n"),
 ];
 
-fn impact(sources: &[(&str, &str)], target: &str, depth: u32) -> Result<ImpactResult> {
-    analyze(
-        &support::snapshot(sources, &[("*test*", FileKind::Test), ("*test*/**", FileKind::Test)]),
-        target,
-        depth,
-    )
+fn impact(sources: &[(&str, &str)], target: &str, depth: usize) -> Result<ImpactResult> {
+    support::impact(sources, &Inquiry { depth, ..Inquiry::about(vec![target.into()]) }, &[])
 }
 
 /// Compares the callers as `path:line name`, with `?` after those that match by name only.
@@ -119,7 +114,7 @@ fn a_file_has_dependents_by_depth_and_its_nearest_tests() {
         all.iter().map(|dependent| format!("{} {}", dependent.path, dependent.depth)).collect()
     };
     assert_eq!(dependents("./app/login.py", 1), ["other/views.py 1"]);
-    assert_eq!(dependents("app/login.py", u32::MAX), ["other/views.py 1", "tests/test_views.py 2"]);
+    assert_eq!(dependents("app/login.py", usize::MAX), ["other/views.py 1", "tests/test_views.py 2"]);
     assert_eq!(dependents("app/", 1), ["other/views.py 1", "tests/test_crypto.py 1"]);
     assert_eq!(impact(LAYERS, "app/crypto.py", 1).unwrap().tests, ["tests/test_crypto.py"]);
     assert_eq!(impact(LAYERS, "app/login.py", 1).unwrap().tests, ["tests/test_views.py"]);
@@ -130,8 +125,8 @@ fn the_text_admits_what_it_cannot_tell() {
     assert_eq!(
         impact(LAYERS, "unused", 1).unwrap().text(),
         "# Impact of unused\n## defined (1)\n- app/crypto.py:4 function unused()\n\
-         Callers are unknown: it may be passed as a value, called by a framework or used outside this project.\n\
-         No test could be traced to it.\n"
+         ## tests, likeliest first (1)\n- tests/test_crypto.py\n\
+         No use was found: it may still be called by a framework, by a computed name or from outside this project.\n"
     );
 }
 
@@ -145,7 +140,98 @@ fn the_text_is_bounded_and_counts_the_rest() {
     let text = result.text();
     assert_eq!(result.callers.len(), 300);
     assert!(estimate_tokens(&text) < 600, "{text}");
+    assert!(text.contains("a limit of 301 shows all"), "{text}");
+    assert_eq!(ImpactResult { limit: 1000, ..result }.text().matches("- callers/").count(), 300);
     assert!(text.contains(&format!("- … {} more", 300 - text.matches("- callers/").count())), "{text}");
+}
+
+#[test]
+fn overrides_are_found_both_ways() {
+    let names = |list: Vec<Relative>| list.into_iter().map(|it| it.name).collect::<Vec<_>>();
+    #[rustfmt::skip]
+    let projects = [
+        ("a.ts", "interface Clock { now(): number }\nclass Wall implements Clock { now() { return 1 } }\nclass Tower extends Wall {}\nclass Other { now() {} }\n"),
+        ("a.py", "class Clock:\n  def now(self): pass\nclass Wall(Clock):\n  def now(self): pass\nclass Tower(Wall): pass\nclass Other:\n  def now(self): pass\n"),
+        ("A.java", "interface Clock { int now(); }\nclass Wall implements Clock { public int now() { return 1; } }\nclass Tower extends Wall {}\nclass Other { void now() {} }\n"),
+        ("a.go", "package a\ntype Clock interface { now() int }\ntype Wall struct{}\nfunc (w Wall) now() int { return 1 }\ntype Tower struct { Wall }\ntype Other struct{}\nfunc (o Other) now(zone int) {}\n"),
+        ("a.rs", "trait Clock { fn now(&self); }\nstruct Wall;\nimpl Clock for Wall { fn now(&self) {} }\nstruct Tower;\nimpl Clock for Tower {}\nstruct Other;\nimpl Other { fn now(&self) {} }\n"),
+    ];
+    for project in projects {
+        let ask = |target| impact(&[project], target, 1).unwrap();
+        assert_eq!(names(ask("Clock").implementations), ["Wall", "Tower"], "{project:?}");
+        assert_eq!(names(ask("Clock.now").implementations), ["Wall.now"], "{project:?}");
+        assert_eq!(names(ask("Wall.now").bases), ["Clock.now"], "{project:?}");
+        assert_eq!(names(ask("Wall").bases), ["Clock"], "{project:?}");
+    }
+}
+
+const FLOW: &[(&str, &str)] = &[
+    (
+        "routes.ts",
+        "import { save } from './save'\nconst router = new Router()\nrouter.post('/notes/:id', (ctx) => {\n  save(ctx.store)\n})\n",
+    ),
+    (
+        "save.ts",
+        "import { Store } from './store'\nexport function save(store: Store) {\n  check()\n  store.put()\n}\nfunction check() {}\n",
+    ),
+    (
+        "store.ts",
+        "export interface Store { put(): void }\nexport class Disk implements Store {\n  put() { flush() }\n}\nfunction flush() {}\n",
+    ),
+];
+
+#[test]
+fn a_flow_is_traced_from_a_route_through_an_interface() {
+    let inquiry = Inquiry { to: Some("flush".into()), ..Inquiry::about(vec!["POST /api/notes/{id}".into()]) };
+    let paths = support::impact(FLOW, &inquiry, &[]).unwrap().paths;
+    let hops: Vec<_> = paths.concat().iter().map(|it| format!("{}:{} {}", it.path, it.line, it.to)).collect();
+    assert_eq!(hops, ["routes.ts:4 save", "save.ts:4 Store.put", "store.ts:1 Disk.put", "store.ts:3 flush"]);
+    let save = impact(FLOW, "save.ts:save", 1).unwrap();
+    assert_eq!(save.callees.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["check", "Store.put"]);
+    assert_eq!(save.callers[0].name, "POST /notes/:id");
+}
+
+#[test]
+fn a_file_is_reached_through_its_methods_and_by_its_name_in_a_string() {
+    let dependents = |sources, target| {
+        impact(sources, target, 1).unwrap().dependents.into_iter().map(|it| it.path).collect::<Vec<_>>()
+    };
+    let go = [
+        ("db.go", "package a\ntype DB struct{}\n"),
+        ("users.go", "package a\nfunc (db DB) Users() {}\n"),
+        ("api.go", "package a\nfunc serve(db DB) { db.Users() }\n"),
+    ];
+    assert_eq!(dependents(&go, "users.go"), ["api.go"]);
+    let named = [
+        ("shop/urls.py", ""),
+        ("blog/urls.py", ""),
+        ("site/root.py", "include('shop.urls')\n"),
+        ("site/other.py", "include('blog.urls')\n# shop/urls.py is elsewhere\n"),
+        ("lint.sh", "ruff ./shop/urls.py\n"),
+    ];
+    assert_eq!(dependents(&named, "shop/urls.py"), ["lint.sh", "site/root.py"]);
+}
+
+#[test]
+fn tests_come_through_fixtures_inline_modules_and_the_folder_but_a_helper_is_none() {
+    let tests = |sources, target| impact(sources, target, 1).unwrap().tests;
+    let python = [
+        ("oven.py", "class Oven: pass\n"),
+        (
+            "tests/conftest.py",
+            "import pytest\nfrom oven import Oven\n@pytest.fixture\ndef hot():\n    return Oven()\n",
+        ),
+        ("tests/support.py", "import pytest\nfrom oven import Oven\n"),
+        ("tests/test_bread.py", "def test_bread(hot): pass\n"),
+        ("tests/test_salad.py", "def test_salad(): pass\n"),
+    ];
+    assert_eq!(tests(&python, "oven.py"), ["tests/test_bread.py"]);
+    assert_eq!(tests(&python, "Oven"), ["tests/test_bread.py"]);
+    assert_eq!(tests(&[("a.rs", "fn f() {}\n#[cfg(test)]\nmod tests {\n    fn t() {}\n}\n")], "f"), ["a.rs"]);
+    assert_eq!(
+        tests(&[("a/b.go", "package a\n"), ("a/whole_test.go", "package a_test\n")], "a/b.go"),
+        ["a/whole_test.go"]
+    );
 }
 
 #[test]

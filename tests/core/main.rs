@@ -1,6 +1,7 @@
 //! Tests of the core through its public modules. They share one binary, since each link takes seconds.
 
 mod artifacts;
+mod breakage;
 mod documents;
 mod facts;
 mod file_names;
@@ -14,6 +15,7 @@ mod layout;
 mod llm;
 mod python;
 mod redact;
+mod references;
 mod relink;
 mod resolution;
 mod retrieve;

@@ -3,8 +3,10 @@
 use std::{fmt::Write, path::Path};
 
 use pi_project_map::{
+    error::Result,
     extract::extract,
-    model::{File, FileKind, Symbol},
+    impact::{ImpactResult, Inquiry, Revised, analyze},
+    model::{Control, File, FileKind, Symbol},
     snapshot::Snapshot,
     store::Store,
 };
@@ -57,4 +59,16 @@ pub fn dependencies(sources: &[(&str, &str)], path: &str) -> Vec<String> {
     let Snapshot { files, graph, .. } = snapshot(sources, &[]);
     let id = files.iter().position(|file| &*file.path == path).unwrap();
     graph.dependencies[id].iter().map(|&id| files[id].path.to_string()).collect()
+}
+
+/// The answer to `inquiry` in a project of `sources`. For a diff, `earlier` is what some of its files held before.
+pub fn impact(sources: &[(&str, &str)], inquiry: &Inquiry, earlier: &[(&str, &str)]) -> Result<ImpactResult> {
+    let snapshot = snapshot(sources, &[("*test*", FileKind::Test), ("*test*/**", FileKind::Test)]);
+    let read =
+        |file: &File| sources.iter().find(|(path, _)| **path == *file.path).map(|(_, text)| text.to_string());
+    let revised = |&(path, text): &(&str, &str)| Revised {
+        path: path.into(),
+        before: Some((text.into(), extract(path, text.as_bytes()).facts)),
+    };
+    analyze(&snapshot, &read, inquiry, &earlier.iter().map(revised).collect::<Vec<_>>(), &Control::default())
 }

@@ -90,7 +90,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 Some(Key::Shorthand(_)) | None => {}
                 Some(key) => return self.key_meaning(site, key),
             }
-            match syntax.binding(at) {
+            let is_own =
+                || self.bindings(site.file, syntax.text(at)).binary_search_by_key(&at, |it| it.token).is_ok();
+            match syntax.binding(at).filter(|_| is_own()) {
                 Some(binding) => {
                     self.fixture(site, &binding).unwrap_or(Meaning::of(Declaration::Local(site)))
                 }

@@ -73,7 +73,7 @@ impl Syntax<'_> {
     pub fn anonymous_base(&self, block: &Block) -> Option<usize> {
         let is_introducer = |&at: &usize| match self.text(at) {
             "new" => self.has(Feature::Accessors) && self.kind_before(block.header.end) == b')',
-            "object" => self.kind(at + 1) == b':',
+            "object" => self.kind(at + 1) == b':' && self.has(Feature::Extensions),
             "class" => self.text(at + 1) == "extends",
             _ => false,
         };

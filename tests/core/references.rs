@@ -1,0 +1,307 @@
+//! Every use of a symbol, and no namesake.
+//!
+//! A fixture marks each line that the answer must have: `USE` if it is certain, `MAYBE` if it is by name only, and
+//! `TEXT` for a mention. No other line may be in the answer, but for imports and overrides.
+
+use pi_project_map::{impact::Inquiry, model::Role};
+use proptest::prelude::*;
+
+use crate::support;
+
+#[track_caller]
+fn check<'a>(target: &str, sources: &[(&'a str, &'a str)]) {
+    let result = support::impact(sources, &Inquiry::about(vec![target.into()]), &[]).unwrap();
+    let uses = result.references.iter().filter(|it| !matches!(it.role, Role::Import | Role::Override));
+    let uses = uses.map(|it| (it.path.as_str(), it.line, if it.by_name_only { "MAYBE" } else { "USE" }));
+    let mut found: Vec<_> =
+        uses.chain(result.mentions.iter().map(|it| (it.path.as_str(), it.line, "TEXT"))).collect();
+    let marks = |&(path, text): &(&'a str, &'a str)| {
+        let marked = |(line, number): (&str, u32)| {
+            Some((path, number, ["USE", "MAYBE", "TEXT"].into_iter().find(|mark| line.contains(mark))?))
+        };
+        text.lines().zip(1..).filter_map(marked).collect::<Vec<_>>()
+    };
+    let mut expected: Vec<_> = sources.iter().flat_map(marks).collect();
+    found.sort_unstable();
+    found.dedup();
+    expected.sort_unstable();
+    assert_eq!(found, expected, "{target}");
+}
+
+#[test]
+fn a_script_s_locals_hide_a_function() {
+    let source = "export function ring(n: number) {}
+ring(1) // USE
+const all = [1].map(ring) // USE
+const table = { ring } // USE
+const other = { ring: 1 }
+function a(ring: () => void) { ring() }
+function b({ ring }: Bells) { ring() }
+const c = (x: number) => { const [, ring] = pair(); return ring }
+new Promise(ring => ring(1))
+try {} catch (ring) { log(ring) }
+for (const ring of list) { log(ring) }
+function d() { { let ring = 1 } return ring } // USE
+const e = `${ring(2)}` // USE
+const f = 'ring' // TEXT
+const g = /ring/.test(text) // TEXT
+";
+    check("ring", &[("bell.ts", source)]);
+}
+
+#[test]
+fn a_script_s_field_is_found_by_the_type_of_its_receiver() {
+    let types = "export interface Ship { name: string; crew: Sailor[] }
+export interface Sailor { name: string }
+export class Fleet { ships = new Map<string, Ship>(); async find(id: string): Promise<Ship | undefined> {} }
+export function launch(ship: Ship) {}
+export function Badge(props: Ship) { return null }
+";
+    let user = "import { Ship, Fleet, launch, Badge } from './types'
+async function report(fleet: Fleet, ships: Ship[], unknown) {
+  ships[0].name // USE
+  ships[0].crew[0].name
+  ships.filter(ship => ship.name) // USE
+  for (const ship of fleet.ships.values()) ship.name // USE
+  const found = await fleet.find('a')
+  found?.name // USE
+  const { name } = ships[1] // USE
+  launch({ name: 'x', crew: [] }) // USE
+  launch({ ...found, crew: [{ name: 'y' }] })
+  unknown.name // MAYBE
+  return <Badge name={'it\\'s'} crew={[]}>don't</Badge> // USE
+}
+type Title = Ship['name'] // USE
+const make = (): Ship => ({ name: '', crew: [] }) // USE
+";
+    check("Ship.name", &[("types.ts", types), ("user.tsx", user)]);
+}
+
+#[test]
+fn wrappers_and_renames_are_followed() {
+    check(
+        "Card",
+        &[
+            ("Card.tsx", "function Card() { return null }\nexport default observer(Card) // USE\n"),
+            ("index.ts", "export { default as Tile } from './Card' // TEXT\n"),
+            ("a.tsx", "import Box from './Card' // TEXT\nexport const A = () => <Box /> // USE\n"),
+            ("b.tsx", "import { Tile } from '.'\nexport const B = () => <Tile /> // USE\n"),
+        ],
+    );
+}
+
+#[test]
+fn python_follows_annotations_constructors_and_fixtures() {
+    let shop = "class Till:
+    def __init__(self):
+        self.drawer = Drawer()
+    def open(self): pass
+    def close(self):
+        self.open()  # USE
+        self.drawer.open()
+class Drawer:
+    def open(self): pass
+def tills() -> 'list[Till]': pass
+";
+    let user = "import io
+from shop import Till, tills
+def run(first: Till | None, thing):
+    first.open()  # USE
+    till = Till()
+    till.open()  # USE
+    [it.open for it in tills()]  # USE
+    io.open('a')
+    open('b')
+    thing.open()  # MAYBE
+    f'{till.open()}'  # USE
+";
+    let fixtures = "import pytest\nfrom shop import Till\n@pytest.fixture\ndef till():\n    yield Till()\n";
+    let test = "def test_it(till):\n    till.open()  # USE\n";
+    check(
+        "Till.open",
+        &[("shop.py", shop), ("user.py", user), ("tests/conftest.py", fixtures), ("tests/test_it.py", test)],
+    );
+    let source = "class Till:\n    def __init__(self):\n        self.cash = 0\n    def add(self):\n        self.cash += 1  # USE\n";
+    check("Till.cash", &[("shop.py", source)]);
+}
+
+#[test]
+fn go_follows_results_ranges_literals_and_embedding() {
+    let farm = "package farm
+type Cow struct { Age int }
+type Dog struct { Age int }
+type Calf struct { *Cow }
+func Find(id int) (*Cow, error) { return &Cow{Age: 1}, nil } // USE
+func (d Dog) Old() bool { return d.Age > 9 }
+";
+    let user = "package main
+import \"ranch/farm\"
+func run(herd map[string][]farm.Cow, calf farm.Calf) {
+\tif cow, err := farm.Find(1); err == nil {
+\t\tprint(cow.Age) // USE
+\t}
+\tfor _, cow := range herd[\"a\"] {
+\t\tprint(cow.Age) // USE
+\t}
+\tprint(calf.Age) // USE
+\t_ = []farm.Cow{{Age: 2}} // USE
+\t_ = []farm.Dog{{Age: 2}}
+}
+";
+    check("Cow.Age", &[("go.mod", "module ranch\n"), ("farm/farm.go", farm), ("main.go", user)]);
+}
+
+#[test]
+fn rust_follows_patterns_closures_and_wrappers() {
+    let source = "pub struct Job { pub size: u8 }
+pub struct Disk { pub size: u8 }
+pub enum Event { Start(Job), Mount { disk: Disk } }
+impl Job {
+    pub fn size(&self) -> u8 { self.size } // USE
+    fn load() -> Result<Self, Error> { Ok(Self { size: 1 }) } // USE
+}
+fn run(jobs: &[Job], event: Option<Box<Event>>) -> Result<(), Error> {
+    jobs.iter().map(|job| job.size); // USE
+    jobs[0].size();
+    let Job { size, .. } = Job::load()?; // USE
+    match *event.unwrap() {
+        Event::Start(it) => it.size, // USE
+        Event::Mount { disk: it } => it.size,
+    }
+}
+";
+    check(
+        "src/lib.rs:1",
+        &[("src/lib.rs", "const LIMIT: u8 = 1;\nfn f() { format!(\"{LIMIT}\"); } // USE\n")],
+    );
+    let sources = [("Cargo.toml", "[package]\nname = \"a\"\n"), ("src/lib.rs", source)];
+    let result = support::impact(&sources, &Inquiry::about(vec!["Job.size".into()]), &[]).unwrap();
+    let of_field = result
+        .references
+        .iter()
+        .filter(|it| it.definition.is_some_and(|at| result.definitions[at].line == 1));
+    let marked = source.lines().zip(1..).filter(|(line, _)| line.contains("USE")).map(|(_, number)| number);
+    assert_eq!(of_field.map(|it| it.line).collect::<Vec<_>>(), marked.collect::<Vec<u32>>());
+}
+
+#[test]
+fn java_tells_fields_from_locals_and_from_methods() {
+    let source = "package a;
+class Tank {
+  int level;
+  Tank(int level) {
+    this.level = level; // USE
+  }
+  int level() {
+    return level; // USE
+  }
+  void fill(List<Tank> tanks, Object other, Gauge gauge) {
+    level();
+    for (Tank tank : tanks) tank.level++; // USE
+    tanks.forEach(tank -> log(tank.level)); // USE
+    log(((Tank) other).level); // USE
+    log(gauge.level);
+    int level = 1;
+    log(level);
+  }
+}
+class Gauge { int level; }
+";
+    check("Tank.java:3", &[("a/Tank.java", source)]);
+    let user = "package a;\nclass B { void f(Mode mode) { switch (mode) {\n case ON: break; // USE\n } } }\n";
+    check("Mode.ON", &[("a/Mode.java", "package a;\nenum Mode { ON, OFF }\n"), ("a/B.java", user)]);
+}
+
+#[test]
+fn each_language_tells_one_type_s_method_from_another_s() {
+    #[rustfmt::skip]
+    let cases = [
+        ("a.cs", "class Cat { public void Feed() {} }\nclass Dog { public void Feed() {} }\nclass Farm {\n  Cat cat;\n  void Run(Dog dog) {\n    cat.Feed(); // USE\n    dog.Feed();\n    var other = new Cat();\n    other?.Feed(); // USE\n  }\n}\n", "Cat.Feed"),
+        ("a.kt", "class Cat {\n  fun feed() {}\n}\nclass Dog {\n  fun feed() {}\n}\nfun run(cats: List<Cat>, dog: Dog) {\n  cats.forEach { it.feed() } // USE\n  cats.map { cat -> cat.feed() } // USE\n  dog.feed()\n  val other = Cat()\n  other.feed() // USE\n}\n", "Cat.feed"),
+        ("a.swift", "class Cat {\n  func feed() {}\n}\nclass Dog {\n  func feed() {}\n}\nfunc run(with cat: Cat?, dog: Dog) {\n  cat?.feed() // USE\n  dog.feed()\n  let other = Cat()\n  other.feed() // USE\n}\n", "Cat.feed"),
+        ("a.cpp", "struct Cat { void feed(); };\nstruct Dog { void feed(); };\nvoid run(const Cat *cat, Dog &dog) {\n  cat->feed(); // USE\n  dog.feed();\n  std::unique_ptr<Cat> other;\n  other->feed(); // USE\n}\n", "Cat.feed"),
+        ("a.php", "<?php\nclass Cat { function feed() {} }\nclass Dog { function feed() {} }\nfunction run(Cat $cat, Dog $dog) {\n  $cat->feed(); // USE\n  $dog->feed();\n  $other = new Cat();\n  $other->feed(); // USE\n}\n", "Cat.feed"),
+        ("a.rb", "class Cat\n  def feed\n  end\n  def care\n    feed # USE\n  end\nend\nclass Dog\n  def feed\n  end\n  def care(thing)\n    feed\n    cat = Cat.new\n    cat.feed # USE\n    thing.feed # MAYBE\n  end\nend\n", "Cat.feed"),
+    ];
+    cases.into_iter().for_each(|(path, source, target)| check(target, &[(path, source)]));
+}
+
+#[test]
+fn markup_counts_as_use() {
+    let store = ("cart.ts", "export function emptyCart() {}\n");
+    let import = "<script>\nimport { emptyCart } from './cart'\n</script>\n";
+    let vue = format!(
+        "{import}<template>\n<a @click=\"emptyCart()\">USE</a>\n<p>{{{{ emptyCart }}}} USE</p>\n<p>emptyCart TEXT</p>\n</template>\n"
+    );
+    let svelte =
+        format!("{import}{{#if ok}}it's{{/if}} <a on:click={{emptyCart}}>USE</a>\n<!-- emptyCart TEXT -->\n");
+    check("emptyCart", &[store, ("Bar.vue", &vue), ("Bar.svelte", &svelte)]);
+    check(
+        "Pet.adopt",
+        &[
+            ("pet.component.ts", "export class Pet { adopt() {} }\n"),
+            ("pet.component.html", "<a (click)=\"adopt()\">USE</a>\n"),
+        ],
+    );
+    check(
+        "Story.is_hidden?",
+        &[
+            ("story.rb", "class Story\n  def is_hidden?\n  end\nend\n"),
+            ("show.html.erb", "<% if @story.is_hidden? %>USE<% end %>\n"),
+        ],
+    );
+    check(
+        "Basket.Clear",
+        &[
+            ("Basket.cs", "public class Basket { public void Clear() {} }\n"),
+            ("Cart.razor", "@code {\n  Basket basket;\n  void Wipe() { basket.Clear(); } // USE\n}\n"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_left_in_text_is_a_mention() {
+    check(
+        "Settings.page_size",
+        &[
+            (
+                "settings.py",
+                "class Settings:\n    page_size = 1\ngetattr(Settings, 'page_size')  # TEXT\nlast_page_size = 2\n",
+            ),
+            ("app.yaml", "page_size: 3 # TEXT\n"),
+            ("client.ts", "const size = reply.page_size // TEXT\n"),
+            ("list.twig", "{{ settings.page_size }} TEXT\n"),
+            ("README.md", "Set `page_size`. TEXT\n"),
+        ],
+    );
+}
+
+const PIECES: [&str; 44] = [
+    "name", "Name", " ", "\n", "\n  ", ".", "::", "(", ")", "[", "]", "{", "}", "<", ">", ",", ";", ":", "=",
+    "=>", "->", ":=", "|", "?", "!", "*", "\"", "'", "`", "${", "/", "//", "#", "é", "class ", "fn ", "def ",
+    "func ", "let ", "for ", " in ", "self", "new ", "<%",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: proptest::test_runner::RngSeed::Fixed(15), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_searched_without_a_fault(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..60), place in 0..12usize) {
+        let (extension, definition) = [
+            ("tsx", "class Name { name() {} }"), ("vue", "<script>class Name { name() {} }</script>"),
+            ("svelte", "<script>class Name { name() {} }</script>"), ("py", "class Name:\n  def name(self): pass"),
+            ("go", "package a\ntype Name struct { name int }"), ("rs", "struct Name { name: u8 }"),
+            ("java", "class Name { int name; }"), ("cs", "class Name { int name; }"), ("kt", "class Name(val name: Int)"),
+            ("cpp", "struct Name { int name; };"), ("rb", "class Name\n  def name\n  end\nend"),
+            ("php", "<?php class Name { function name() {} }"),
+        ][place];
+        let (home, other, text) = (format!("a.{extension}"), format!("b.{extension}"), pieces.concat());
+        let text = if extension == "php" { format!("<?php {text}") } else { text };
+        for target in ["Name", "Name.name"] {
+            let inquiry = Inquiry::about(vec![format!("{home}:{target}")]);
+            let result = support::impact(&[(&home, definition), (&other, &text)], &inquiry, &[]).unwrap();
+            let lines = text.split('\n').count() as u32;
+            prop_assert!(result.references.iter().all(|it| it.path == home || it.line <= lines));
+        }
+    }
+}
