@@ -18,7 +18,8 @@ use crate::{
     language::Language,
     model::{Control, Facts, File, FileFacts, FileId, FileKind, Flaw, Outline, Role, Symbol, SymbolKind},
     references::{
-        Code, Declaration, Read, Search, SymbolId, Symbols, Use, dotted, is_distinctive, split_last,
+        Code, Declaration, Entry, Read, Search, SymbolId, Symbols, Use, dotted, is_distinctive, is_universal,
+        split_last,
     },
     snapshot::Snapshot,
     text::path,
@@ -37,8 +38,6 @@ struct Ghost {
     new_name: Option<String>,
     /// Whether its file still has the name, but no longer exports it.
     is_withdrawn: bool,
-    /// Whether a base from a library may have a member of its name.
-    may_be_inherited: bool,
 }
 
 /// The certain uses of what the `revised` files have lost or reshaped.
@@ -97,16 +96,11 @@ fn ghosts(snapshot: &Snapshot, code: &Code, revised: &[Revised], changes: &[Chan
             if (changed.now.is_none() || is_withdrawn)
                 && !is_unread(&entry.name)
                 && entry.symbol.kind != SymbolKind::Route
+                && !was_override(entry, text)
             {
                 let change =
                     changed.shown.change.filter(|&it| it == Change::Renamed).unwrap_or(Change::Removed);
-                let mut lines = text
-                    .lines()
-                    .take(entry.symbol.end_line as usize)
-                    .skip(entry.symbol.line.saturating_sub(2) as usize);
-                let overrides = |line: &str| ["verride", "super"].iter().any(|word| line.contains(word));
-                let may_be_inherited =
-                    !entry.owner.is_empty() && (!is_distinctive(&entry.name) || lines.any(overrides));
+
                 let symbol = Symbol { name: entry.name.clone(), ..without_text(entry.symbol.clone()) };
                 ghosts.push(Ghost {
                     revised: position,
@@ -115,7 +109,6 @@ fn ghosts(snapshot: &Snapshot, code: &Code, revised: &[Revised], changes: &[Chan
                     change,
                     new_name: changed.new_name.clone(),
                     is_withdrawn,
-                    may_be_inherited,
                 });
             }
         }
@@ -137,7 +130,6 @@ fn ghosts(snapshot: &Snapshot, code: &Code, revised: &[Revised], changes: &[Chan
                 change: Change::Removed,
                 new_name: None,
                 is_withdrawn: is_withdrawn(name),
-                may_be_inherited: false,
             });
         }
     }
@@ -188,7 +180,7 @@ fn of_removals(
     let search = |ghost: &Ghost| {
         control.check()?;
         let (home, name) = (homes[&ghost.revised], &ghost.symbol.name);
-        let is_it = |(_, entry): &(SymbolId, &crate::references::Entry)| {
+        let is_it = |(_, entry): &(SymbolId, &Entry)| {
             entry.owner == ghost.owner && (entry.symbol.line == 0 || ghost.is_withdrawn)
         };
         let asked: Vec<_> =
@@ -198,11 +190,7 @@ fn of_removals(
             let is_its_own = it.definition.is_some_and(|at| asked.contains(&uses.definitions[at].0));
             is_its_own
                 && it.role != Role::Override
-                && if ghost.is_withdrawn {
-                    it.site.file != home
-                } else {
-                    code.is_dangling(it.site, ghost.may_be_inherited)
-                }
+                && if ghost.is_withdrawn { it.site.file != home } else { code.is_dangling(it.site) }
         };
         let broken = |it: &Use| BrokenUse {
             name: dotted(&ghost.owner, name),
@@ -268,8 +256,8 @@ fn of_signatures(
         let (links, read) = (Lists::from_iter([[]]), |_: &File| Some(text.clone()));
         let old = Code::with(&earlier, &links, &snapshot.postings, Vec::new(), &read)
             .arities(SymbolId { file: 0, index });
-        let mut new = code.arities(now);
-        (old != new && !new.is_empty()).then(|| (now, old, (new.extend(code.inherited_arities(now)), new).1))
+        let new = code.arities(now);
+        (old != new && !new.is_empty()).then(|| (now, old, [new, code.inherited_arities(now)].concat()))
     };
     let search = |changed: &Changed| {
         control.check()?;
@@ -315,6 +303,23 @@ fn haunted(facts: FileFacts, ghosts: &[Ghost]) -> FileFacts {
             .extend(unplaced.map(|symbol| Symbol { name: dotted(owner, &symbol.name).into(), ..symbol }));
     }
     extract::with_outline(facts, &outline)
+}
+
+/// Whether the member `entry` of `text` stood in for one that its type still inherits or derives.
+fn was_override(entry: &Entry, text: &str) -> bool {
+    let lines: Vec<_> = text.lines().take(entry.symbol.end_line as usize).collect();
+    let (above, own) = lines.split_at((entry.symbol.line.saturating_sub(2) as usize).min(lines.len()));
+    let calls_base = format!("super().{}", entry.name);
+    let says_so = |line: &&str| {
+        line.contains("@Override")
+            || line.contains("override ")
+            || line.contains(&calls_base)
+            || line.contains(&calls_base.replace("()", ""))
+    };
+    let block = above.iter().chain(own.first()).rfind(|line| line.trim_start().starts_with("impl"));
+    let is_of_trait =
+        entry.symbol.kind == SymbolKind::Method && block.is_some_and(|line| line.contains(" for "));
+    !entry.owner.is_empty() && (is_universal(&entry.name) || is_of_trait || own.iter().any(says_so))
 }
 
 fn without_text(symbol: Symbol) -> Symbol {

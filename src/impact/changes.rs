@@ -6,10 +6,19 @@ use rayon::prelude::*;
 
 use super::result::{Change, ImpactDefinition};
 use crate::{
-    model::FileFacts,
+    model::{FileFacts, FileId},
     references::{Code, Entry, SymbolId, Symbols},
     snapshot::Snapshot,
 };
+
+/// What is known of a change.
+#[derive(Default)]
+pub struct Diff {
+    /// The files that differ.
+    pub revised: Vec<Revised>,
+    /// The files that each earlier commit changed, the newest first.
+    pub commits: Vec<Vec<FileId>>,
+}
 
 /// A file that differs from its earlier version.
 pub struct Revised {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     breakage,
-    changes::{self, Revised},
+    changes::{self, Diff},
     reach,
     result::*,
     tests::Evidence,
@@ -25,6 +25,7 @@ const MAX_SEARCHED_FILES: usize = 20;
 const MAX_SEARCHED_SYMBOLS: usize = 150;
 /// Past so many definitions, what each calls is not worth listing.
 const MAX_CALLING_DEFINITIONS: usize = 4;
+const MAX_DEFINITIONS: usize = 200;
 const MAX_NAME_CHARS: usize = 200;
 
 pub(super) struct Findings<'f, 'a> {
@@ -47,7 +48,13 @@ impl<'f, 'a> Findings<'f, 'a> {
 
     pub fn add_symbols(&mut self, asked: &[Declaration]) {
         let code = self.code;
-        let mut uses = code.uses(Search { asked, narrow: None });
+        if asked.len() > MAX_DEFINITIONS {
+            self.result.notes.push(format!(
+                "Of {} definitions, the first {MAX_DEFINITIONS} are searched for.",
+                asked.len()
+            ));
+        }
+        let mut uses = code.uses(Search { asked: &asked[..asked.len().min(MAX_DEFINITIONS)], narrow: None });
         for (list, found) in
             [(&mut self.result.implementations, &uses.implementations), (&mut self.result.bases, &uses.bases)]
         {
@@ -120,7 +127,12 @@ impl<'f, 'a> Findings<'f, 'a> {
         self.users.append(&mut users);
     }
 
-    pub fn add_diff(&mut self, revised: &[Revised], read: Read, control: &Control) -> Result<()> {
+    pub fn add_diff(
+        &mut self,
+        Diff { revised, commits }: &Diff,
+        read: Read,
+        control: &Control,
+    ) -> Result<()> {
         let (snapshot, code) = (self.snapshot, self.code);
         let mut changes = changes::of(snapshot, code, revised);
         let (broken, mut mentions) = breakage::find(snapshot, code, read, revised, &changes, control)?;
@@ -131,6 +143,7 @@ impl<'f, 'a> Findings<'f, 'a> {
             self.evidence.add_file(file);
             self.sources.push(file);
         }
+        self.evidence.add_history(snapshot, commits);
         changes.sort_by_key(|it| (it.now.map(|id| snapshot.files[id.file].kind), it.shown.change));
         let is_searched = |id: &SymbolId| snapshot.files[id.file].kind != FileKind::Test;
         let searched: Vec<_> = changes.iter().filter_map(|it| it.now).filter(is_searched).collect();
@@ -149,6 +162,9 @@ impl<'f, 'a> Findings<'f, 'a> {
                 .map(|()| code.uses(Search { asked: &[Declaration::Symbol(id)], narrow: Some(&narrow) }))
         };
         let found = searched.par_iter().take(MAX_SEARCHED_SYMBOLS).map(search).collect::<Result<Vec<_>>>()?;
+        for (&id, uses) in searched.iter().zip(&found) {
+            self.evidence.add_changed_name(snapshot, code, id, &uses.references);
+        }
         let mut found = searched.into_iter().zip(found).peekable();
         for change in changes {
             match found.next_if(|(id, _)| Some(*id) == change.now) {

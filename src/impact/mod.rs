@@ -12,7 +12,7 @@ mod unread;
 
 pub use self::{
     breakage::broken_by,
-    changes::Revised,
+    changes::{Diff, Revised},
     result::*,
     targets::{is_route, split_target},
     text::broken_lines,
@@ -73,12 +73,12 @@ impl Inquiry {
     }
 }
 
-/// The answer to `inquiry`. For a diff, `revised` are the files that differ.
+/// The answer to `inquiry`. `diff` is read only if that asks for one.
 pub fn analyze(
     snapshot: &Snapshot,
     read: Read,
     inquiry: &Inquiry,
-    revised: &[Revised],
+    diff: &Diff,
     control: &Control,
 ) -> Result<ImpactResult> {
     inquiry.check()?;
@@ -86,7 +86,7 @@ pub fn analyze(
     let mut findings = Findings::new(snapshot, &code);
     let mut named = Vec::new();
     if let Some(revision) = &inquiry.diff {
-        findings.add_diff(revised, read, control)?;
+        findings.add_diff(diff, read, control)?;
         named.push((format!("the changes since {revision}"), ImpactKind::Diff));
     }
     for typed in inquiry.targets.iter().filter(|_| inquiry.diff.is_none()) {
@@ -100,8 +100,14 @@ pub fn analyze(
                 findings.add_paths(&starts, &ends);
                 ImpactKind::Symbol
             }
-            (Target::Symbols(asked), None) => (findings.add_symbols(&asked), ImpactKind::Symbol).1,
-            (Target::Files(files, kind), None) => (findings.add_files(files), kind).1,
+            (Target::Symbols(asked), None) => {
+                findings.add_symbols(&asked);
+                ImpactKind::Symbol
+            }
+            (Target::Files(files, kind), None) => {
+                findings.add_files(files);
+                kind
+            }
             (Target::Files(..), Some(_)) => return Err(needs_symbols()),
         };
         named.push((name, kind));

@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::reach::{MAX_TEST_DISTANCE, UNREACHED};
 use crate::{
+    extract::keys::Space,
     language,
     model::{File, FileId, FileKind, Language},
-    references::{Code, Use},
+    references::{Code, Declaration, SymbolId, Use},
     snapshot::Snapshot,
     text::{self, path},
 };
@@ -23,10 +24,14 @@ const USES: f32 = 3.0;
 const MAY_USE: f32 = 1.0;
 const THROUGH_HELPER: f32 = 1.5;
 const IN_FOLDER: f32 = 1.5;
+const CHANGED_TOGETHER: f32 = 4.0;
+const SAYS_NAME: f32 = 1.0;
+const NAMED_AFTER_SYMBOL: f32 = 2.0;
+const SAYS_CALLER: f32 = 1.5;
 const BY_DISTANCE: f32 = 1.0;
 /// A test that does not use a target itself needs this share of the best one's evidence.
 const LEAST_SHARE: f32 = 0.15;
-/// A diff gets so many, or one for each changed file, besides the tests that changed.
+/// A diff gets so many, or one for every two changed files, besides the tests that changed.
 const DIFF_TESTS: usize = 5;
 /// A helper's uses are followed for so many of its functions.
 const MAX_HELPERS: usize = 30;
@@ -62,6 +67,66 @@ impl Evidence {
         self.helpers.extend(in_helpers.map(|it| (it.site.file, Some(it.line))));
         self.share(snapshot, USES, uses.iter().filter(is_sure).map(|it| it.site.file));
         self.share(snapshot, MAY_USE, uses.iter().filter(|it| !is_sure(it)).map(|it| it.site.file));
+    }
+
+    /// Adds the tests that earlier `commits` changed together with a source. Later ones count for more.
+    pub fn add_history(&mut self, snapshot: &Snapshot, commits: &[Vec<FileId>]) {
+        const FADING: f32 = 0.85;
+        let mut weights = BTreeMap::new();
+        for changed in commits {
+            let tests = || changed.iter().filter(|&&file| is_runnable(&snapshot.files[file]));
+            for source in changed
+                .iter()
+                .filter(|&file| self.sources.contains(file) && snapshot.files[*file].kind == FileKind::Source)
+            {
+                let (weight, count) = (weights.entry(*source).or_insert(1.0 - FADING), tests().count());
+                tests().for_each(|&test| {
+                    *self.used_by.entry(test).or_default() +=
+                        CHANGED_TOGETHER * *weight / (count as f32).sqrt()
+                });
+                *weight *= if count > 0 { FADING } else { 1.0 };
+            }
+        }
+    }
+
+    /// Adds the tests that have the words of a changed symbol, or the name of a function with one of its `uses`.
+    pub fn add_changed_name(&mut self, snapshot: &Snapshot, code: &Code, symbol: SymbolId, uses: &[Use]) {
+        const MAX_CALLERS: usize = 4;
+        let mut parts = Vec::new();
+        text::terms::each(&code.entry(symbol).name, |term, piece| {
+            parts.extend((piece != text::terms::Piece::Compound).then_some(term))
+        });
+        let postings = snapshot.postings.find(&parts);
+        let having = |space| {
+            postings.iter().map(move |list| {
+                list.iter().filter(|it| it.space == space).map(|it| it.file).collect::<BTreeSet<_>>()
+            })
+        };
+        let is_kin = |&file: &FileId| code.family(file) == code.family(symbol.file);
+        self.share(
+            snapshot,
+            SAYS_NAME,
+            having(Space::Text).reduce(|all, next| &all & &next).into_iter().flatten().filter(is_kin),
+        );
+        for named in having(Space::FileName) {
+            self.share(snapshot, NAMED_AFTER_SYMBOL / parts.len() as f32, named.into_iter().filter(is_kin));
+        }
+        let in_source = uses
+            .iter()
+            .filter(|it| it.definition.is_some() && snapshot.files[it.site.file].kind == FileKind::Source);
+        let callers: BTreeSet<_> = in_source
+            .filter_map(|it| {
+                Some(&code.symbols(it.site.file).list[code.symbols(it.site.file).around(it.line)?].name)
+            })
+            .collect();
+        for caller in callers.iter().take(MAX_CALLERS) {
+            let tests = snapshot.postings.files_saying(caller).unwrap_or_default();
+            self.share(
+                snapshot,
+                SAYS_CALLER / (callers.len() as f32).sqrt(),
+                tests.into_iter().filter(is_kin),
+            );
+        }
     }
 
     /// The tests, the likeliest first. Those of a diff are only the likely ones.
@@ -159,9 +224,11 @@ impl Evidence {
         let changed = chosen.iter().filter(|(file, _)| self.sources.contains(file)).count();
         let best =
             chosen.iter().find(|(file, _)| !self.sources.contains(file)).map_or(0.0, |&(_, score)| score);
-        let is_user = |file: FileId| !is_diff && (1..=depth).contains(&distances[file]);
-        chosen.retain(|&(file, score)| score >= best.min(NAMED_AFTER + USES) * LEAST_SHARE || is_user(file));
-        chosen.truncate(if is_diff { changed + DIFF_TESTS.max(sources.len()) } else { usize::MAX });
+        let is_user = |file: FileId| (1..=depth).contains(&distances[file]);
+        chosen.retain(|&(file, score)| {
+            score >= best.min(NAMED_AFTER + USES) * LEAST_SHARE || is_user(file) || is_diff
+        });
+        chosen.truncate(if is_diff { changed + DIFF_TESTS.max(sources.len() / 2) } else { usize::MAX });
         chosen.into_iter().map(|(file, _)| files[file].path.to_string()).collect()
     }
 
@@ -171,11 +238,7 @@ impl Evidence {
         for &(file, line) in &self.helpers {
             let symbols = code.symbols(file);
             let calls_source = |&index: &usize| {
-                let callees =
-                    code.callees(crate::references::Declaration::Symbol(crate::references::SymbolId {
-                        file,
-                        index,
-                    }));
+                let callees = code.callees(Declaration::Symbol(SymbolId { file, index }));
                 callees.iter().any(|call| self.sources.contains(&call.callee.file))
             };
             match line {

@@ -47,7 +47,10 @@ impl Tokens<'_> {
                     }
                     false
                 }
-                b'(' | b'[' | b'{' | TAG => (depth += 1, false).1,
+                b'(' | b'[' | b'{' | TAG => {
+                    depth += 1;
+                    false
+                }
                 b'&' | b'|' => self.kind_before(at) == self.kind(at) && is_tight(),
                 kind => kind == b';' || kind == OPERATOR || self.partner(at) < at,
             };

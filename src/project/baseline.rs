@@ -9,7 +9,7 @@ use crate::{
     extract::MAX_FILE_BYTES,
     git::Repository,
     impact::{self, BrokenUse},
-    model::FileKind,
+    model::{File, FileKind},
     text::{self, path},
 };
 
@@ -51,13 +51,12 @@ impl Project {
             if changed.is_empty() || changed.len() > MAX_EDITED_FILES {
                 return Ok((Vec::new(), next));
             }
-            changed.iter().for_each(|file| {
-                _ = next.hashes.contains_key(file.as_str()).then(|| {
-                    next.texts.extend(self.text_of(file, FileKind::Source).map(|text| (file.clone(), text)))
-                })
-            });
+            let still_there = changed.iter().filter(|file| next.hashes.contains_key(file.as_str()));
+            next.texts.extend(
+                still_there.filter_map(|file| Some((file.clone(), self.text_of(file, FileKind::Source)?))),
+            );
             let revised = self.revised(self.texts_at(baseline, changed)?)?;
-            let read = &|file: &crate::model::File| self.text_of(&file.path, file.kind);
+            let read = &|file: &File| self.text_of(&file.path, file.kind);
             Ok((impact::broken_by(&sweep.snapshot, read, &revised, &self.control)?, next))
         })
     }

@@ -16,7 +16,7 @@ use crate::{
     error::{Error, Result},
     extract::MAX_FILE_BYTES,
     git::Repository,
-    impact::{self, ImpactKind, ImpactResult, Inquiry, Revised},
+    impact::{self, Diff, ImpactKind, ImpactResult, Inquiry, Revised},
     language,
     model::{File, FileKind},
     parser::Pool,
@@ -33,6 +33,7 @@ impl Project {
     /// The answer to `inquiry`. With a diff, its targets are the paths that the diff is held to.
     pub fn impact(&self, inquiry: &Inquiry) -> Result<ImpactResult> {
         inquiry.check()?;
+        let history = inquiry.diff.as_ref().map(|_| self.current_history()).transpose()?.unwrap_or_default();
         self.sweep(Need::Sources, |sweep| {
             let read = |file: &File| self.text_of(&file.path, file.kind);
             let Some(revision) = &inquiry.diff else {
@@ -40,7 +41,8 @@ impl Project {
                 let targets = inquiry.targets.iter().map(exact).collect::<Result<_>>()?;
                 let exact =
                     Inquiry { targets, to: inquiry.to.as_ref().map(exact).transpose()?, ..inquiry.clone() };
-                let outcome = impact::analyze(&sweep.snapshot, &read, &exact, &[], &self.control);
+                let outcome =
+                    impact::analyze(&sweep.snapshot, &read, &exact, &Diff::default(), &self.control);
                 return self.with_unread_note(&sweep.snapshot.files, &inquiry.targets, outcome);
             };
             let scopes =
@@ -49,7 +51,8 @@ impl Project {
                 scopes.is_empty() || scopes.iter().any(|scope| path::strip(file, scope).is_some())
             };
             let revised = self.revised(self.earlier(sweep, revision, is_in_scope)?)?;
-            impact::analyze(&sweep.snapshot, &read, inquiry, &revised, &self.control)
+            let diff = Diff { revised, commits: history.changed_together(&sweep.snapshot.files) };
+            impact::analyze(&sweep.snapshot, &read, inquiry, &diff, &self.control)
         })
     }
 

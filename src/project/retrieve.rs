@@ -79,7 +79,7 @@ impl Project {
         History::decode(&Blobs::new(&self.root).get(HISTORY_KEY).unwrap_or_default())
     }
 
-    fn current_history(&self) -> Result<History> {
+    pub(super) fn current_history(&self) -> Result<History> {
         let Some(repository) = Repository::around(&self.root) else { return Ok(History::default()) };
         let mut history = self.cached_history();
         if history.update(&repository, &repository.prefix_of(&self.root), &self.control)? {

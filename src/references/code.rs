@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use rayon::prelude::*;
 
 use super::{
-    dialect::{self, Dialect},
+    dialect::{self, Dialect, Feature},
     symbols::{Entry, SymbolId, Symbols},
     syntax::Syntax,
 };
@@ -134,6 +134,13 @@ impl<'a> Code<'a> {
     /// Whether other files can use the names of `file` without importing them.
     pub fn shares_names(&self, file: FileId) -> bool {
         self.language(file).is_some() && self.dialect(file).sharing != dialect::Sharing::None
+    }
+
+    /// Whether the fields of `file` have accessors that its text does not show.
+    pub(super) fn implies_accessors(&self, file: FileId) -> bool {
+        let is_generated = || self.syntax(file).source.contains("lombok");
+        self.dialect(file).has(Feature::Accessors)
+            && (self.language(file) != Some(Language::Java) || is_generated())
     }
 
     pub(super) fn has_language(&self, language: Language) -> bool {

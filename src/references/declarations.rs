@@ -3,6 +3,7 @@
 use super::{
     code::Code,
     dialect::Feature,
+    library,
     occurrences::{Reading, Target},
     resolve::{Resolver, declared_in},
     symbols::{SymbolId, dotted},
@@ -131,19 +132,22 @@ impl Code<'_> {
         self.names.resolve(file, name).is_some() || self.import_of(file, name).is_some()
     }
 
-    /// Whether the word at `site` names nothing. If it `may_be_inherited`, a library's base type is taken to have it.
-    pub fn is_dangling(&self, site: Site, may_be_inherited: bool) -> bool {
+    /// Whether the word at `site` names nothing.
+    pub fn is_dangling(&self, site: Site) -> bool {
         let (resolver, syntax) = (Resolver::new(self, None), self.syntax(site.file));
         let is_member = syntax.is_member(site.token);
         let as_key = syntax.key(site.token).filter(|key| matches!(key, Key::Shorthand(_)) && !is_member);
         // A qualified name that leads nowhere is a library's, unless its package is the project's.
         let is_from_library = || {
             let File { path, facts, .. } = &self.files[site.file];
-            let root = |dotted: &'_ str| dotted.split(['.', ':']).next().unwrap_or_default().to_owned();
-            let import = self.import_of(site.file, syntax.name_at(site.token));
-            import
-                .map(|it| root(&it.source))
-                .is_some_and(|it| it != root(&facts.package) && path.split('/').all(|part| part != it))
+            let is_ours = |source: &str| {
+                let mut shared = source.split('.').zip(facts.package.split('.')).take_while(|(a, b)| a == b);
+                let is_folder =
+                    |root: &str| facts.package.is_empty() && path.split('/').any(|part| part == root);
+                shared.nth(usize::from(facts.package.matches('.').count() > 1)).is_some()
+                    || source.split(['.', ':']).next().is_some_and(is_folder)
+            };
+            self.import_of(site.file, syntax.name_at(site.token)).is_some_and(|it| !is_ours(&it.source))
         };
         let is_missing = match resolver.meaning(site) {
             Meaning::Foreign
@@ -151,7 +155,12 @@ impl Code<'_> {
             {
                 !is_from_library()
             }
-            Meaning::Foreign | Meaning::Doubtful => !may_be_inherited,
+            // Where no compiler would have said so, a library's base may have a member with a plain name.
+            Meaning::Foreign | Meaning::Doubtful
+                if syntax.has(Feature::Dynamic) && (is_member || syntax.has(Feature::ImplicitSelf)) =>
+            {
+                library::is_distinctive(syntax.name_at(site.token))
+            }
             meaning => !meaning.is_found(),
         };
         is_missing || as_key.is_some_and(|key| matches!(resolver.key_meaning(site, key), Meaning::Absent))

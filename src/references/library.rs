@@ -135,6 +135,25 @@ pub fn is_distinctive(name: &str) -> bool {
     (has_hump || name.contains('_')) && effect(name).is_none() && !COMMON.contains(&name)
 }
 
+/// Whether every object has a member called `name`, or gets one when it is derived.
+pub fn is_universal(name: &str) -> bool {
+    const MEMBERS: [&str; 12] = [
+        "Equals",
+        "GetHashCode",
+        "ToString",
+        "clone",
+        "copy",
+        "equals",
+        "hash",
+        "hashCode",
+        "inspect",
+        "toString",
+        "to_s",
+        "valueOf",
+    ];
+    MEMBERS.contains(&name) || name.starts_with("__") && name.ends_with("__")
+}
+
 /// Whether the standard libraries are known to have a member called `name`.
 pub fn is_common(name: &str) -> bool {
     effect(name).is_some() || COMMON.contains(&name) || INSERTIONS.contains(&name) || name.len() <= 5

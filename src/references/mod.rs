@@ -22,7 +22,7 @@ mod uses;
 pub use calls::{Call, Hop};
 pub use code::{Code, Read};
 pub use declarations::Description;
-pub use library::is_distinctive;
+pub use library::{is_distinctive, is_universal};
 pub use literals::Naming;
 pub use symbols::{Entry, SymbolId, Symbols, dotted, split_last};
 pub use syntax::Arity;

@@ -64,11 +64,11 @@ impl Code<'_> {
         let is_cut = |&file: &FileId| self.files[file].facts.flaw == Some(Flaw::PartlySearched);
         let mut cut: Vec<_> = (0..self.files.len()).filter(is_cut).collect();
         cut.sort_by_key(|&file| (self.files[file].facts.language.is_none(), self.files[file].bytes));
-        let mut total = 0;
-        files.extend(
-            cut.into_iter()
-                .take_while(|&file| (total += self.files[file].bytes, total <= MAX_UNINDEXED_BYTES).1),
-        );
+        let within_limit = |total: &mut u64, file: FileId| {
+            *total += self.files[file].bytes;
+            (*total <= MAX_UNINDEXED_BYTES).then_some(file)
+        };
+        files.extend(cut.into_iter().scan(0, within_limit));
         files.sort_unstable();
         files.dedup();
         files

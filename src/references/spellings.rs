@@ -17,6 +17,8 @@ use crate::{
 
 /// Renames of renames are followed this far.
 const MAX_RENAMES: usize = 8;
+/// Each type is a search of its own, and a bare `__init__` names one in every class.
+const MAX_CONSTRUCTED: usize = 20;
 
 /// What a search is for.
 #[derive(Default)]
@@ -61,30 +63,30 @@ impl Subject {
         let (code, position, name) = (resolver.code, self.definitions.len(), resolver.name_of(declaration));
         self.definitions.push((declaration, original));
         let Declaration::Symbol(symbol) = declaration else {
-            return (self.names.insert(name.to_owned()), position).1;
+            self.names.insert(name.to_owned());
+            return position;
         };
         let (entry, dialect) = (code.entry(symbol), code.dialect(symbol.file));
         if name == "default" && entry.symbol.is_default {
             return position;
         }
         self.names.insert(name.to_owned());
-        if let Some(owner) = resolver.owner_of(symbol).filter(|_| {
-            name == dialect.constructor || name == entry.owner_name() && !entry.symbol.kind.is_value()
-        }) {
+        let is_constructor =
+            name == dialect.constructor || name == entry.owner_name() && !entry.symbol.kind.is_value();
+        if let Some(owner) =
+            resolver.owner_of(symbol).filter(|_| is_constructor && self.constructed.len() < MAX_CONSTRUCTED)
+        {
             self.constructed.push((Declaration::Symbol(owner), position));
             self.names.insert(code.entry(owner).name.to_string());
         }
-        let has_implied_accessors = || {
-            dialect.has(Feature::Extensions)
-                || code.text(symbol.file).is_some_and(|text| text.contains("lombok"))
-        };
+
         // Only where the type lacks them are accessors implied.
         let is_implied =
             |other: &String| code.named_in(symbol.file, other).all(|(_, it)| it.owner != entry.owner);
         if dialect.has(Feature::Accessors)
             && !entry.owner.is_empty()
             && if entry.symbol.kind == SymbolKind::Field {
-                has_implied_accessors()
+                code.implies_accessors(symbol.file)
             } else {
                 name.starts_with("get") && code.has_language(Language::Kotlin)
             }

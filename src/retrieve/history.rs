@@ -107,6 +107,26 @@ impl History {
         Ok(true)
     }
 
+    /// Those of today's `files` that each commit changed, the newest commit first.
+    pub fn changed_together(&self, files: &[File]) -> Vec<Vec<FileId>> {
+        self.held_against(files).map(|(_, changed)| changed).collect()
+    }
+
+    fn held_against(&self, files: &[File]) -> impl Iterator<Item = (&Record, Vec<FileId>)> {
+        let mut ids: FxHashMap<_, _> =
+            files.iter().zip(0..).map(|(file, id)| (hash(&file.path), id)).collect();
+        self.commits.iter().filter_map(move |record| {
+            // Going back in time, a moved file answers to its older name too.
+            for (from, to) in &record.moved {
+                if let Some(&id) = ids.get(to) {
+                    ids.entry(*from).or_insert(id);
+                }
+            }
+            let changed = record.changed.iter().filter_map(|path| ids.get(path).copied()).collect();
+            (!record.changed.is_empty()).then_some((record, changed))
+        })
+    }
+
     pub(super) fn recall(&self, files: &[File], query: &Query) -> CommitEvidence {
         let per_file = || vec![0.0; files.len()];
         let mut past = CommitEvidence {
@@ -117,21 +137,8 @@ impl History {
 
             votes: per_file(),
         };
-        let mut ids: FxHashMap<_, _> =
-            files.iter().zip(0..).map(|(file, id)| (hash(&file.path), id)).collect();
         let mut records = Vec::new();
-        for record in &self.commits {
-            // Going back in time, a moved file answers to its older name too.
-            for (from, to) in &record.moved {
-                if let Some(&id) = ids.get(to) {
-                    ids.entry(*from).or_insert(id);
-                }
-            }
-            if record.changed.is_empty() {
-                continue;
-            }
-            let changed: Vec<FileId> =
-                record.changed.iter().filter_map(|path| ids.get(path).copied()).collect();
+        for (record, changed) in self.held_against(files) {
             let recency = (-(records.len() as f32) / RECENT_COMMITS).exp() / (changed.len() as f32).sqrt();
             for &file in &changed {
                 past.changes[file] += 1.0;

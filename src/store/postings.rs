@@ -95,7 +95,9 @@ impl Postings {
         };
         let lists =
             terms::words(text).filter_map(whole).map(|term| self.files_with_keys(&[term], &[Space::Text]));
-        lists.reduce(|mut files, others| (files.retain(|file| others.binary_search(file).is_ok()), files).1)
+        lists.reduce(|files, others| {
+            files.into_iter().filter(|file| others.binary_search(file).is_ok()).collect()
+        })
     }
 
     fn files_with_keys(&self, keys: &[Term], spaces: &[Space]) -> Vec<FileId> {

@@ -5,7 +5,7 @@ use std::{fmt::Write, path::Path};
 use pi_project_map::{
     error::Result,
     extract::extract,
-    impact::{ImpactResult, Inquiry, Revised, analyze},
+    impact::{Diff, ImpactResult, Inquiry, Revised, analyze},
     model::{Control, File, FileKind, Symbol},
     snapshot::Snapshot,
     store::Store,
@@ -70,5 +70,11 @@ pub fn impact(sources: &[(&str, &str)], inquiry: &Inquiry, earlier: &[(&str, &st
         path: path.into(),
         before: Some((text.into(), extract(path, text.as_bytes()).facts)),
     };
-    analyze(&snapshot, &read, inquiry, &earlier.iter().map(revised).collect::<Vec<_>>(), &Control::default())
+    analyze(
+        &snapshot,
+        &read,
+        inquiry,
+        &Diff { revised: earlier.iter().map(revised).collect(), commits: Vec::new() },
+        &Control::default(),
+    )
 }

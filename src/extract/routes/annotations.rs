@@ -151,7 +151,7 @@ impl<'t> Walk<'t> {
     /// The last token of the function whose annotations start at `start`, and whose name is at `name`.
     fn end_of(&self, start: usize, name: usize) -> usize {
         let tokens = self.tokens;
-        let indent = self.indent(start);
+        let indent = self.tokens.indentation(start);
         let is_python = tokens.language == Language::Python;
         for at in tokens.outermost(name + 1..usize::MAX).take(if is_python { usize::MAX } else { MAX_HEAD }) {
             // An object type in the result is followed by more of the type, or by the body.
@@ -164,7 +164,10 @@ impl<'t> Walk<'t> {
                 b';' if !is_python => return at,
                 NOTHING | b'}' => return at - 1,
                 b'{' => {}
-                _ if tokens.starts_line(at) && self.indent(at) <= indent && tokens.text(at) != "where" => {
+                _ if tokens.starts_line(at)
+                    && self.tokens.indentation(at) <= indent
+                    && tokens.text(at) != "where" =>
+                {
                     return at - 1;
                 }
                 _ => {}

@@ -41,7 +41,9 @@ impl<'t> Walk<'t> {
         let block = call.last + 1;
         match tokens.text(block) {
             "{" => self.enter(scope, Until::Token(tokens.partner(block))),
-            "do" if tokens.starts_line(call.name) => self.enter(scope, Until::Dedent(self.indent(call.name))),
+            "do" if tokens.starts_line(call.name) => {
+                self.enter(scope, Until::Dedent(self.tokens.indentation(call.name)))
+            }
             _ => {}
         }
         Some(())

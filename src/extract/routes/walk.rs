@@ -156,12 +156,6 @@ impl<'t> Walk<'t> {
         self.enter(router, Until::Expression(depth));
     }
 
-    /// The bytes before the first token of the line that the token at `at` starts.
-    pub fn indent(&self, at: usize) -> usize {
-        let before = &self.tokens.source.as_bytes()[..self.tokens.bytes(at).start];
-        before.iter().rev().take_while(|byte| b" \t".contains(byte)).count()
-    }
-
     fn step(&mut self, at: usize) {
         let tokens = self.tokens;
         self.leave_scopes(at);
@@ -235,7 +229,7 @@ impl<'t> Walk<'t> {
         let body =
             head.find(|&it| matches!(tokens.kind(it), b'{' | b';')).filter(|_| tokens.kind(name) == WORD);
         let until = match body {
-            _ if tokens.language == Language::Python => Until::Dedent(self.indent(at)),
+            _ if tokens.language == Language::Python => Until::Dedent(self.tokens.indentation(at)),
             Some(body) => Until::Token(tokens.partner(body)),
             None => return,
         };
@@ -276,7 +270,8 @@ impl<'t> Walk<'t> {
                 || self.level.opener.is_some_and(|opener| tokens.partner(opener) <= at)
         };
         let (depth, is_over) = (self.outer_levels.len(), !self.frames.is_empty() && ends_expression());
-        let indent = (tokens.starts_line(at) && self.level.opener.is_none()).then(|| self.indent(at));
+        let indent =
+            (tokens.starts_line(at) && self.level.opener.is_none()).then(|| self.tokens.indentation(at));
         let has_ended = |frame: &mut Frame| match frame.until {
             Until::Token(last) => last < at,
             Until::Expression(own) => own > depth || own == depth && is_over,

@@ -1,15 +1,14 @@
-//! What calls give, and what functions take.
+//! What calls give.
 
 use std::ops::Range;
 
-use super::{Resolver, Want, annotations::replaced};
+use super::{Resolver, annotations::replaced};
 use crate::{
     lexer::{PATH, WORD},
     references::{
-        dialect::{Annotation, Feature},
-        library::{self, Container, Effect},
-        syntax::Arity,
-        types::{Arguments, Declaration, Meaning, Site, Type},
+        dialect::Feature,
+        library::Container,
+        types::{Arguments, Declaration, Site, Type},
     },
 };
 
@@ -94,115 +93,6 @@ impl Resolver<'_, '_> {
         bracket.at(end.saturating_sub(1))
     }
 
-    /// The function that the call at `bracket` runs: of a type, its constructor.
-    pub(super) fn function_called(&self, bracket: Site) -> Type {
-        let callee = self.callee(bracket);
-        let value = match self.syntax(callee.file).kind(callee.token) {
-            WORD if self.meaning(callee).is_found() => self.overload(&self.meaning(callee), bracket),
-            _ => self.type_ending_at(callee),
-        };
-        self.as_function(value)
-    }
-
-    /// The function that `value` is, renames or is constructed by. Otherwise `value`.
-    pub(super) fn as_function(&self, value: Type) -> Type {
-        match &value {
-            Type::Declared(declaration, _) => {
-                let constructor =
-                    self.member(&value, self.code.dialect(declaration.file()).constructor, Want::Callable);
-                let aliased = Some(self.as_container(&value)).filter(|it| matches!(it, Type::Function(..)));
-                aliased
-                    .or_else(|| constructor.is_found().then(|| self.value_of(&constructor)))
-                    .unwrap_or(value)
-            }
-            Type::Either(types) => types
-                .iter()
-                .map(|it| self.as_function(it.clone()))
-                .find(|it| matches!(it, Type::Function(..)))
-                .unwrap_or(value),
-            Type::Parameter(parameter) => {
-                self.deeper(|| self.as_function(self.bound(*parameter))).unwrap_or(Type::Unknown)
-            }
-            _ => value,
-        }
-    }
-
-    /// The declared type of the parameter of `function` in the place `index`.
-    pub(super) fn parameter_type(&self, function: &Type, index: usize) -> Type {
-        match function {
-            Type::Function(opener, arguments) => {
-                let syntax = self.syntax(opener.file);
-                let Some(parameter) = syntax.given_parameters(&syntax.function(opener.token)).nth(index)
-                else {
-                    return Type::Unknown;
-                };
-                let name = syntax.parameter_name(&parameter);
-                // A function's type may list types alone.
-                let is_bare =
-                    !syntax.has(Feature::Dynamic) && syntax.dialect.annotation != Annotation::Before;
-                let start =
-                    syntax.annotation(&(name..syntax.after(name))).or(is_bare.then_some(parameter.start));
-                let declared = start.map_or(Type::Unknown, |start| self.read_type(opener.at(start)));
-                self.substituted(&declared, arguments)
-            }
-            Type::Library(name, arguments) if name == "Callable" => {
-                arguments.first().map_or(Type::Unknown, |list| self.place_in(list, index))
-            }
-            Type::Library(_, arguments) => arguments.get(index).cloned().unwrap_or(Type::Opaque),
-            Type::Opaque => Type::Opaque,
-            _ => Type::Unknown,
-        }
-    }
-
-    /// What each overload of `function` may be called with.
-    pub fn arities(&self, function: Declaration) -> Vec<Arity> {
-        let syntax = self.syntax(function.file());
-        self.overloads(function)
-            .into_iter()
-            .map(|opener| syntax.arity(&syntax.function(opener.token)))
-            .collect()
-    }
-
-    /// The opener of each overload of `function`.
-    fn overloads(&self, function: Declaration) -> Vec<Site> {
-        let Some(site) = self.declarer(function) else { return Vec::new() };
-        let syntax = self.syntax(site.file);
-        let names = match function {
-            Declaration::Symbol(symbol) => {
-                let (entry, is_its) =
-                    (self.code.entry(symbol), |&at: &usize| self.symbol_at(site.at(at)) == Some(symbol));
-                let lines = entry.symbol.ranges().map(|range| syntax.on_lines(range.line, range.end_line));
-                lines
-                    .flat_map(|tokens| syntax.words_named(&entry.name, tokens))
-                    .take(200)
-                    .filter(is_its)
-                    .collect()
-            }
-            Declaration::Local(_) => vec![site.token],
-        };
-        let opener =
-            |at: usize| syntax.parameters_of(at).or_else(|| syntax.lambda(&syntax.value(&(at..at + 1))?));
-        names.into_iter().filter_map(opener).map(|at| site.at(at)).collect()
-    }
-
-    /// The type of `callee`, or that of its overload which takes as many arguments as `bracket` has.
-    fn overload(&self, callee: &Meaning, bracket: Site) -> Type {
-        let value = self.value_of(callee);
-        let (Type::Function(_, arguments), Some(declaration)) = (&value, callee.declarations().next()) else {
-            return value;
-        };
-        let (overloads, syntax) = (self.overloads(declaration), self.syntax(declaration.file()));
-        let fits = |opener: &&Site| {
-            self.syntax(bracket.file).fits(bracket.token, &syntax.arity(&syntax.function(opener.token)))
-                != Some(false)
-        };
-        overloads
-            .iter()
-            .filter(|_| overloads.len() > 1)
-            .find(fits)
-            .map_or(value.clone(), |&opener| Type::Function(opener, arguments.clone()))
-    }
-
     /// The result that the function at `opener` declares, or else that of what it returns.
     fn returned(&self, opener: Site) -> Type {
         self.remembered(&self.types, Declaration::Local(opener), Type::Unknown, || {
@@ -277,71 +167,6 @@ impl Resolver<'_, '_> {
             }
         });
         matched.find(Type::is_known)
-    }
-
-    fn library_call(&self, callee: Site, bracket: Site, meaning: &Meaning) -> Type {
-        let (syntax, name) = (self.syntax(callee.file), self.syntax(callee.file).text(callee.token));
-        let first =
-            || self.arguments(bracket).next().map_or(Type::Opaque, |first| self.type_of(bracket.file, first));
-        let (receiver, given) = (self.receiver(callee), self.type_arguments(bracket));
-        let subject =
-            || given.first().filter(|it| it.is_known()).cloned().or(receiver.clone()).unwrap_or_else(first);
-        let entries = || match self.as_container(&subject()).container() {
-            Some((Container::Map, arguments)) => Type::tuple(arguments.to_vec()),
-            _ => Type::tuple([Type::Opaque, self.element(&subject())]),
-        };
-        if let Some((Container::Tuple, places)) = receiver.as_ref().and_then(Type::container)
-            && let Some(&(_, index)) = library::PLACES.iter().find(|(known, _)| *known == name)
-        {
-            return places.get(index).cloned().unwrap_or(Type::Opaque);
-        }
-        let is_constructed = name.starts_with(char::is_uppercase)
-            && syntax.dialect.annotation != Annotation::After
-            && receiver.is_none();
-        match library::effect(name) {
-            Some(Effect::Same) => subject(),
-            Some(Effect::Unwrapped) => self.as_container(&subject()).unwrapped(),
-            Some(Effect::Element) => self.element(&subject()),
-            Some(Effect::Elements) => Type::list(self.element(&subject())),
-            Some(Effect::Keys) => Type::list(self.place_in(&entries(), 0)),
-            Some(Effect::Entries) => Type::list(entries()),
-            Some(Effect::Numbered) => {
-                Type::list(Type::tuple([Type::Opaque, self.iterated(callee, &subject())]))
-            }
-            Some(Effect::State) => Type::tuple([subject(), Type::Opaque]),
-            Some(Effect::Held) => Type::library("Ref", [subject()]),
-            Some(Effect::Computed) => self.result(&first(), None),
-            Some(Effect::Mapped) => {
-                let is_many = subject().container().is_some_and(|(sort, _)| sort != Container::Wrapper)
-                    && !name.contains("find");
-                let mapped = self.result(&first(), None);
-                if is_many && !name.to_lowercase().contains("flat") {
-                    Type::list(mapped.unwrapped())
-                } else {
-                    mapped
-                }
-            }
-            None if is_constructed
-                && !matches!(meaning, Meaning::Unknown)
-                && syntax.follows(syntax.name_start(callee.token), &["new"]) =>
-            {
-                Type::Library(name.into(), given)
-            }
-            None => self.value_of(meaning),
-        }
-    }
-
-    /// The value whose method is at `callee`. A library's module or type is none.
-    pub(super) fn receiver(&self, callee: Site) -> Option<Type> {
-        let (syntax, end) = (self.syntax(callee.file), callee.at(callee.token.wrapping_sub(2)));
-        let is_static = || {
-            let head = syntax.name_start(end.token);
-            syntax.kind(end.token) == WORD
-                && !syntax.is_member(head)
-                && !syntax.dialect.selves.contains(&syntax.text(head))
-                && !self.meaning(end.at(head)).is_found()
-        };
-        (syntax.is_member(callee.token) && !is_static()).then(|| self.type_ending_at(end))
     }
 
     pub(super) fn arguments(&self, bracket: Site) -> impl Iterator<Item = Range<usize>> {

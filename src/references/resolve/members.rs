@@ -154,9 +154,11 @@ impl Resolver<'_, '_> {
             return inherited;
         }
         let implied = || {
-            let other = accessor_counterparts(name)
-                .into_iter()
-                .filter(|_| dialect.has(Feature::Accessors) && name.starts_with(char::is_lowercase));
+            let other = accessor_counterparts(name).into_iter().filter(|_| {
+                dialect.has(Feature::Accessors)
+                    && name.starts_with(char::is_lowercase)
+                    && (want != Want::Callable || self.code.implies_accessors(owner.file()))
+            });
             let want = if want == Want::Callable { Want::Any } else { Want::Callable };
             other.into_iter().find_map(|other| own(&other, want))
         };

@@ -6,8 +6,11 @@ mod context;
 mod declared;
 mod expressions;
 mod hierarchy;
+mod imports;
+mod library_calls;
 mod members;
 mod names;
+mod signatures;
 
 pub use hierarchy::declared_in;
 pub use members::accessor_counterparts;

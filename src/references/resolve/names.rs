@@ -1,25 +1,22 @@
-//! Names that stand alone: locals, members of the type around them, imports, and what other files share.
+//! Names that stand alone: locals, and members of the types around them.
 
 use std::{cmp::Reverse, rc::Rc};
 
 use super::{Resolver, Want};
 use crate::{
-    graph::{Target, Via},
-    language,
-    lexer::{PATH, TAG},
-    model::{FileId, FileKind, Import, Language, SymbolKind},
+    lexer::TAG,
+    model::{FileId, FileKind, Language, SymbolKind},
     references::{
-        dialect::{Feature, Sharing},
-        symbols::{Entry, SymbolId, split_last},
+        dialect::Feature,
+        symbols::{Entry, SymbolId},
         syntax::{Binding, Origin},
-        types::{Arguments, Declaration, Meaning, Site, Type},
+        types::{Arguments, Declaration, Meaning, Site},
     },
     text::path,
 };
 
 /// Of the bindings of one name before a use, only the nearest are looked at.
 const MAX_BINDINGS: usize = 200;
-const IMPORT_WORDS: [&str; 7] = ["import", "from", "use", "using", "export", "alias", "package"];
 
 impl Resolver<'_, '_> {
     /// What the word at `site` means in its scope.
@@ -107,114 +104,6 @@ impl Resolver<'_, '_> {
         near.iter().rev().filter(fits).max_by_key(rank).map(|binding| site.at(binding.token))
     }
 
-    /// What `dotted` means at the top level of `file`, by what the file defines, imports or shares.
-    pub(super) fn in_file(&self, file: FileId, dotted: &str, want: Want) -> Option<Meaning> {
-        // `export { other as name }` binds no `name` in its own file.
-        let is_export =
-            |target: &Target| target.file == file && self.code.dialect(file).has(Feature::Hoisting);
-        let imported = || {
-            let imports =
-                self.code.files[file].facts.imports.iter().enumerate().filter(|(_, it)| !it.is_reexport);
-            imports
-                .flat_map(|(at, it)| it.names.iter().map(move |name| (at, name)))
-                .find(|(_, name)| name.local() == dotted)
-        };
-        match self.code.names.resolve(file, dotted) {
-            Some((target, ""))
-                if is_export(&target)
-                    && let Some((at, name)) = imported() =>
-            {
-                self.through_import(file, at, &name.name)
-            }
-            Some((target, "")) => self.of_target(target, want),
-            _ if dotted.contains('.') => None,
-            _ => self.imported_member(file, dotted, want).or_else(|| self.shared(file, dotted, want)),
-        }
-    }
-
-    /// What a route or an alias in `file` means by `dotted`, which need not be in scope there.
-    pub fn handler(&self, file: FileId, dotted: &str) -> Meaning {
-        let (owner, name) = split_last(dotted);
-        let anywhere = |name| {
-            Meaning::among(
-                self.code.definitions("", name).iter().copied().filter(|id| {
-                    self.code.entry(*id).owner.is_empty()
-                        && self.code.family(id.file) == self.code.family(file)
-                }),
-                &Arguments::default(),
-            )
-        };
-        let as_member = || {
-            let holder = self
-                .in_file(file, owner, Want::Any)
-                .or_else(|| self.qualified(file, split_last(owner).0, split_last(owner).1))
-                .or_else(|| anywhere(split_last(owner).1))?;
-            Some(self.member(&self.value_of(&holder), name, Want::Callable))
-        };
-        self.in_file(file, dotted, Want::Callable).or_else(as_member).unwrap_or(Meaning::Unknown)
-    }
-
-    /// The meaning of the word at `site`, if it stands in an import.
-    pub fn imported_at(&self, site: Site) -> Option<Meaning> {
-        let (syntax, at) = (self.syntax(site.file), site.token);
-        let (word, line) = (syntax.text(at), syntax.line(at));
-        let is_statement =
-            || syntax.on_lines(line, line).take(3).any(|at| IMPORT_WORDS.contains(&syntax.text(at)));
-        let imports = self.code.files[site.file].facts.imports.iter().enumerate();
-        for (position, import) in imports.filter(|(_, import)| import.line <= line) {
-            let mut names = import.names.iter().filter(|name| name.line == line);
-            let is_first = || syntax.words_named(word, syntax.on_lines(line, line)).first() == Some(&at);
-            if let Some(name) = names
-                .find(|name| name.name == word || name.local() == word)
-                .filter(|_| is_first() || is_statement())
-            {
-                let found = self.through_import(site.file, position, &name.name);
-                let found = found.or_else(|| self.in_file(site.file, name.local(), Want::Any));
-                return Some(
-                    found.unwrap_or_else(|| self.unresolved(site.file, name.local(), Meaning::Absent)),
-                );
-            }
-            if import.line == line
-                && import.alias.as_deref() == Some(word)
-                && is_first()
-                && syntax.kind(at + 1) != PATH
-            {
-                return Some(self.in_file(site.file, word, Want::Any).unwrap_or(Meaning::Foreign));
-            }
-            if import.line == line
-                && parts(import).any(|part| part == word)
-                && is_statement()
-                && syntax.kind(at + 1) != b'('
-            {
-                let is_type = word.starts_with(char::is_uppercase);
-                let found = is_type.then(|| {
-                    self.through_import(site.file, position, word)
-                        .or_else(|| self.in_file(site.file, word, Want::Type))
-                });
-                return Some(found.flatten().unwrap_or(Meaning::Foreign));
-            }
-        }
-        None
-    }
-
-    /// The top-level symbols called `name` in the namespace or the module whose name ends in `qualifier`.
-    pub(super) fn qualified(&self, file: FileId, qualifier: &str, name: &str) -> Option<Meaning> {
-        let is_inside = |id: &SymbolId| {
-            let ends = |namespace: &str| {
-                namespace.strip_suffix(qualifier).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-            };
-            self.code.entry(*id).owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
-                && (self.namespaces(*id).any(ends)
-                    || language::module_name(&self.code.files[id.file].path) == split_last(qualifier).1
-                        && self.code.dialect(file).has(Feature::Pipes))
-        };
-        Meaning::among(
-            self.code.definitions("", name).iter().copied().filter(is_inside),
-            &Arguments::default(),
-        )
-    }
-
     /// The fixture that the parameter at `site` asks for by its name.
     pub(super) fn fixture(&self, site: Site, binding: &Binding) -> Option<Meaning> {
         let (syntax, own) = (self.syntax(site.file), &self.code.files[site.file]);
@@ -239,13 +128,6 @@ impl Resolver<'_, '_> {
         Meaning::among(nearest, &Arguments::default())
     }
 
-    /// The namespaces that declare the top-level symbol `id`.
-    pub(super) fn namespaces(&self, id: SymbolId) -> impl Iterator<Item = &str> {
-        let declared = &self.code.entry(id).symbol.namespaces;
-        let package = declared.is_empty().then(|| &self.code.files[id.file].facts.package);
-        declared.iter().chain(package).map(|name| name.as_str())
-    }
-
     /// Those of `symbols` that suit `want`, or all if none does.
     pub(super) fn suited(&self, symbols: impl Iterator<Item = SymbolId>, want: Want) -> Vec<SymbolId> {
         let mut symbols: Vec<_> = symbols.collect();
@@ -263,25 +145,6 @@ impl Resolver<'_, '_> {
         symbols
     }
 
-    pub(super) fn of_target(&self, target: Target, want: Want) -> Option<Meaning> {
-        if target.name.is_empty() {
-            return Some(Meaning::Module(vec![target.file]));
-        }
-        let named = self
-            .code
-            .named_in(target.file, split_last(target.name).1)
-            .filter(|(_, entry)| entry.parent.is_none() && entry.symbol.name == target.name);
-        // A type and a value of one name are one thing to those who use them.
-        let want = if want == Want::Type { want } else { Want::Callable };
-        let ids: Vec<_> = named.map(|(id, _)| id).collect();
-        let ids = if self.code.dialect(target.file).has(Feature::Hoisting) {
-            ids
-        } else {
-            self.suited(ids.into_iter(), want)
-        };
-        Meaning::among(ids, &Arguments::default())
-    }
-
     pub(super) fn bindings(&self, file: FileId, name: &str) -> Rc<[Binding]> {
         let key = (file, name.into());
         if let Some(known) = self.bindings.borrow().get(&key) {
@@ -290,13 +153,11 @@ impl Resolver<'_, '_> {
         let syntax = self.syntax(file);
         let words = syntax.words_named(name, syntax.all()).into_iter().filter(|&at| syntax.text(at) == name);
         let words: Vec<_> = words.collect();
-        let shared: Vec<_> = words
-            .iter()
-            .filter(|&&at| {
-                matches!(syntax.text(syntax.statement_start(at)), "global" | "nonlocal")
-                    && syntax.has(Feature::AssignmentDeclares)
-            })
-            .collect();
+        let is_global = |&&at: &&usize| {
+            syntax.has(Feature::AssignmentDeclares)
+                && matches!(syntax.text(syntax.statement_start(at)), "global" | "nonlocal")
+        };
+        let shared: Vec<_> = words.iter().filter(is_global).collect();
         let is_own = |binding: &Binding| {
             let site = Site { file, token: binding.token };
             !shared.iter().any(|at| binding.scope.contains(*at) && binding.scope != syntax.all())
@@ -353,134 +214,4 @@ impl Resolver<'_, '_> {
         };
         symbols.outwards(around).filter(is_in_scope).find_map(members).unwrap_or(outcome)
     }
-
-    /// What `name` means in the files that the import at `position` leads to.
-    fn through_import(&self, file: FileId, position: usize, name: &str) -> Option<Meaning> {
-        let mut linked = self.code.links[file].iter().filter(|link| link.via == Via::Import(position));
-        linked.find_map(|link| match self.code.names.resolve(link.file, name)? {
-            (target, "") => self.of_target(target, Want::Any),
-            _ => None,
-        })
-    }
-
-    /// The member that `file` imports from a type or an inline module, as with `import static`.
-    fn imported_member(&self, file: FileId, local: &str, want: Want) -> Option<Meaning> {
-        let facts = &self.code.files[file].facts;
-        let by_name = facts.imports.iter().enumerate().flat_map(|(position, import)| {
-            let names =
-                import.names.iter().filter(|name| name.local() == local).map(|name| name.name.as_str());
-            names.chain(import.is_glob.then_some(local)).map(move |name| (position, import, name))
-        });
-        let mut imports: Vec<_> = by_name.collect();
-        imports.sort_by_key(|(_, import, _)| import.is_glob);
-        imports.into_iter().find_map(|(position, import, name)| {
-            let owner = parts(import).rev().find(|&part| part != name)?;
-            let linked = self.code.links[file]
-                .iter()
-                .filter(|link| link.via == Via::Import(position))
-                .map(|link| link.file);
-            let holders = linked.chain([file]).filter_map(|home| {
-                let nested = self
-                    .code
-                    .named_in(home, owner)
-                    .next()
-                    .map(|(id, _)| Meaning::of(Declaration::Symbol(id)));
-                nested.or_else(|| self.of_target(self.code.names.resolve(home, owner)?.0, Want::Type))
-            });
-            let holders = holders.flat_map(|holder| holder.declarations().collect::<Vec<_>>());
-            let mut found = holders
-                .map(|holder| self.any_member(&Type::Declared(holder, Arguments::default()), name, want));
-            // A path through another crate's re-exports may have no link.
-            let by_names = || {
-                let is_path = import.source.contains("::") && !import.source.starts_with("std");
-                Meaning::among(
-                    self.code.definitions(owner, name).iter().copied().filter(|_| is_path),
-                    &Arguments::default(),
-                )
-            };
-            found.find(Meaning::is_found).or_else(by_names)
-        })
-    }
-
-    /// The top-level symbols called `name` that `file` sees without importing them, the nearest ones.
-    fn shared(&self, file: FileId, name: &str, want: Want) -> Option<Meaning> {
-        let (own, sharing) = (&self.code.files[file], self.code.dialect(file).sharing);
-        let is_imported = own.facts.imports.iter().any(|import| import.binds(name));
-        let may_be_macro = want == Want::Callable && own.facts.language == Some(Language::Rust);
-        if is_imported && !may_be_macro || sharing == Sharing::None && !may_be_macro {
-            return None;
-        }
-        let is_seen = |&id: &SymbolId| {
-            let (entry, other) = (self.code.entry(id), &self.code.files[id.file]);
-            let is_opened = |namespace: &str| {
-                let is_around = |it: &crate::model::Name| {
-                    it.strip_prefix(namespace).is_some_and(|rest| {
-                        rest.is_empty() || rest.starts_with('.') && own.facts.language != Some(Language::Java)
-                    })
-                };
-                own.facts.language.is_none()
-                    || namespace.is_empty()
-                    || own.facts.namespaces().any(is_around)
-                    || own.facts.imports.iter().any(|import| import.source == namespace)
-            };
-            entry.owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
-                && match sharing {
-                    Sharing::None => entry.symbol.kind == SymbolKind::Macro,
-                    Sharing::Directory => {
-                        path::parent(&other.path) == path::parent(&own.path)
-                            && other.facts.package == own.facts.package
-                    }
-                    Sharing::Namespace => self.namespaces(id).any(is_opened),
-                    Sharing::Everything => entry.symbol.exported,
-                }
-        };
-        let seen = self.suited(self.code.definitions("", name).iter().copied().filter(is_seen), want);
-        let closeness = |id: &SymbolId| {
-            self.code.files[id.file]
-                .path
-                .split('/')
-                .zip(own.path.split('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let best = seen.iter().map(closeness).max()?;
-        Meaning::among(seen.into_iter().filter(|id| closeness(id) == best), &Arguments::default())
-    }
-
-    /// What `name` is where nothing that `file` sees declares it. `inner` is what the types around it gave.
-    fn unresolved(&self, file: FileId, name: &str, inner: Meaning) -> Meaning {
-        let (own, dialect) = (&self.code.files[file], self.code.dialect(file));
-        match own.facts.imports.iter().position(|import| import.binds(name)) {
-            Some(position) => {
-                let is_linked = self.code.links[file].iter().any(|link| link.via == Via::Import(position));
-                let source = &own.facts.imports[position].source;
-                let is_inner = source.starts_with(['.', '~', '#', '$'])
-                    || ["@/", "crate", "super", "self"].iter().any(|start| source.starts_with(start));
-                if is_linked || is_inner { Meaning::Unknown } else { Meaning::Foreign }
-            }
-            // A page, a script among globals, or a name that a framework or a glob may bring in.
-            None if dialect.sharing == Sharing::None
-                && (own.facts.language.is_none()
-                    || dialect.has(Feature::Hoisting)
-                    || own.facts.imports.iter().any(|it| it.is_glob)) =>
-            {
-                Meaning::Doubtful
-            }
-            None if dialect.has(Feature::ImplicitSelf)
-                && (dialect.has(Feature::Dynamic)
-                    || dialect.has(Feature::Extensions)
-                    || dialect.has(Feature::Pointers)) =>
-            {
-                Meaning::Doubtful
-            }
-            None if matches!(inner, Meaning::Doubtful) => inner,
-            None => Meaning::Foreign,
-        }
-    }
-}
-
-/// The parts of what `import` names.
-fn parts(import: &Import) -> impl DoubleEndedIterator<Item = &str> {
-    import.source.split(['.', ':', '/']).filter(|part| !part.is_empty())
 }

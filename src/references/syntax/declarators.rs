@@ -49,7 +49,10 @@ impl Syntax<'_> {
         let (mut end, mut is_ambiguous) = (at, false);
         loop {
             end = match self.kind_before(end) {
-                b'*' | b'&' if self.has(Feature::Pointers) => (is_ambiguous = true, end - 1).1,
+                b'*' | b'&' if self.has(Feature::Pointers) => {
+                    is_ambiguous = true;
+                    end - 1
+                }
                 b'?' if self.is_tight(end - 1) => end - 1,
                 b']' if self.kind_before(end - 1) == b'[' => end - 2,
                 DOTS => end - 1,

@@ -1,10 +1,10 @@
-//! Functions and lambdas: their parameters, their result and their body.
+//! Functions: their parameters, their result and their body.
 
 use std::ops::Range;
 
 use super::Syntax;
 use crate::{
-    lexer::{ARROW, DOTS, PATH, WORD},
+    lexer::{ARROW, PATH, WORD},
     references::dialect::{self, Annotation, Feature},
 };
 
@@ -16,17 +16,6 @@ pub struct Function {
     pub result: Option<usize>,
     /// A block with its braces, or an expression. Empty if it has none.
     pub body: Range<usize>,
-}
-
-/// What a function may be called with.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Arity {
-    /// The fewest arguments.
-    pub least: usize,
-    /// `None` if it takes any number.
-    pub most: Option<usize>,
-    /// The names of its parameters, unless it takes any.
-    pub labels: Option<Vec<String>>,
 }
 
 impl Syntax<'_> {
@@ -80,83 +69,6 @@ impl Syntax<'_> {
             next = self.after(next);
         }
         (self.kind(next) == b'(' && self.is_parameter_list(next)).then_some(next)
-    }
-
-    /// The opener of the lambda that `expression` is.
-    pub fn lambda(&self, expression: &Range<usize>) -> Option<usize> {
-        let is_prefix = |&at: &usize| {
-            matches!(self.text(at), "async" | "move" | "*" | "static")
-                || self.dialect.functions.contains(&self.text(at))
-                || self.follows(at, self.dialect.functions) && self.kind(at) == WORD
-                || self.kind(at) == b'<' && self.opens(at)
-        };
-        let start = self.outermost(expression.clone()).find(|at| !is_prefix(at))?;
-        let is_lambda = match self.kind(start) {
-            b'(' => self.is_parameter_list(start),
-            b'|' => self.has(Feature::Pipes),
-            WORD => self.text(start) == "lambda" || self.is_lambda_arrow(start + 1),
-            _ => false,
-        };
-        is_lambda.then_some(start)
-    }
-
-    /// The first token of the lambda whose parameters `opener` opens.
-    pub fn lambda_start(&self, opener: usize) -> usize {
-        let is_prefix = |&at: &usize| {
-            matches!(self.text(at), "async" | "move" | "<") || self.dialect.functions.contains(&self.text(at))
-        };
-        self.leftwards(opener).take_while(is_prefix).last().unwrap_or(opener)
-    }
-
-    /// The bracket of the call that the lambda at `opener` is passed to. A trailing block stands for its own.
-    pub fn call_around_lambda(&self, opener: usize) -> Option<usize> {
-        let start = self.lambda_start(opener);
-        let block = Some(start).filter(|&at| self.kind(at) == b'{').or(start.checked_sub(1).filter(|&at| {
-            self.kind(start) == b'|'
-                && self.has(Feature::Layout)
-                && (self.kind(at) == b'{' || self.text(at) == "do")
-        }));
-        match block {
-            Some(block) if self.kind_before(block) == b')' => Some(self.partner(block - 1)),
-            Some(block) if self.kind_before(block) == WORD => Some(block),
-            _ => self.parent(start).filter(|&bracket| {
-                self.kind(bracket) == b'('
-                    && self.is_call(bracket)
-                    && (self.starts_item(start) || self.kind_before(start) == self.dialect.label)
-            }),
-        }
-    }
-
-    /// The opener of the lambda whose arrow is at `arrow`.
-    pub fn opener_before_arrow(&self, arrow: usize) -> Option<usize> {
-        let mut earlier =
-            self.leftwards(arrow).take(16).take_while(|&at| !matches!(self.kind(at), b',' | b'=' | b';'));
-        let list = earlier.find(|&at| {
-            self.kind(at) == b'('
-                && matches!(self.kind(self.after(at)), b':' | ARROW)
-                && self.is_parameter_list(at)
-        });
-        list.filter(|&list| self.function(list).body.start == arrow + 1)
-            .or(arrow.checked_sub(1).filter(|&at| self.kind(at) == WORD))
-    }
-
-    /// Whether the parameters at `opener` are those of a type, as in `onSave: (item: Item) => Result`.
-    pub fn is_function_type(&self, opener: usize) -> bool {
-        let start = self.lambda_start(opener);
-        match self.kind_before(start) {
-            b':' => {
-                self.key(start.wrapping_sub(2)).is_none_or(|key| key == super::Key::Declared)
-                    && !self.is_conditional(start - 1)
-            }
-            b'=' => {
-                self.outermost(self.statement_start(start)..start).take(2).any(|at| self.text(at) == "type")
-            }
-            kind => matches!(kind, b'|' | b'<') || self.parent_kind(start) == b'<',
-        }
-    }
-
-    pub fn is_lambda_arrow(&self, at: usize) -> bool {
-        self.kind(at) == ARROW && self.text(at) == self.dialect.lambda_arrow
     }
 
     /// Whether the `(` at `bracket` holds parameters rather than arguments.
@@ -253,109 +165,6 @@ impl Syntax<'_> {
             };
             self.outermost(block.header.clone()).filter(is_opener).filter(|at| !is_result(at)).last()
         })
-    }
-
-    /// Whether the `|` at `at` starts a closure's parameters.
-    pub fn opens_pipes(&self, at: usize) -> bool {
-        self.has(Feature::Pipes)
-            && self.kind(at) == b'|'
-            && (matches!(self.kind_before(at), b'(' | b',' | b'=' | b'{' | b':' | b'&' | ARROW)
-                || self.follows(at, &["move", "do", "return", "async"]))
-    }
-
-    /// The parameters of `function` that a call gives, each without the marks between them.
-    pub fn given_parameters(&self, function: &Function) -> impl Iterator<Item = Range<usize>> {
-        let is_receiver = |item: &Range<usize>| {
-            let mut words = item.clone().take(4).take_while(|&at| self.kind(at) != b':');
-            words.any(|at| self.dialect.selves.contains(&self.text(at)) && self.kind(at + 1) != b'.')
-        };
-        let is_mark = |item: &Range<usize>| {
-            item.len() == 1 && matches!(self.kind(item.start), b'*' | b'/')
-                || self.text(item.start) == "void" && item.len() == 1
-        };
-        let items = self.items(function.parameters.clone()).enumerate();
-        items
-            .filter(move |(index, item)| !(*index == 0 && is_receiver(item) || is_mark(item)))
-            .map(|(_, item)| item)
-    }
-
-    /// The token that names `parameter`, or the pattern that it is.
-    pub fn parameter_name(&self, parameter: &Range<usize>) -> usize {
-        let mut parts = self.outermost(parameter.clone());
-        let found = match self.dialect.annotation {
-            Annotation::Before => {
-                parts.take_while(|&at| self.kind(at) != b'=').filter(|&at| self.kind(at) == WORD).last()
-            }
-            Annotation::After => None,
-            _ => parts
-                .find(|&at| matches!(self.kind(at), b':' | b'=' | b'?'))
-                .or(Some(parameter.end))
-                .and_then(|end| Some(self.partner(end.checked_sub(1)?))),
-        };
-        found.unwrap_or(parameter.start)
-    }
-
-    /// What `function` may be called with.
-    pub fn arity(&self, function: &Function) -> Arity {
-        let mut arity = Arity { least: 0, most: Some(0), labels: Some(Vec::new()) };
-        for parameter in self.given_parameters(function) {
-            let (start, name) = (parameter.start, self.parameter_name(&parameter));
-            let is_splat = self.kind(start) == b'*' && self.has(Feature::Layout);
-            let is_rest = self
-                .outermost(parameter.clone())
-                .any(|at| self.kind(at) == DOTS || matches!(self.text(at), "params" | "vararg") && at < name);
-            if is_splat && self.kind(start + 1) == b'*'
-                || self.kind(start) == b'{' && self.dialect.annotation == Annotation::Before
-            {
-                (arity.labels, arity.most) = (None, None);
-            } else if is_splat
-                || is_rest
-                || self.kind(start) == b'[' && self.dialect.annotation == Annotation::Before
-            {
-                arity.most = None;
-            } else if self.kind(start) != b'&' || !self.has(Feature::Layout) {
-                let is_optional = self.outermost(parameter.clone()).any(|at| self.kind(at) == b'=')
-                    || self.kind(name + 1) == b'?'
-                    || self.dialect.annotation == Annotation::None
-                        && self.kind(name + 1) == b':'
-                        && name + 2 < parameter.end;
-                arity.least += usize::from(!is_optional);
-                arity.most = arity.most.map(|most| most + 1);
-                arity
-                    .labels
-                    .iter_mut()
-                    .for_each(|labels| labels.extend([start, name].map(|at| self.name_at(at).to_owned())));
-            }
-        }
-        arity
-    }
-
-    /// Whether the arguments in `bracket` fit `arity`. `None` where they are spread, and cannot be counted.
-    pub fn fits(&self, bracket: usize, arity: &Arity) -> Option<bool> {
-        let (mut count, mut has_labels) = (0, true);
-        let mut end = 0;
-        for argument in self.items(self.inside(bracket)).filter(|argument| !argument.is_empty()) {
-            // The commas of `|a, b|` and of `lambda a, b:` divide no arguments.
-            if argument.start < end {
-                continue;
-            }
-            end = self.lambda(&argument).map_or(0, |opener| self.function(opener).parameters.end);
-            let (first, last) = (self.kind(argument.start), self.kind(argument.end - 1));
-            if first == DOTS || last == DOTS || first == b'*' && self.has(Feature::Layout) {
-                return None;
-            }
-            let label = self.text(argument.start);
-            let is_labelled = first == WORD && self.kind(argument.start + 1) == self.dialect.label;
-            has_labels &= !is_labelled
-                || arity.labels.as_ref().is_none_or(|labels| labels.iter().any(|it| it == label));
-            count += usize::from(first != b'&' || !self.has(Feature::Layout));
-        }
-        let has_trailing_block = self.kind(self.after(bracket)) == b'{' && self.has(Feature::Extensions);
-        Some(
-            has_labels
-                && count + usize::from(has_trailing_block) >= arity.least
-                && arity.most.is_none_or(|most| count <= most),
-        )
     }
 
     /// The name before the parameters at `opener`, if it is one.

@@ -3,21 +3,24 @@
 //! Nothing here builds a tree. Each question looks only around the token that it is asked of, so a file costs little
 //! more than its scan, and what is half typed spoils only its own statement.
 
+mod arity;
 mod bindings;
 mod blocks;
 mod declarators;
 mod extents;
 mod functions;
 mod keys;
+mod lambdas;
+mod patterns;
 
 use std::{
     ops::{Deref, Range},
     sync::OnceLock,
 };
 
+pub use arity::Arity;
 pub use bindings::{Binding, Origin, Step};
 pub use blocks::Block;
-pub use functions::Arity;
 pub use keys::Key;
 
 use super::dialect::{self, Dialect, Feature};
