@@ -66,7 +66,7 @@ fn served_at(layout: &Layout, file: &str, source: &str) -> Option<String> {
     let (name, folders) = parts[top + 1..].split_last()?;
     let own = name.rsplit_once('.').map(|(own, _)| own).filter(|own| layout.files == "*" && *own != "index");
     // Groups and slots only arrange the files.
-    let is_served = |part: &&str| !part.starts_with('@') && !(part.starts_with('(') && part.ends_with(')'));
+    let is_served = |part: &&str| !(part.starts_with('@') || part.starts_with('(') && part.ends_with(')'));
     let served: Vec<_> = folders.iter().copied().filter(is_served).chain(own).collect();
     let is_private = layout.top != "routes" && served.iter().any(|part| part.starts_with('_'));
     let fits = parts[top + 1..].join("/").starts_with(layout.start)

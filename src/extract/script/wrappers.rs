@@ -50,10 +50,10 @@ impl<'a> Wrappers<'a> {
         };
         let value = value.get_inner_expression();
         match std::iter::successors(Some(value), layer).take(MAX_LAYERS).skip(1).last() {
-            Some(Expression::Identifier(inner)) => {
-                if name == DEFAULT || is_component_name(name) && is_component_name(&inner.name) {
-                    self.named.push((name.clone(), inner.name.as_str()));
-                }
+            Some(Expression::Identifier(inner))
+                if name == DEFAULT || is_component_name(name) && is_component_name(&inner.name) =>
+            {
+                self.named.push((name.clone(), inner.name.as_str()));
             }
             Some(inner) if inner.is_function() => drop(self.callable.insert(name.clone())),
             // A styled component.
