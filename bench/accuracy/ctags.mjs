@@ -1,18 +1,20 @@
 // How many of the public types and functions that universal-ctags finds in a repository do we find too?
 //
-//   node bench/accuracy/ctags.mjs <repository> <language> [--misses]
+//   node bench/accuracy/ctags.mjs <repository> <language> [--misses] [--tags <file>]
 //
 // A tag counts as found when the outline of the same file has a symbol or member of that name. Where a macro
 // defines a function, as in `TEST(name) {`, ctags gives the macro's name and we give the argument, so the line counts.
-// ctags has no Swift parser, so for Swift it is given line patterns instead.
+// ctags has no Swift parser, so for Swift it is given line patterns instead. For another language that it lacks, `--tags`
+// takes what the language's own parser finds, as lines of JSON with `name`, `path`, `line` and `kind`.
 
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 
 import { outline } from "../../index.js";
 
-/** @typedef {{name: string, path: string, line: number, kind: string, access?: string, file?: boolean, pattern?: string}} Tag */
+/** @typedef {{name: string, path: string, line: number, kind: string, access?: string, scope?: string, scopeKind?: string, file?: boolean, pattern?: string}} Tag */
 /** @typedef {{name: string, line: number, members: Named[]}} Named */
 
 const SWIFT_MODIFIERS =
@@ -31,6 +33,16 @@ const LANGUAGES = {
   ruby: { name: "Ruby", files: /\.rb$/, kinds: "cfS" },
   php: { name: "PHP", files: /\.php$/, kinds: "citf" },
   bash: { name: "Sh", files: /\.(sh|bash)$/, kinds: "f" },
+  elixir: { name: "Elixir", files: /\.exs?$/, kinds: "pmfcdgay" },
+  lua: { name: "Lua", files: /\.lua$/, kinds: "f" },
+  objc: { name: "ObjectiveC", files: /\.[hm]$/, kinds: "iIPmcpf" },
+  haskell: { name: "Haskell", files: /\.hs$/, kinds: "tcf" },
+  r: { name: "R", files: /\.[rR]$/, kinds: "f" },
+  julia: { name: "Julia", files: /\.jl$/, kinds: "cfgmnst" },
+  powershell: { name: "PowerShell", files: /\.psm?1$/, kinds: "f" },
+  sql: { name: "SQL", files: /\.sql$/, kinds: "tEVfpT" },
+  protobuf: { name: "Protobuf", files: /\.proto$/, kinds: "mfegsr" },
+  sass: { name: "SCSS", files: /\.scss$/, kinds: "mf" },
   swift: {
     name: "SwiftLines",
     files: /\.swift$/,
@@ -45,32 +57,15 @@ const LANGUAGES = {
   },
 };
 
-const { values, positionals } = parseArgs({ options: { misses: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({ options: { misses: { type: "boolean" }, tags: { type: "string" } }, allowPositionals: true });
 const language = LANGUAGES[positionals[1]];
-if (!language) {
-  console.error(`usage: ctags.mjs <repository> <${Object.keys(LANGUAGES).join("|")}> [--misses]`);
+if (!language && !values.tags) {
+  console.error(`usage: ctags.mjs <repository> <${Object.keys(LANGUAGES).join("|")}> [--misses] [--tags <file>]`);
   process.exit(2);
 }
 const root = path.resolve(positionals[0]);
 
-const files = run("git", ["ls-files", "-z"])
-  .split("\0")
-  .filter((file) => language.files.test(file));
-const options = [
-  ...(language.options ?? []),
-  `--language-force=${language.name}`,
-  `--kinds-${language.name}=${language.kinds}`,
-];
-/** @type {Tag[]} */
-const tags = run(
-  "ctags",
-  [...options, "--output-format=json", "--fields=+Kanf", "--sort=no", "--pattern-length-limit=0", "-L", "-"],
-  files.join("\n"),
-)
-  .split("\n")
-  .filter(Boolean)
-  .map((line) => JSON.parse(line))
-  .filter((tag) => isDeclaration(tag) && isPublic(tag));
+const tags = values.tags ? parse(readFileSync(values.tags, "utf8")) : runCtags();
 
 /** @type {Map<string, Set<string>>} */
 const namesByFile = new Map();
@@ -97,6 +92,27 @@ console.log(
   `${positionals[1]} ${path.basename(root)}@${commit}: ${found} of ${tags.length} (${((100 * found) / tags.length).toFixed(1)}%)`,
 );
 
+function runCtags() {
+  const files = run("git", ["ls-files", "-z"])
+    .split("\0")
+    .filter((file) => language.files.test(file));
+  const options = [
+    ...(language.options ?? []),
+    `--language-force=${language.name}`,
+    `--kinds-${language.name}=${language.kinds}`,
+    ...["--output-format=json", "--fields=+Kanf", "--sort=no", "--pattern-length-limit=0"],
+  ];
+  return parse(run("ctags", [...options, "-L", "-"], files.join("\n"))).filter((tag) => isDeclaration(tag) && isPublic(tag));
+}
+
+/**
+ * @param {string} lines
+ * @returns {Tag[]}
+ */
+function parse(lines) {
+  return lines.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+}
+
 /**
  * @param {string} program
  * @param {string[]} args
@@ -116,6 +132,10 @@ function isDeclaration(tag) {
       tag.pattern ?? "",
     );
   }
+  // A function inside a function is local.
+  if (["R", "Julia", "PowerShell"].includes(language.name) && tag.scopeKind === "function") {
+    return false;
+  }
   return !["describe", "context"].includes(tag.kind) && !(language.name === "Sh" && tag.name.endsWith("="));
 }
 
@@ -124,8 +144,8 @@ function isDeclaration(tag) {
  * @param {Tag} tag
  */
 function isPublic(tag) {
-  const isAnonymous = /^(__anon|AnonymousClass|AnonymousFunction|<lambda>|<anonymous>)/.test(tag.name);
-  const isHidden = ["private", "default"].includes(tag.access ?? "") || /\bprivate /.test(tag.pattern ?? "");
+  const isAnonymous = /^(__anon|anonFunc|AnonymousClass|AnonymousFunction|<lambda>|<anonymous>)/.test(tag.name);
+  const isHidden = ["private", "default"].includes(tag.access ?? "") || /\b(private|local) /.test(tag.pattern ?? "");
   return !isAnonymous && !isHidden && !(tag.file && /^C/.test(language.name) && language.name !== "C#");
 }
 
@@ -138,9 +158,9 @@ function namesIn(symbols) {
 }
 
 /**
- * The two tools qualify names, and space operators, differently.
+ * The two tools qualify names, and space operators, differently. We name a selector by its first part.
  * @param {string} name
  */
 function lastPart(name) {
-  return name.replace(/[\s`]/g, "").replace(/^.*(\.|::)(?=.)/, "");
+  return name.replace(/[\s`]/g, "").replace(/^.*(\.|::)(?=.)/, "").replace(/(?<=\w):.*:$|(?<=\w):$/, "");
 }

@@ -7,6 +7,7 @@ mod finish;
 mod go;
 mod head;
 pub mod keys;
+mod notebook;
 mod python;
 mod query;
 mod readers;
@@ -21,7 +22,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    language::{self, Language},
+    language::{self, Class, Language},
     model::{FileFacts, Flaw, Outline},
     text,
 };
@@ -73,7 +74,9 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
         return Extraction::flawed(Flaw::Binary);
     }
     let language = Language::to_parse(path, &source);
-    if language.is_some() && is_minified(path, &source) {
+    // Long lines are usual in documents, data and style sheets.
+    let is_program = language.is_some_and(|it| it.row().class == Class::Program && !it.is_document());
+    if is_program && is_minified(path, &source) {
         let mut extraction = Extraction::flawed(Flaw::Minified);
         extraction.facts.is_generated = true;
         return extraction;
@@ -102,7 +105,7 @@ pub fn extract_unparsed(path: &str, bytes: &[u8], flaw: Flaw) -> Extraction {
 /// Adds what needs no parser.
 fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
     parsed.facts.is_entry_point |= source.starts_with("#!/");
-    parsed.facts.is_generated |= signs::has_banner(path, source, &parsed);
+    parsed.facts.is_generated |= signs::has_banner(path, source, &parsed) || language::is_qt_translation(path, source);
     parsed.facts.has_test_code = language::is_code(path) && signs::has_test_code(source);
     finish::tidy(&mut parsed, path, source);
     parsed.facts.head = head::head(path, source, &parsed.facts);

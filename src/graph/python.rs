@@ -133,7 +133,7 @@ struct LocalRoot<'a> {
 impl Resolver for Python<'_> {
     fn links(&self, file: FileId) -> Option<Vec<Link>> {
         let importer = &self.tree.files[file];
-        if importer.facts.language != Some(Language::Python) {
+        if importer.facts.language.map(Language::family) != Some(Language::Python) {
             return None;
         }
         let mut links = Vec::new();

@@ -137,9 +137,10 @@ impl<'a> Relink<'a> {
         if is_reached_unnamed(tree, file, |id| self.origins[id].is_some()) {
             return None;
         }
-        self.names.insert(path::stem(&file.path));
+        // Sass leaves out the `_` that starts the name of a partial.
+        self.names.extend([path::stem(&file.path), path::stem(&file.path).trim_start_matches('_')]);
         self.names.extend(file.facts.definitions.iter().flat_map(|definition| definition.name.split('.')));
-        if file.facts.language == Some(Language::Rust) || shared_imports(&file.facts).next().is_some() {
+        if matches!(file.facts.language, Some(Language::Rust | Language::Terraform)) || shared_imports(&file.facts).next().is_some() {
             self.add_language(file.facts.language);
         }
         // Another of its files may now stand for a Go package.
@@ -227,6 +228,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
     let mut targets = manifests
         .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
     file.facts.manifest.is_some()
+        || name == "pubspec.yaml"
         || !file.path.is_ascii()
         || language::is_named_for_directory(&["/", name].concat())
         || is_first_code

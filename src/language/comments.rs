@@ -13,11 +13,15 @@ pub struct CommentMarks {
 pub(super) const ANGLES: CommentMarks = CommentMarks { line: &[], block: &[("<!--", "-->")] };
 pub(super) const DASHES: CommentMarks = CommentMarks { line: &["--"], block: &[] };
 pub(super) const HASH: CommentMarks = CommentMarks { line: &["#"], block: &[] };
+pub(super) const HASH_OR_SLASHES: CommentMarks = CommentMarks { line: &["#", "//"], block: &[("/*", "*/")] };
 pub(super) const HASKELL: CommentMarks = CommentMarks { line: &["--"], block: &[("{-", "-}")] };
+pub(super) const JULIA: CommentMarks = CommentMarks { line: &["#"], block: &[("#=", "=#")] };
 pub(super) const LUA: CommentMarks = CommentMarks { line: &["--"], block: &[("--[[", "]]")] };
 pub(super) const PERCENT: CommentMarks = CommentMarks { line: &["%"], block: &[] };
+pub(super) const POWERSHELL: CommentMarks = CommentMarks { line: &["#"], block: &[("<#", "#>")] };
 pub(super) const SEMICOLON: CommentMarks = CommentMarks { line: &[";"], block: &[] };
 pub(super) const SLASHES: CommentMarks = CommentMarks { line: &["//"], block: &[("/*", "*/")] };
+pub(super) const SQL: CommentMarks = CommentMarks { line: &["--"], block: &[("/*", "*/")] };
 
 /// For a file in an unknown language, or in a mix of several.
 pub(super) const ANY: CommentMarks = CommentMarks {

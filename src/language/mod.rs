@@ -26,6 +26,10 @@ pub struct Row {
     pub label: &'static str,
     /// In lower case.
     pub extensions: &'static str,
+    /// Extensions that other languages have too. Such a file is in this one if a line starts with one of `signs`.
+    pub shared_extensions: &'static str,
+    /// See `shared_extensions`.
+    pub signs: &'static [&'static str],
     /// Whole names of files that have no extension.
     pub file_names: &'static str,
     /// The programs that a shebang may name.
@@ -89,6 +93,8 @@ pub enum Resolver {
 const DEFAULT: Row = Row {
     label: "",
     extensions: "",
+    shared_extensions: "",
+    signs: &[],
     file_names: "",
     interpreters: "",
     class: Class::Program,
@@ -132,7 +138,7 @@ impl Language {
     pub fn of(file: &str) -> Option<Self> {
         static BY_EXTENSION: LazyLock<FxHashMap<&str, Language>> = LazyLock::new(|| {
             let extensions =
-                |&it: &Language| it.row().extensions.split(' ').map(move |extension| (extension, it));
+                |&it: &Language| it.row().extensions.split_ascii_whitespace().map(move |extension| (extension, it));
             Language::ALL.iter().flat_map(extensions).collect()
         });
         let extension = path::extension(file);
@@ -140,7 +146,7 @@ impl Language {
         BY_EXTENSION.get(extension).or_else(in_lower_case).copied()
     }
 
-    /// The language to parse `file` as, by its extension, its name or the shebang of its `source`.
+    /// The language to parse `file` as, by its extension, its name, or the shebang or the signs in its `source`.
     pub fn to_parse(file: &str, source: &str) -> Option<Self> {
         let listing = |name: &str, list: fn(&Row) -> &str| {
             Self::ALL
@@ -154,10 +160,21 @@ impl Language {
                 listing(program, |row| row.interpreters)
             })
         };
+        let by_signs = || {
+            let shows = |language: &Self| source.lines().any(|line| language.row().signs.iter().any(|sign| line.trim_start().starts_with(sign)));
+            listing(path::extension(file), |row| row.shared_extensions).filter(shows)
+        };
         (Self::of(file).filter(|language| language.is_parsed()))
+            .filter(|_| !is_qt_translation(file, source))
+            .or_else(by_signs)
             .or_else(|| listing(path::name(file), |row| row.file_names))
             .or_else(by_shebang)
             .filter(|language| language.is_parsed())
+    }
+
+    /// Whether its files are documents with some code in them.
+    pub fn is_document(self) -> bool {
+        self == Self::Notebook || self.row().class == Class::Prose
     }
 
     /// Its row.
@@ -174,6 +191,12 @@ impl Language {
     pub fn family(self) -> Self {
         self.row().family.unwrap_or(self)
     }
+}
+
+/// Whether `file` is one of the XML files that Qt's tools write, which have TypeScript's extension.
+pub fn is_qt_translation(file: &str, source: &str) -> bool {
+    let start = source.trim_start();
+    ["<?xml", "<!DOCTYPE TS", "<TS "].iter().any(|opener| start.starts_with(opener)) && path::extension(file).eq_ignore_ascii_case("ts")
 }
 
 /// What sort of text the extension of `file` stands for.

@@ -123,7 +123,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ],
             ..TYPED
         },
-        C | Cpp | Arduino => {
+        C | Cpp | Arduino | ObjectiveC => {
             &Lexicon { quotes: const { &[line(DOUBLE, "")] }, marks: &[("::", PATH), ("->", b'.')], ..TYPED }
         }
         Java | Zig | Haskell => &Lexicon { has_characters: true, ..PLAIN },
@@ -176,7 +176,13 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ],
             ..PLAIN
         },
-        Bash | Shells | PowerShell => &Lexicon {
+        PowerShell => &Lexicon {
+            spaces_comments: true,
+            quotes: const { &[raw("@\"\n", "\n\"@", "$("), raw("@'\n", "\n'@", ""), raw(DOUBLE, DOUBLE, "$("), raw("'", "'", "")] },
+            marks: &[("`\"", OPERATOR), ("::", PATH)],
+            ..PLAIN
+        },
+        Bash | Shells => &Lexicon {
             spaces_comments: true,
             quotes: const { &[block(DOUBLE, "$("), Quote { has_escapes: false, ..line("'", "") }] },
             heredoc: "<<",
@@ -189,7 +195,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ..PLAIN
         },
         Julia => &Lexicon {
-            comments: Some(CommentMarks { line: &["#"], block: &[("#=", "=#")] }),
+            comments: None,
             quotes: const { &[block(TRIPLE, "$("), line(DOUBLE, "$(")] },
             word_ends: "!",
             marks: &[("::", b':')],
@@ -197,15 +203,25 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
         },
         R => &Lexicon { marks: &[("::", PATH), ("<-", b'='), ("$", b'.')], ..PLAIN },
         Terraform => &Lexicon {
-            comments: Some(CommentMarks { line: &["#", "//"], block: &[("/*", "*/")] }),
             quotes: const { &[line(DOUBLE, "${")] },
+            heredoc: "<<",
+            declarers: &["resource", "data", "module", "variable", "output", "locals", "provider", "terraform"],
             ..PLAIN
         },
         Sql => &Lexicon {
-            comments: Some(CommentMarks { line: &["--"], block: &[("/*", "*/")] }),
-            quotes: const { &[raw("'", "'", "")] },
+            quotes: const { &[raw("'", "'", ""), line(DOUBLE, ""), line("`", "")] },
+            declarers: &["CREATE", "create", "ALTER", "alter"],
             ..PLAIN
         },
+        Protobuf => &Lexicon { declarers: &["message", "enum", "service"], ..PLAIN },
+        Prisma => &Lexicon { declarers: &["model", "enum", "view", "type"], ..PLAIN },
+        GraphQl => &Lexicon {
+            quotes: const { &[block(TRIPLE, ""), line(DOUBLE, "")] },
+            declarers: &["type", "input", "interface", "enum", "extend", "query", "mutation", "fragment"],
+            ..PLAIN
+        },
+        // No quotes enclose the address in `url(http://…)`.
+        Sass => &Lexicon { marks: &[("://", OPERATOR)], ..PLAIN },
         _ => &PLAIN,
     }
 }

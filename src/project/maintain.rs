@@ -1,6 +1,6 @@
 //! The operations that make pairs and keep them true. Each is a scope of the one planner.
 
-use super::{
+use super::{unparsed::unparsed_languages,
     CleanResult, InitResult, PatchMode, PatchResult, PatchSize, Project, ValidateResult,
     root::{not_found, skip_of},
     summarize::Occasion,
@@ -246,6 +246,7 @@ fn describe(sweep: &Sweep, maps: &Maps) -> InitResult {
         files: maps.file_count(),
         directories: maps.mapped().count(),
         skipped: sweep.skipped(),
+ unparsed: unparsed_languages(&maps.snapshot.files),
         mirrored: maps.placement.mirrored.clone(),
         ..InitResult::default()
     }

@@ -14,6 +14,7 @@ mod site;
 mod status;
 mod summarize;
 mod sweep;
+mod unparsed;
 mod view;
 
 use std::{
@@ -28,6 +29,7 @@ pub use results::{CleanResult, InitResult, PatchMode, PatchResult, PatchSize, Va
 pub use root::{find_root, has_root_pair};
 pub use status::{PairResult, StatusResult};
 pub use sweep::STACK_BYTES;
+pub use unparsed::UnparsedLanguage;
 pub use view::{Scene, ViewResult};
 
 use crate::{

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{
+use super::{unparsed::UnparsedLanguage,
     CleanResult, InitResult, OutlineResult, OutlineSymbol, PairResult, PatchResult, StatusResult,
     ValidateResult, ViewResult,
 };
@@ -46,6 +46,7 @@ impl Report for InitResult {
         }];
 
         lines.extend(mirror_lines(&self.mirrored));
+        lines.extend(self.unparsed.iter().map(unparsed_line));
         lines.extend(skip_lines(&self.skipped));
         lines.extend(usage_lines(&self.usage, self.would_write.is_some()));
         lines.join("\n")
@@ -146,6 +147,7 @@ impl Report for StatusResult {
         };
         lines.push(format!("Injection mode: {}{payload}.", name_of(self.prompt_injection_mode)));
         lines.extend(mirror_lines(&self.mirrored));
+        lines.extend(self.unparsed.iter().map(unparsed_line));
         lines.extend(skip_lines(&self.skipped));
         lines.join("\n")
     }
@@ -245,6 +247,11 @@ fn changes(written: &[String], removed: &[String]) -> String {
 
 fn mirror_lines(mirrored: &[Mirrored]) -> Vec<String> {
     grouped("Pairs placed under .pi-map/:", mirrored.iter().map(|entry| (entry.reason, entry.path.as_str())))
+}
+
+fn unparsed_line(UnparsedLanguage { language, files, percent }: &UnparsedLanguage) -> String {
+    let files = count(*files, "file");
+    format!("Not parsed: {language}, {percent}% of the code ({files}). It is searched, but has no symbols, imports or callers.")
 }
 
 fn skip_lines(skipped: &[Skip]) -> Vec<String> {

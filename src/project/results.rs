@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::unparsed::UnparsedLanguage;
 use crate::{llm::Usage, model::Skip, publish::Mirrored, sync::Discrepancy};
 
 /// What `init` or `reinit` did, or in a dry run would do.
@@ -23,6 +24,8 @@ pub struct InitResult {
     pub would_write: Option<usize>,
     /// What was left out or not read in full, and why.
     pub skipped: Vec<Skip>,
+    /// The languages that much of the code is in, but that are not parsed.
+    pub unparsed: Vec<UnparsedLanguage>,
     /// The directories whose pairs are under `.pi-map/`, and why.
     pub mirrored: Vec<Mirrored>,
     /// Whether a line was added to `.gitignore`, which a packager would otherwise pass over.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Project, root::not_found};
+use super::{unparsed::{UnparsedLanguage, unparsed_languages},Project, root::not_found};
 use crate::{
     artifact::{self, Side},
     config::InjectionMode,
@@ -35,6 +35,8 @@ pub struct StatusResult {
     pub directories: usize,
     /// What is left out or not read in full, and why.
     pub skipped: Vec<Skip>,
+    /// The languages that much of the code is in, but that are not parsed.
+    pub unparsed: Vec<UnparsedLanguage>,
     /// The directories whose pairs are under `.pi-map/`, and why.
     pub mirrored: Vec<Mirrored>,
     /// How Pi puts maps in the agent's context.
@@ -78,6 +80,7 @@ impl Project {
                 files: maps.file_count(),
                 directories: maps.mapped().count(),
                 skipped: sweep.skipped(),
+ unparsed: unparsed_languages(&maps.snapshot.files),
                 mirrored: maps.placement.mirrored.clone(),
                 prompt_injection_mode: self.config.prompt_injection_mode,
             })

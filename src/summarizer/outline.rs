@@ -100,7 +100,7 @@ fn form(file: &File) -> Form {
         Some(language) => language.row().class == Class::Prose,
     };
     let is_code = file.kind != FileKind::Config && (language::is_code(&file.path) || facts.is_entry_point);
-    match facts.language {
+    match facts.language.filter(|language| !language.is_document()) {
         Some(_) => Form::Symbols,
         None if is_prose && !facts.title.is_empty() => Form::Document,
         None if (is_prose || is_code) && !facts.head.is_empty() => Form::Head,

@@ -13,7 +13,6 @@ mod comment;
 mod description;
 mod keys;
 mod manifest;
-mod notebook;
 mod prose;
 mod xml;
 
@@ -39,8 +38,7 @@ pub(super) fn read(file: &str, source: &str) -> Parsed {
     let document = standard_document(name);
     let facts = match Language::of(name) {
         _ if document == Some(StandardDocument::Licence) => FileFacts::default(),
-        Some(Language::Markdown) => prose::read(name, source, Markup::Markdown),
-        Some(Language::Notebook) => notebook::read(name, source).unwrap_or_default(),
+        Some(Language::Markdown | Language::Mdx) => prose::read(name, source, Markup::Markdown),
         Some(Language::Rest) => prose::read(name, source, Markup::Rest),
         Some(Language::AsciiDoc) => prose::read(name, source, Markup::AsciiDoc),
         // Most text files are data, whose first line is a value.
@@ -51,6 +49,16 @@ pub(super) fn read(file: &str, source: &str) -> Parsed {
         _ => settings(file, name, &source[..source.floor_char_boundary(MAX_DATA_BYTES)]),
     };
     Parsed { facts, ..Parsed::default() }
+}
+
+/// The title, headings and first sentence that the `markdown` cells of a notebook make.
+pub(super) fn of_cells(file: &str, markdown: &str) -> FileFacts {
+    let mut facts = prose::read(&path::name(file).to_ascii_lowercase(), markdown, Markup::Markdown);
+    // Without a top-level heading, the first is only that of the first section.
+    if !facts.title.is_empty() && !markdown.lines().any(|line| line.starts_with("# ")) {
+        facts.headings.insert(0, std::mem::take(&mut facts.title).into());
+    }
+    facts
 }
 
 fn settings(file: &str, name: &str, source: &str) -> FileFacts {
@@ -69,7 +77,11 @@ fn settings(file: &str, name: &str, source: &str) -> FileFacts {
         Some(found) => text::first_sentence(found[1].trim_end_matches(['"', '\''])),
         None => comment::leading(source, language::comment_marks(name)),
     };
+    // Dart's imports name a package by this.
+    pattern!(PACKAGE = r#"(?m)^name: *["']?([a-z0-9_]+)"#);
+    let package = (name == "pubspec.yaml").then(|| PACKAGE.captures(source)).flatten();
     FileFacts {
+        package: package.map(|found| found[1].into()).unwrap_or_default(),
         title: title.map(|found| description::plain(&found[1])).unwrap_or_default(),
         headings: keys::read(name, source),
         doc,

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::dialect::Dialect;
 use crate::{
     extract::assemble::symbols::{self, BY_CATEGORY, SymbolTable},
     model::{Name, Reference, Symbol, SymbolKind},
@@ -10,13 +11,14 @@ use crate::{
 /// The final top-level symbols. Namespaces that Ruby declares as modules go into `package`, and their references
 /// into `references`.
 pub(super) fn arrange(
+    dialect: &Dialect,
     symbols: Vec<Symbol>,
     package: &mut Name,
     references: &mut Vec<Reference>,
 ) -> Vec<Symbol> {
     let mut flat = Vec::with_capacity(symbols.len());
     let mut prefixes = Vec::new();
-    symbols.into_iter().for_each(|symbol| hoist(symbol, "", &mut flat, &mut prefixes, references));
+    symbols.into_iter().for_each(|symbol| hoist(dialect, symbol, "", &mut flat, &mut prefixes, references));
     if package.is_empty() {
         // Of a module and the classes inside it, the classes are what other files ask for.
         *package = prefixes
@@ -24,7 +26,10 @@ pub(super) fn arrange(
             .reduce(|first, next| if next.starts_with(first.as_str()) { next } else { first })
             .unwrap_or_default();
     }
-    let mut symbols = adopt_members(flat, package);
+    let mut symbols = match dialect.has_whole_names {
+        true => SymbolTable::of(flat, &BY_CATEGORY).into_sorted(),
+        false => adopt_members(flat, package),
+    };
     for symbol in &mut symbols {
         symbols::merge_all(&mut symbol.members, &BY_CATEGORY);
         settle_names(symbol);
@@ -67,13 +72,14 @@ pub(super) fn drop_own_names(uses: &mut FxHashSet<Name>, symbols: &[Symbol]) {
 
 /// Moves `symbol` to `flat`, followed by the types for which it is only a namespace.
 fn hoist(
+    dialect: &Dialect,
     mut symbol: Symbol,
     outer: &str,
     flat: &mut Vec<Symbol>,
     prefixes: &mut Vec<Name>,
     references: &mut Vec<Reference>,
 ) {
-    if !symbol.kind.is_type() {
+    if !symbol.kind.is_type() || dialect.has_whole_names {
         return flat.push(symbol);
     }
     let full_name = qualified(outer, &symbol.name);
@@ -81,8 +87,8 @@ fn hoist(
     let is_wrapper = !symbol.members.is_empty() && symbol.members.iter().all(|member| member.kind.is_type());
     let is_namespace = symbol.kind == SymbolKind::Module;
     let inner: Vec<_> =
-        symbol.members.extract_if(.., |member| is_namespace && member.kind.is_type()).collect();
-    if is_namespace && is_wrapper {
+        symbol.members.extract_if(.., |member| is_namespace && member.kind.is_type() && member.kind != SymbolKind::Type).collect();
+    if is_namespace && is_wrapper && !dialect.keeps_modules {
         references.append(&mut symbol.references);
     } else {
         prefixes.push(prefix.into());
@@ -95,7 +101,7 @@ fn hoist(
         }
         flat.push(symbol);
     }
-    inner.into_iter().for_each(|member| hoist(member, &full_name, flat, prefixes, references));
+    inner.into_iter().for_each(|member| hoist(dialect, member, &full_name, flat, prefixes, references));
 }
 
 /// Makes each `Type.member` a member of its type, if that is in the file.

@@ -6,7 +6,7 @@ use tree_sitter::{Node, Query, QueryCursor, QueryCursorOptions, QueryCursorState
 
 use super::{
     declarator::read_declarator,
-    marks::{Declaration, ImportForm, Mark, Role, Shape},
+    marks::{Declaration, ImportForm, Mark, Piece, Role, Shape},
 };
 use crate::model::SymbolKind;
 
@@ -22,7 +22,7 @@ const MAX_OPEN_MATCHES: u32 = 512;
 pub(super) fn collect<'t>(
     query: &Query,
     tree: &'t Tree,
-    source: &str,
+    source: &'t str,
 ) -> Option<(Vec<Mark<'t>>, Option<Range<usize>>)> {
     let root = tree.root_node();
     let capture_names = query.capture_names();
@@ -45,12 +45,11 @@ pub(super) fn collect<'t>(
         let name = || node_of(name_capture).map_or(0..0, |name| name.byte_range());
         for capture in found.captures() {
             let (node, capture_name) = (capture.node, capture_names[capture.index as usize]);
-            let role = if let Some(role) = role(capture_name, node, name) {
+            let role = if let Some(role) = role(capture_name, Piece::Node(node, source), name) {
                 role
             } else if let Some(shape) = shape(capture_name) {
                 let pattern = found.pattern_index;
-                let mut declaration =
-                    Declaration { shape, name: name(), signature: None, is_prototype: false, pattern };
+                let mut declaration = Declaration { pattern, ..Declaration::new(shape, name(), None) };
                 if let Some(declarator) = node_of(declarator_capture) {
                     read_declarator(&mut declaration, node, declarator, source);
                 }
@@ -97,6 +96,8 @@ fn shape(capture: &str) -> Option<Shape> {
         "type" => SymbolKind::Type,
         "module" => SymbolKind::Module,
         "function" => SymbolKind::Function,
+        "method" => SymbolKind::Method,
+        "macro" => SymbolKind::Macro,
         "constant" => SymbolKind::Constant,
         "variable" => SymbolKind::Variable,
         "extension" => return Some(Shape::Extension),
@@ -107,12 +108,15 @@ fn shape(capture: &str) -> Option<Shape> {
     }))
 }
 
-fn role<'t>(capture: &str, node: Node<'t>, name: impl Fn() -> Range<usize>) -> Option<Role<'t>> {
+fn role<'t>(capture: &str, piece: Piece<'t>, name: impl Fn() -> Range<usize>) -> Option<Role<'t>> {
     Some(match capture {
         "use" => Role::Use,
         "use.any" => Role::AnyUse,
         "call" => Role::Call,
         "comment" => Role::Comment,
+        "doc" => Role::Doc,
+        "doc.inner" => Role::InnerDoc,
+        "member" => Role::Member,
         "closed" => Role::Closed,
         "public" => Role::Visibility(true),
         "private" => Role::Visibility(false),
@@ -123,10 +127,11 @@ fn role<'t>(capture: &str, node: Node<'t>, name: impl Fn() -> Range<usize>) -> O
         "readonly" => Role::Readonly,
         "default" => Role::Default,
         "default.name" => Role::DefaultName,
-        "parameters" => Role::Parameters(node),
-        "parameter" => Role::Parameter(node),
-        "returns" => Role::Returns(node),
-        "base" => Role::Base(node),
+        "parameters" => Role::Parameters(piece),
+        "parameter" => Role::Parameter(piece),
+        "returns" => Role::Returns(piece),
+        "annotation" => Role::Annotation(piece),
+        "base" => Role::Base(piece),
         "receiver" => Role::Receiver,
         "raise" => Role::Raise,
         "prefix" => Role::Prefix,
@@ -134,6 +139,10 @@ fn role<'t>(capture: &str, node: Node<'t>, name: impl Fn() -> Range<usize>) -> O
         "import" => Role::Import(ImportForm::Names),
         "import.namespace" => Role::Import(ImportForm::Namespace),
         "import.module" => Role::Import(ImportForm::Module(name())),
+        "import.open" => Role::Import(ImportForm::OpenModule(name())),
+        "alias" => Role::Import(ImportForm::Alias),
+        "reexport" => Role::Import(ImportForm::Reexport),
+        "binding.member" => Role::Import(ImportForm::MemberBinding),
         "include" => Role::Import(ImportForm::Path),
         "include.relative" => Role::Import(ImportForm::RelativePath),
         "binding" => Role::Import(ImportForm::Binding),

@@ -34,11 +34,17 @@ const ASIDES: [&str; 15] = [
     "funded by",
 ];
 
+/// What some languages' doc tools want ahead of a description.
+const LEADS: [&str; 7] = ["#'", "| ", "^ ", ".SYNOPSIS", "@notice", "@dev", "@abstract"];
+
 /// The comments seen so far, fed in source order.
 pub(super) struct Docs<'s> {
     source: &'s str,
     language: Language,
-    pub comments: Vec<Range<usize>>,
+    comments: Vec<Range<usize>>,
+    /// The strings that are docs, and whether the latest still awaits its declaration.
+    strings: Vec<Range<usize>>,
+    is_string_pending: bool,
     /// How many of them lie before the latest declaration that took a doc.
     taken: usize,
     /// What stands between the latest comment and the declaration that it is about.
@@ -49,11 +55,31 @@ pub(super) struct Docs<'s> {
 
 impl<'s> Docs<'s> {
     pub fn new(source: &'s str, language: Language) -> Self {
-        Self { source, language, comments: Vec::new(), taken: 0, prefix: 0..0, header: None }
+        Self { source, language, comments: Vec::new(), strings: Vec::new(), is_string_pending: false, taken: 0, prefix: 0..0, header: None }
     }
 
     pub fn add_comment(&mut self, range: Range<usize>) {
         self.comments.push(range);
+    }
+
+    /// Keeps the string in `range` for the next declaration.
+    pub fn add_string(&mut self, range: Range<usize>) {
+        self.strings.push(range);
+        self.is_string_pending = true;
+    }
+
+    /// The doc that the string or the comment in `range` holds.
+    pub fn of_string(&mut self, range: Range<usize>) -> String {
+        self.strings.push(range.clone());
+        self.string_sentence(range)
+    }
+
+    /// The bytes of every comment and doc string, in order.
+    pub fn into_ranges(mut self) -> Vec<Range<usize>> {
+        self.comments.append(&mut self.strings);
+        self.comments.sort_by_key(|range| range.start);
+        self.comments.dedup();
+        self.comments
     }
 
     /// Lets the latest comment reach across `range`.
@@ -78,6 +104,9 @@ impl<'s> Docs<'s> {
     /// The doc of the declaration of `name` that starts at `start`.
     pub fn take(&mut self, start: usize, name: &str) -> String {
         self.end_header();
+        if let Some(string) = self.strings.last().filter(|_| std::mem::take(&mut self.is_string_pending)) {
+            return self.string_sentence(string.clone());
+        }
         let free = self.free();
         let Some(run) = free.run_above(start).or_else(|| free.run_above(self.prefix_before(start)?)) else {
             return String::new();
@@ -105,7 +134,27 @@ impl<'s> Docs<'s> {
     }
 
     fn sentence(&self, comment: &str) -> String {
-        text::first_sentence(&self.language.row().comments.without_unusual_marks(comment))
+        let row = self.language.row();
+        let bare = row.comments.without_unusual_marks(comment);
+        let sentence = match LEADS.iter().any(|lead| bare.contains(lead)) {
+            true => text::first_sentence(&bare.lines().map(without_lead).collect::<Vec<_>>().join("\n")),
+            false => text::first_sentence(&bare),
+        };
+        // Among data, a comment is often a row or a setting that was switched off.
+        let may_hold_value = row.holds_values && (sentence.contains(['"', '=']) || sentence.matches('\'').count() > 1 || !text::is_plain(&sentence));
+        if may_hold_value { String::new() } else { sentence }
+    }
+
+    fn string_sentence(&self, range: Range<usize>) -> String {
+        let text = &self.source[range];
+        let Some(quoted) = text.trim_start_matches(|c: char| c == '~' || c.is_alphabetic()).strip_prefix('"') else {
+            return self.sentence(text);
+        };
+        // Julia's docs open with the call, indented as code is.
+        let lines = quoted.trim_matches('"').lines();
+        let is_julia = self.language == Language::Julia;
+        let prose = lines.skip_while(|line| is_julia && (line.is_empty() || line.starts_with("    ")));
+        self.sentence(&prose.collect::<Vec<_>>().join("\n"))
     }
 
     /// The comments that no declaration has taken.
@@ -118,6 +167,13 @@ impl<'s> Docs<'s> {
         let gap = self.source.get(self.prefix.end..start)?;
         self.free().bridges(gap, 1).then_some(self.prefix.start)
     }
+}
+
+/// `line` without one of the [`LEADS`]. PowerShell's other headings end a paragraph.
+fn without_lead(line: &str) -> &str {
+    let text = line.trim_start_matches([' ', '\t', '/', '*']);
+    let is_heading = || text.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    LEADS.iter().find_map(|lead| text.strip_prefix(lead)).unwrap_or_else(|| if is_heading() { "" } else { line })
 }
 
 /// Whether `sentence` is more than a word, a signature or an order to a tool.

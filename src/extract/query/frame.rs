@@ -3,11 +3,9 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::{
-    marks::{Declaration, Shape},
-    signature::render,
+    marks::{Declaration, Piece, Shape},
 };
 use crate::{
     extract::assemble::signature,
@@ -30,10 +28,11 @@ pub(super) struct Frame<'a, 't> {
     pub visibility_by_name: FxHashMap<&'a str, bool>,
     pub is_readonly: bool,
     pub receiver: Name,
-    pub parameter_list: Option<Node<'t>>,
+    pub parameter_list: Option<Piece<'t>>,
     /// Single parameters, or supertypes.
-    pub parts: Vec<Node<'t>>,
-    pub returns: Option<Node<'t>>,
+    pub parts: Vec<Piece<'t>>,
+    pub returns: Option<Piece<'t>>,
+    pub annotation: Option<Piece<'t>>,
     /// For a namespace with a block, the one that holds again after it.
     pub outer_namespace: Option<Name>,
 }
@@ -53,6 +52,7 @@ impl Frame<'_, '_> {
             parameter_list: None,
             parts: Vec::new(),
             returns: None,
+            annotation: None,
             outer_namespace: None,
         }
     }
@@ -71,12 +71,15 @@ impl Frame<'_, '_> {
         }
     }
 
-    pub fn signature(&self, kind: SymbolKind, source: &str) -> String {
+    pub fn signature(&self, kind: SymbolKind) -> String {
+        if let Some(annotation) = self.annotation {
+            return signature::of_value(&annotation.render());
+        }
         let parts = || {
-            let parts = self.parts.iter().take(MAX_SIGNATURE_PARTS).map(|&part| render(part, source));
+            let parts = self.parts.iter().take(MAX_SIGNATURE_PARTS).map(|part| part.render());
             parts.filter(|part| !part.is_empty()).collect::<Vec<_>>()
         };
-        let returns = self.returns.map(|node| render(node, source)).unwrap_or_default();
+        let returns = self.returns.map(Piece::render).unwrap_or_default();
         let returns = returns.trim_start_matches([':', ' ']);
         if kind.is_type() {
             return signature::of_type("", &parts());
@@ -85,7 +88,7 @@ impl Frame<'_, '_> {
             return signature::of_value(returns);
         }
         let mut parameters =
-            self.parameter_list.map_or_else(|| parts().join(", "), |list| render(list, source));
+            self.parameter_list.map_or_else(|| parts().join(", "), Piece::render);
         if !parameters.starts_with(['(', '[']) {
             parameters = signature::list(&[parameters]);
         }

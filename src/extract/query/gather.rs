@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Parsed, arrange,
+    conventions::Gathered,
     dialect::Dialect,
     docs::Docs,
     frame::Frame,
@@ -15,17 +16,16 @@ use super::{
 };
 use crate::{
     extract::assemble::Lines,
-    model::{self, Flaw, Name, Relation, Symbol, SymbolKind},
+    model::{self, Flaw, Language, Name, Relation, Symbol, SymbolKind},
 };
 
-/// Everything that `marks` say about `source`. Their nodes come from parsing `parsed_text`, which is as long.
+/// Everything that `marks` say about `source`.
 /// `losses` are the bytes that the marks do not cover well, the gravest first.
 pub(super) fn gather(
     dialect: &Dialect,
     mut marks: Vec<Mark>,
     losses: Vec<(Flaw, Range<usize>)>,
     source: &str,
-    parsed_text: &str,
 ) -> Parsed {
     marks.sort_by_key(|mark| {
         let rank = match &mark.role {
@@ -38,12 +38,12 @@ pub(super) fn gather(
     let mut gatherer = Gatherer {
         dialect,
         source,
-        parsed_text,
         lines: Lines::new(source),
         frames: vec![Frame::new(0..usize::MAX, Shape::Group, 0)],
         docs: Docs::new(source, dialect.language),
         imports: Imports::default(),
         uses: FxHashSet::default(),
+        members: FxHashSet::default(),
         use_end: 0,
         default_name: "",
         namespace: Name::default(),
@@ -58,13 +58,14 @@ pub(super) fn gather(
 struct Gatherer<'a, 't> {
     dialect: &'a Dialect,
     source: &'a str,
-    parsed_text: &'a str,
     lines: Lines,
     /// The declarations around the current mark, the file first.
     frames: Vec<Frame<'a, 't>>,
     docs: Docs<'a>,
     imports: Imports,
     uses: FxHashSet<Name>,
+    /// Dotted names, of which those count that start with what an import binds.
+    members: FxHashSet<Name>,
     /// Names before this are parts of an import or of a longer name.
     use_end: usize,
     default_name: &'a str,
@@ -96,7 +97,7 @@ impl<'a, 't> Gatherer<'a, 't> {
                 frame.are_members_public &= is_public || frame.shape != Shape::Extension;
             }
             Role::VisibilityOf(is_public) => {
-                frame.visibility_by_name.insert(text.trim_start_matches(':'), is_public);
+                frame.visibility_by_name.insert(text.trim_start_matches([':', '(']).trim_end_matches(')'), is_public);
             }
             Role::Section => frame.are_members_public = !text.starts_with("private"),
             Role::Internal if !outer.iter().any(Frame::is_type) => frame.symbol.exported = false,
@@ -110,8 +111,13 @@ impl<'a, 't> Gatherer<'a, 't> {
                 frame.symbol.references.push(type_reference(dialect.dotted(text), Relation::Base));
             }
             Role::Returns(node) => drop(frame.returns.get_or_insert(node)),
+            Role::Annotation(piece) => drop(frame.annotation.get_or_insert(piece)),
+            Role::Owner(name) => frame.receiver = name,
             Role::Receiver => frame.receiver = dialect.dotted(text),
-            Role::Call => self.add_call(range),
+            Role::Call => self.add_call(dialect.callee(source, range)),
+            Role::CallOn(receiver) => self.add_call(Some((receiver + "." + text, range.end))),
+            Role::Named(name) => drop(self.uses.insert(name)),
+            Role::Member => drop(self.members.insert(dialect.dotted(text))),
             Role::Raise => {
                 let owner = frame.owner;
                 let raised = dialect.raised(text).map(|name| type_reference(name, Relation::Raised));
@@ -127,6 +133,8 @@ impl<'a, 't> Gatherer<'a, 't> {
                 self.use_end = self.use_end.max(range.end);
             }
             Role::Comment => self.docs.add_comment(range),
+            Role::Doc => self.docs.add_string(range),
+            Role::InnerDoc if frame.symbol.doc.is_empty() => frame.symbol.doc = self.docs.of_string(range),
             Role::Prefix => self.docs.add_prefix(range),
             Role::Entry => self.parsed.facts.is_entry_point = true,
             Role::Import(form) => {
@@ -136,15 +144,22 @@ impl<'a, 't> Gatherer<'a, 't> {
                     frame.visibility_by_name.insert(exported, true);
                 }
             }
-            Role::Visibility(_) | Role::Internal | Role::Readonly => {}
+            Role::Visibility(_) | Role::Internal | Role::Readonly | Role::InnerDoc => {}
         }
     }
 
-    fn add_call(&mut self, range: Range<usize>) {
+    fn add_call(&mut self, callee: Option<(Name, usize)>) {
         self.docs.end_header();
-        let Some((name, end)) = self.dialect.callee(self.source, range) else { return };
-        if self.dialect.has_free_functions && !name.contains('.') {
+        let Some((name, end)) = callee else { return };
+        // Some languages declare a function as they call one.
+        let declared = self.frames.last().and_then(|frame| frame.declarations.last());
+        if declared.is_some_and(|declared| declared.name.end == end) {
+            return;
+        }
+        if self.dialect.has_free_functions && (!name.contains('.') || self.dialect.has_whole_names) {
             self.uses.insert(name.clone());
+        } else if self.imports.has_aliases {
+            self.members.insert(name.clone());
         }
         let owner = self.frames[self.frames.len() - 1].owner;
         let call = self.lines.reference(name, model::Role::Call, Relation::Used, end);
@@ -172,7 +187,7 @@ impl<'a, 't> Gatherer<'a, 't> {
             }
         }
         let parent = top - usize::from(is_in_type_position);
-        let is_macro = declaration.shape == Shape::Symbol(SymbolKind::Macro);
+        let is_macro = declaration.shape == Shape::Symbol(SymbolKind::Macro) && self.has_preprocessor();
         if !self.frames[parent].holds_declarations() && !is_macro {
             declaration.shape = Shape::Local;
         }
@@ -192,11 +207,16 @@ impl<'a, 't> Gatherer<'a, 't> {
         self.frames.push(frame);
     }
 
+    /// Whether macros belong to the file, wherever they stand.
+    fn has_preprocessor(&self) -> bool {
+        self.dialect.language.family() == Language::C
+    }
+
     /// The file's package is the first namespace, followed inwards while it is empty.
     fn enter_namespace(&mut self, name: &str, frame: &mut Frame) {
         // Without a block, a namespace holds until the next one.
         let has_block = self.source.get(frame.range.clone()).is_some_and(|it| it.trim_end().ends_with('}'));
-        let outer = if has_block { self.namespace.clone() } else { Name::default() };
+        let outer = if has_block || self.dialect.chains_namespaces { self.namespace.clone() } else { Name::default() };
         self.namespace = arrange::qualified(&outer, &self.dialect.dotted(name));
         let package = &mut self.parsed.facts.package;
         if package.is_empty()
@@ -221,7 +241,7 @@ impl<'a, 't> Gatherer<'a, 't> {
             Shape::Extension => {
                 let extended = self.dialect.dotted(&self.source[first]);
                 for mut member in frame.symbol.members {
-                    member.name = extended.clone() + "." + &member.name;
+                    member.name = arrange::qualified(&extended, &member.name);
                     found.push(member);
                 }
             }
@@ -229,7 +249,7 @@ impl<'a, 't> Gatherer<'a, 't> {
             Shape::Symbol(kind) if kind != SymbolKind::Enum && !self.frames.iter().any(Frame::is_type) => {}
             _ => found = frame.symbol.members,
         }
-        let is_macro = found.first().is_some_and(|symbol| symbol.kind == SymbolKind::Macro);
+        let is_macro = self.has_preprocessor() && found.first().is_some_and(|symbol| symbol.kind == SymbolKind::Macro);
         let parent = if is_macro { Some(0) } else { self.frames.iter().rposition(Frame::holds_declarations) };
         if is_macro || !self.frames.iter().any(Frame::is_type) {
             for symbol in found.iter_mut().filter(|symbol| symbol.namespaces.is_empty()) {
@@ -257,7 +277,7 @@ impl<'a, 't> Gatherer<'a, 't> {
             symbols.push(Symbol {
                 name,
                 kind,
-                signature: declaration.signature.unwrap_or_else(|| frame.signature(kind, self.parsed_text)),
+                signature: declaration.signature.unwrap_or_else(|| frame.signature(kind)),
                 line,
                 end_line: if declaration.is_prototype { line } else { end_line.max(line) },
                 is_prototype: declaration.is_prototype && !kind.is_type(),
@@ -276,12 +296,16 @@ impl<'a, 't> Gatherer<'a, 't> {
         file.apply_visibility_by_name();
         let Parsed { facts, outline, .. } = &mut self.parsed;
         outline.references = file.symbol.references;
-        outline.symbols = arrange::arrange(file.symbol.members, &mut facts.package, &mut outline.references);
-        for symbol in &mut outline.symbols {
-            symbol.is_default |= symbol.name == self.default_name;
+        let mut symbols = file.symbol.members;
+        facts.imports = self.imports.finish(&mut symbols, self.members.iter().chain(&self.uses));
+        symbols.iter_mut().for_each(|symbol| symbol.is_default |= symbol.name == self.default_name);
+        (self.dialect.convention)(Gathered { symbols: &mut symbols, imports: &mut facts.imports, uses: &mut self.uses });
+        outline.symbols = arrange::arrange(self.dialect, symbols, &mut facts.package, &mut outline.references);
+        if let Some(prefix) = self.dialect.private_prefix {
+            outline.for_each_symbol(|symbol| symbol.exported &= !symbol.name.starts_with(prefix));
         }
         facts.is_entry_point |= arrange::has_main(&outline.symbols);
-        facts.doc = self.docs.of_file();
+        facts.doc = if file.symbol.doc.is_empty() { self.docs.of_file() } else { file.symbol.doc };
         // A file's lead symbol has to be exported, and a package-private class is not.
         if let [only] = &outline.symbols[..]
             && !only.exported
@@ -290,15 +314,13 @@ impl<'a, 't> Gatherer<'a, 't> {
         {
             facts.doc = only.doc.clone();
         }
-        facts.imports = self.imports.list;
-        facts.imports.shrink_to_fit();
         for name in facts.imports.iter().flat_map(|import| &import.names) {
             self.uses.remove(name.local());
         }
         arrange::drop_own_names(&mut self.uses, &outline.symbols);
         facts.uses = self.uses.into_iter().filter(|name| !name.is_empty()).collect();
         facts.uses.shrink_to_fit();
-        self.parsed.comments = self.docs.comments;
+        self.parsed.comments = self.docs.into_ranges();
         self.parsed
     }
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{dialect::Dialect, marks::ImportForm, names::is_word};
 use crate::{
     extract::assemble::Lines,
-    model::{Import, ImportedName, Name},
+    model::{Import, ImportedName, Name, Symbol},
 };
 
 const KEYWORDS: [&str; 8] = ["import", "using", "use", "global", "static", "unsafe", "function", "const"];
@@ -13,9 +15,14 @@ const KEYWORDS: [&str; 8] = ["import", "using", "use", "global", "static", "unsa
 /// A file's imports, fed in source order.
 #[derive(Default)]
 pub(super) struct Imports {
-    pub list: Vec<Import>,
-    /// Where the latest JavaScript import ends.
-    module_end: usize,
+    list: Vec<Import>,
+    /// Where the latest import ends, and the bytes that name its module.
+    end: usize,
+    module: Range<usize>,
+    /// The modules that a list of exports passes on.
+    reexported: Vec<Name>,
+    /// Whether a module has a local name.
+    pub has_aliases: bool,
 }
 
 impl Imports {
@@ -50,31 +57,43 @@ impl Imports {
                 );
             }
             ImportForm::Path | ImportForm::RelativePath => {
-                let mut path = literal_path(text)?;
+                let mut path = literal_path(&text.replace('\\', "/"))?;
                 if matches!(form, ImportForm::RelativePath) && !path.starts_with('.') {
                     path.insert_str(0, "./");
                 }
                 self.list.push(Import { source: path, line, is_glob: true, ..Import::default() });
             }
             ImportForm::Header => {
+                self.end = range.end;
                 self.list.push(Import { source: text.into(), line, is_glob: true, ..Import::default() });
             }
-            ImportForm::Module(name) => {
-                self.module_end = range.end;
-                let is_reexport = text.starts_with("export");
-                self.list.push(Import {
-                    source: source[name].into(),
-                    line,
-                    is_reexport,
-                    ..Import::default()
-                });
+            ImportForm::Module(ref name) | ImportForm::OpenModule(ref name) => {
+                // A general pattern and a special one may both match.
+                if *name != self.module {
+                    (self.end, self.module) = (range.end, name.clone());
+                    let source = source[name.clone()].trim_matches(['"', '\'']).into();
+                    self.list.push(Import { source, line, is_reexport: text.starts_with("export"), ..Import::default() });
+                }
+                self.list.last_mut()?.is_glob |= matches!(form, ImportForm::OpenModule(_));
             }
+            ImportForm::Alias => {
+                let import = self.list.last_mut()?;
+                *import.names.last_mut().map_or(&mut import.alias, |name| &mut name.alias) = Some(text.into());
+                self.has_aliases = true;
+            }
+            ImportForm::MemberBinding => {
+                let import = self.list.last_mut()?;
+                let alias = import.alias.take().filter(|alias| alias != text);
+                import.names.push(ImportedName { name: text.into(), alias, line });
+            }
+            ImportForm::Reexport if range.end <= self.end => self.list.last_mut()?.is_reexport = true,
+            ImportForm::Reexport => self.reexported.push(text.into()),
             ImportForm::Binding | ImportForm::DefaultBinding => {
                 let (name, alias) = match form {
                     ImportForm::DefaultBinding => ("default", Some(text)),
                     _ => split_alias(text.strip_prefix("type ").unwrap_or(text)),
                 };
-                let Some(import) = self.list.last_mut().filter(|_| range.end <= self.module_end) else {
+                let Some(import) = self.list.last_mut().filter(|_| range.end <= self.end) else {
                     return Some(name);
                 };
                 match (name, alias.map(Name::from)) {
@@ -85,6 +104,29 @@ impl Imports {
             }
         }
         None
+    }
+
+    /// The imports, with the `dotted` names that go through them. The variables among `symbols` that only hold an
+    /// import are dropped.
+    pub fn finish<'n>(mut self, symbols: &mut Vec<Symbol>, dotted: impl Iterator<Item = &'n Name>) -> Vec<Import> {
+        let reexported: FxHashSet<_> = self.reexported.into_iter().collect();
+        let mut by_local = FxHashMap::<Name, Vec<usize>>::default();
+        for (at, import) in self.list.iter_mut().enumerate() {
+            import.is_reexport |= import.alias.iter().chain([&import.source]).any(|name| reexported.contains(name));
+            let locals = import.names.iter().map(|name| name.local()).chain(import.alias.as_deref());
+            locals.filter(|_| self.has_aliases).for_each(|local| by_local.entry(local.into()).or_default().push(at));
+        }
+        symbols.retain(|symbol| {
+            let is_here = |at: &usize| self.list[*at].line == symbol.line;
+            !symbol.kind.is_value() || !by_local.get(&symbol.name).is_some_and(|all| all.iter().any(is_here))
+        });
+        for name in dotted.filter(|_| self.has_aliases) {
+            if let Some(all) = name.rmatch_indices('.').find_map(|(end, _)| by_local.get(&name[..end])) {
+                self.list[all[0]].members_used.push(name.clone());
+            }
+        }
+        self.list.shrink_to_fit();
+        self.list
     }
 }
 
@@ -107,20 +149,24 @@ fn without_keywords(mut text: &str) -> &str {
 }
 
 fn qualified(dialect: &Dialect, prefix: &str, clause: &str, line: u32) -> Import {
-    let (path, alias) = match clause.split_once('=') {
-        Some((alias, path)) => (path.trim(), Some(alias.trim())),
-        None => split_alias(clause),
+    let (path, alias) = match (clause.split_once("=>"), clause.split_once('=')) {
+        (Some((path, alias)), _) => (path.trim(), Some(alias.trim())),
+        (_, Some((alias, path))) => (path.trim(), Some(alias.trim())),
+        _ => split_alias(clause),
     };
+    // Scala opens a package with these too, and hides a name by calling it `_`.
+    let is_glob = path.ends_with('*') || matches!(path.rsplit('.').next(), Some("_" | "given"));
+    let path = if is_glob { path.trim_end_matches("given").trim_end_matches(['*', '_']) } else { path };
     let mut source = dialect.dotted(prefix);
-    if !source.is_empty() {
+    if !source.is_empty() && !path.is_empty() {
         source.push('.');
     }
     source.push_str(&dialect.dotted(&path.trim_start_matches("global::").replace('`', "")));
-    if path.is_empty() {
-        return Import::default();
-    }
-    if path.ends_with('*') {
+    if is_glob {
         return Import { source, line, is_glob: true, ..Import::default() };
+    }
+    if path.is_empty() || alias == Some("_") {
+        return Import::default();
     }
     let name = source.rsplit('.').next().unwrap_or_default().into();
     Import {

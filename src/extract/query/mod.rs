@@ -1,27 +1,32 @@
 //! The extractor that serves every language without a reader of its own.
 //!
 //! A language is a row of the language table and a query in `queries/`. The query only marks nodes (`captures`
-//! lists the captures); what belongs to what follows from how the marks nest (`gather`).
+//! lists the captures); what belongs to what follows from how the marks nest (`gather`). Where no grammar
+//! serves, a reader in `tokens` makes the same marks.
 
 mod arrange;
 pub(super) mod c;
 mod captures;
+mod conventions;
 mod declarator;
 mod dialect;
 mod docs;
 mod frame;
 mod gather;
 mod imports;
+mod layout;
 mod marks;
 mod names;
+mod recovery;
 mod repair;
 mod signature;
+mod tokens;
 
-use dialect::Dialect;
+use dialect::{Dialect, Grammar, Marking};
 pub(super) use dialect::dialect_of;
 
 use super::{Parsed, syntax};
-use crate::{model::Flaw, text::path};
+use crate::{model::{Flaw, Language}, text::path};
 
 /// The top-level names and the imports of a TypeScript or JavaScript file that the main parser cannot take.
 pub(super) fn read_typescript(path: &str, source: &str) -> Parsed {
@@ -38,19 +43,36 @@ pub(super) fn read_typescript(path: &str, source: &str) -> Parsed {
 impl Dialect {
     /// Reads a file in this language.
     pub(in crate::extract) fn read(&self, path: &str, source: &str) -> Parsed {
-        let repaired = (self.repair)(source);
-        let Some(tree) = syntax::parse(&(self.grammar)(), &repaired) else { return too_complex() };
-        let Some((mut marks, unread)) = captures::collect(self.query(), &tree, &repaired) else {
-            return too_complex();
+        let grammar = match &self.marking {
+            Marking::Query(grammar) => grammar,
+            Marking::Tokens(mark) => {
+                let (marks, losses) = tokens::marks(self.language, *mark, path, source);
+                return gather::gather(self, marks, losses, source);
+            }
         };
-        if tree.root_node().has_error() {
-            (self.recover)(source, &mut marks);
-        }
-        let errors = syntax::errors(&tree).into_iter().map(|bytes| (Flaw::SyntaxError, bytes));
-        let losses = errors.chain(unread.map(|bytes| (Flaw::TooDeep, bytes)));
-        let mut parsed = gather::gather(self, marks, losses.collect(), source, &repaired);
+        let mut parsed = self.read_tree(grammar, path, source).unwrap_or_else(too_complex);
         parsed.facts.is_entry_point |= path::name(path) == "main.swift";
         parsed
+    }
+
+    fn read_tree(&self, grammar: &Grammar, path: &str, source: &str) -> Option<Parsed> {
+        let repaired = (self.repair)(source);
+        let tree = syntax::parse(&(grammar.language)(), &repaired)?;
+        let (mut marks, unread) = captures::collect(grammar.query(), &tree, &repaired)?;
+        let mut errors = syntax::errors(&tree);
+        // This grammar is the last resort for scripts, and has been given only what the main parser left.
+        let may_mend = !errors.is_empty() && unread.is_none() && self.language != Language::TypeScript;
+        let mended = may_mend.then(|| recovery::mend(self.language, grammar, path, &repaired, &errors)).flatten();
+        if let Some(mended) = &mended {
+            marks = mended.join(captures::collect(grammar.query(), &mended.tree, &mended.text)?.0, marks);
+            errors = mended.losses(&errors);
+        }
+        if !errors.is_empty() {
+            (self.recover)(source, &mut marks);
+        }
+        let errors = errors.into_iter().map(|bytes| (Flaw::SyntaxError, bytes));
+        let losses = errors.chain(unread.map(|bytes| (Flaw::TooDeep, bytes)));
+        Some(gather::gather(self, marks, losses.collect(), source))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use crate::model::Name;
+use crate::model::{Language, Name};
 
 const MAX_PARTS: usize = 6;
 const MAX_NAME_BYTES: usize = 300;
@@ -24,12 +24,17 @@ pub(super) fn end_in(text: &str, name: &str) -> usize {
 }
 
 impl Dialect {
+    /// Whether `c` can be part of an identifier of this language.
+    fn is_word(&self, c: char) -> bool {
+        is_word(c) || self.name_marks.contains(c)
+    }
+
     /// The qualified name that `text` starts with, without type arguments.
     pub(super) fn dotted(&self, text: &str) -> Name {
-        let mut rest = text[..text.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches([':', '\\']);
+        let mut rest = text[..text.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches([':', '\\', '(', '[']);
         let mut name = Name::default();
         loop {
-            let (part, after) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
+            let (part, after) = rest.split_at(rest.find(|c| !self.is_word(c)).unwrap_or(rest.len()));
             if part.is_empty() {
                 return name;
             }
@@ -50,6 +55,9 @@ impl Dialect {
             return text.into();
         }
         let text = text[..text.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches(':').trim();
+        let text = text.trim_matches('"');
+        let text = self.prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
+        let text = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(text);
         // These marks cannot open a line of a map.
         if text.starts_with(['|', '>', '~']) && !text.contains(is_word) {
             return Name::from("operator") + text;
@@ -60,6 +68,8 @@ impl Dialect {
         }
         let is_plain =
             text.starts_with(is_word) && !text.ends_with(['?', '!', '=']) && !text.starts_with("operator");
+        // A phrase in quotes names a test.
+        let is_plain = is_plain && !(text.contains(' ') && self.language == Language::Groovy);
         if is_plain { self.dotted(text) } else { text.trim_matches('`').into() }
     }
 
@@ -73,9 +83,9 @@ impl Dialect {
             source.get(source.ceil_char_boundary(range.end.saturating_sub(MAX_NAME_BYTES))..range.end)?;
         let text = drop_type_arguments(window);
         let end = range.end - (window.len() - text.len());
-        let mut before = text.strip_suffix(['?', '!']).unwrap_or(text).trim_end_matches(is_word);
+        let mut before = text.strip_suffix(['?', '!']).unwrap_or(text).trim_end_matches(|c| self.is_word(c));
         let last = &text[before.len()..];
-        if !last.starts_with(|c: char| is_word(c) && !c.is_numeric()) {
+        if !last.starts_with(|c: char| self.is_word(c) && !c.is_numeric()) {
             return None;
         }
         let mut parts = [last; MAX_PARTS];
@@ -83,7 +93,7 @@ impl Dialect {
         while let Some((separator, rest)) =
             self.separators.iter().find_map(|&mark| Some((mark, before.strip_suffix(mark)?)))
         {
-            before = rest.trim_end_matches(is_word);
+            before = rest.trim_end_matches(|c| self.is_word(c));
             let part = &rest[before.len()..];
             if part.is_empty() && matches!(separator, "::" | "\\") && !rest.ends_with(['>', ')']) {
                 break;

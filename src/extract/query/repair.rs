@@ -67,9 +67,7 @@ pub(super) fn bash_functions(source: &str, marks: &mut Vec<Mark>) {
             }
         };
         if let Some((start, _, name)) = open.take_if(|(_, outer, _)| closes(*outer)) {
-            let declaration =
-                Declaration { shape: FUNCTION, name, signature: None, is_prototype: false, pattern: 0 };
-            marks.push(Mark { range: start..end, role: Role::Declaration(Box::new(declaration)) });
+            marks.push(Declaration::new(FUNCTION, name, None).over(start..end));
         }
     }
 }

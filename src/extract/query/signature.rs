@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::marks::Piece;
 use crate::{
     extract::assemble::signature::{MAX_BYTES, WITHOUT_ANGLES},
     text,
@@ -12,7 +13,7 @@ use crate::{
 const MAX_DEPTH: usize = 24;
 
 /// Nodes that are noise in a signature, or that hold values.
-const OMITTED: [&str; 14] = [
+const OMITTED: [&str; 19] = [
     "annotation",
     "marker_annotation",
     "attribute",
@@ -21,6 +22,11 @@ const OMITTED: [&str; 14] = [
     "attribute_declaration",
     "argument_list",
     "value_arguments",
+    "arguments",
+    "call_argument",
+    "script_parameter_default",
+    "quoted_content",
+    "sigil",
     "storage_class_specifier",
     "explicit_function_specifier",
     "virtual",
@@ -28,6 +34,16 @@ const OMITTED: [&str; 14] = [
     "enumerator_list",
     "property_hook_list",
 ];
+
+impl Piece<'_> {
+    /// Its text.
+    pub(super) fn render(self) -> String {
+        match self {
+            Self::Node(node, source) => render(node, source),
+            Self::Plain(text) => text.to_owned(),
+        }
+    }
+}
 
 /// The text of `node`.
 pub(super) fn render(node: Node, source: &str) -> String {
@@ -62,8 +78,9 @@ struct Writer<'s> {
 impl Writer<'_> {
     fn visit(&mut self, node: Node, depth: usize) {
         let kind = node.kind();
+        // Elixir and Julia declare a function as they call one, so its parameters are arguments.
         if depth > MAX_DEPTH
-            || OMITTED.contains(&kind)
+            || depth > 0 && OMITTED.contains(&kind)
             || kind.ends_with("comment")
             || kind.ends_with("string_literal")
             || kind == "string" && node.is_named() && !text::is_plain(&self.source[node.byte_range()])
@@ -79,7 +96,9 @@ impl Writer<'_> {
                 break;
             }
             let child_kind = child.kind();
-            in_value = matches!(child_kind, "=" | "by") || in_value && !matches!(child_kind, "," | ")" | "]");
+            let starts_value = matches!(child_kind, "=" | "by" | "\\\\")
+                || child_kind == "operator" && &self.source[child.byte_range()] == "=";
+            in_value = starts_value || in_value && !matches!(child_kind, "," | ")" | "]" | "}");
             if in_value {
                 self.skip(child);
             } else if child.end_byte() > self.rest.start {

@@ -1,4 +1,4 @@
-//! Vue and Svelte components: their script blocks, and the component itself as the default export.
+//! Vue, Svelte and Astro components: their script blocks, and the component itself as the default export.
 
 use std::{ops::Range, sync::LazyLock};
 
@@ -34,13 +34,17 @@ struct Blocks<'a> {
 }
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let blocks = find_blocks(source);
+    let is_astro = path::extension(path).eq_ignore_ascii_case("astro");
+    let front = is_astro.then(|| front_matter(source)).flatten();
+    let mut blocks = find_blocks(source, front.as_ref().map_or(0, |front| front.end));
+    blocks.scripts.splice(..0, front);
     let mut code = String::with_capacity(source.len());
     for script in &blocks.scripts {
         code.extend(blank(&source[code.len()..script.start]));
         code.push_str(&source[script.clone()]);
     }
     let dialect = match blocks.language {
+        _ if is_astro => SourceType::ts(),
         "ts" | "typescript" => SourceType::ts(),
         "tsx" => SourceType::tsx(),
         _ => SourceType::jsx(),
@@ -73,8 +77,35 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     parsed
 }
 
-fn find_blocks(source: &str) -> Blocks<'_> {
-    let (mut blocks, mut at) = (Blocks::default(), 0);
+/// What an MDX document imports: in paragraphs that start with `import` or `export`, outside fenced examples.
+pub(in crate::extract) fn imports_of_mdx(source: &str) -> Vec<Import> {
+    let (mut code, mut fence, mut is_code, mut starts_paragraph) = (String::new(), "", false, true);
+    for line in source.lines() {
+        let text = line.trim();
+        let marks = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
+        if marks.len() >= 3 && marks.starts_with(fence) {
+            fence = if fence.is_empty() { marks } else { "" };
+        }
+        let opens = starts_paragraph && fence.is_empty() && (line.starts_with("import ") || line.starts_with("export "));
+        is_code = (is_code || opens) && !text.is_empty();
+        starts_paragraph = text.is_empty() || text == "---";
+        code.extend([if is_code { line } else { "" }, "\n"]);
+    }
+    match code.trim().is_empty() {
+        true => Vec::new(),
+        false => super::read_dialect(&code, SourceType::jsx().with_module(true)).facts.imports,
+    }
+}
+
+/// The code between the `---` lines that open an Astro component.
+fn front_matter(source: &str) -> Option<Range<usize>> {
+    let code = source.trim_start().strip_prefix("---")?;
+    let start = source.len() - code.len();
+    Some(start..code.find("\n---").map_or(source.len(), |length| start + length + 1))
+}
+
+fn find_blocks(source: &str, mut at: usize) -> Blocks<'_> {
+    let mut blocks = Blocks::default();
     while let Some(opening) = OPENING.captures_at(source, at) {
         let (tag, attributes) = (opening.get_match(), opening.get(1).map(|it| it.as_str()));
         let is_empty = attributes.is_some_and(|it| it.ends_with('/'));

@@ -1,4 +1,4 @@
-//! Reads TypeScript, JavaScript and the scripts of Vue and Svelte components, with oxc.
+//! Reads TypeScript, JavaScript and the scripts of Vue, Svelte and Astro components, with oxc.
 
 mod body;
 mod commonjs;
@@ -15,6 +15,7 @@ use oxc_ast::ast::{ObjectExpression, Program};
 use oxc_span::SourceType;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::component::imports_of_mdx;
 use self::{body::Uses, modules::Export, parse::Outcome, source::Source};
 use super::{
     Parsed,
@@ -50,7 +51,7 @@ struct Reader<'a> {
 pub(super) fn read(path: &str, source: &str) -> Parsed {
     let extension = path::extension(path).to_ascii_lowercase();
     let dialect = match extension.as_str() {
-        "vue" | "svelte" => return component::read(path, source),
+        "vue" | "svelte" | "astro" => return component::read(path, source),
         "ts" | "mts" | "cts" => SourceType::ts().with_typescript_definition(path::name(path).contains(".d.")),
         "tsx" => SourceType::tsx(),
         _ => SourceType::jsx(),

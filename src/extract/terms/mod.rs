@@ -95,7 +95,7 @@ impl<'a> Counter<'a> {
         let mut comments = parsed.comments.iter().peekable();
         let mut line_ends = memchr::memchr_iter(b'\n', source.as_bytes()).peekable();
         let mut quotes = memchr::memchr3_iter(b'"', b'\'', b'`', source.as_bytes()).peekable();
-        let is_code = parsed.facts.language.is_some();
+        let is_code = parsed.facts.language.is_some_and(|language| !language.is_document());
         let (mut line, mut line_start, mut open_quote) = (1, 0, None);
         self.tally.chunks.push(Chunk { line, terms: 0 });
         for (at, word) in terms::words(source) {

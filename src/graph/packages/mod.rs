@@ -1,11 +1,13 @@
-//! Resolves the languages that find code by package or namespace (`scopes`), by path (`includes`), or both.
+//! Resolves the languages that find code by package or namespace (`scopes`), by path (`includes`, `modules`), or both.
 
 mod includes;
+mod modules;
 mod scopes;
 
 use std::sync::OnceLock;
 
 use includes::Includes;
+use modules::Modules;
 use scopes::Scopes;
 
 use super::{Link, Resolver, Tree};
@@ -16,7 +18,7 @@ use crate::{
 };
 
 pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
-    Box::new(Packages { tree, includes: OnceLock::new(), scopes: std::array::from_fn(|_| OnceLock::new()) })
+    Box::new(Packages { tree, includes: OnceLock::new(), modules: Modules::new(tree), scopes: std::array::from_fn(|_| OnceLock::new()) })
 }
 
 /// Languages whose files can use each other's names, known by the first of them.
@@ -42,6 +44,7 @@ fn has_scopes(family: Family) -> bool {
 struct Packages<'a> {
     tree: &'a Tree<'a>,
     includes: OnceLock<Includes<'a>>,
+    modules: Modules<'a>,
     /// By [`Family`].
     scopes: [OnceLock<Scopes<'a>>; Language::ALL.len()],
 }
@@ -52,6 +55,7 @@ impl Resolver for Packages<'_> {
         let mut links = Vec::new();
         if has_includes(family) {
             self.includes.get_or_init(|| Includes::new(self.tree)).add_links(family, file, &mut links);
+            self.modules.add_links(file, &mut links);
         }
         if has_scopes(family) {
             self.scopes[family as usize]

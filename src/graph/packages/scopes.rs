@@ -121,14 +121,16 @@ impl<'a> Scopes<'a> {
                 .find_map(|folder| self.global_usings.get(folder));
             open.extend(usings.into_iter().flatten().map(|&namespace| (namespace, Via::Scope)));
         }
-        if matches!(family, Family::CSharp | Family::Ruby | Family::Php) {
+        if matches!(family, Family::CSharp | Family::Ruby | Family::Php | Family::Elixir) {
             open.push(("", Via::Scope));
         }
 
         for name in
             facts.uses.iter().filter(|name| family != Family::Ruby || !RUBY_CORE.contains(&name.as_str()))
         {
-            let found = match name.split_once('.') {
+            // In these, a dot is part of a name.
+            let is_whole = matches!(family, Family::R | Family::Terraform);
+            let found = match name.split_once('.').filter(|_| !is_whole) {
                 None => open.iter().find_map(|&(scope, via)| Some((via, self.find(family, scope, name)?))),
                 Some((first, rest)) => match aliases.get(first) {
                     Some(namespace) => self
@@ -168,13 +170,18 @@ impl<'a> Scopes<'a> {
 
     /// The namespaces whose names the code of `file` sees without an import, the innermost first.
     fn enclosing(&self, family: Family, file: FileId) -> Vec<&'a str> {
-        if family == Family::Swift {
+        if matches!(family, Family::Swift | Family::Terraform) {
             return vec![self.package_of(family, file)];
         }
+        // An Elixir module sees no other without an alias.
+        if family == Family::Elixir {
+            return Vec::new();
+        }
+        let is_scala = self.tree.files[file].facts.language == Some(Language::Scala);
         let mut namespaces = Vec::new();
         for namespace in self.tree.files[file].facts.namespaces() {
             namespaces.push(namespace.as_str());
-            if matches!(family, Family::CSharp | Family::Ruby) {
+            if is_scala || matches!(family, Family::CSharp | Family::Ruby) {
                 namespaces.extend(namespace.match_indices('.').map(|(end, _)| &namespace[..end]));
             }
         }
@@ -186,6 +193,9 @@ impl<'a> Scopes<'a> {
     /// Swift declares no package. A folder under `Sources` is one if anything imports it; all else is one scope.
     fn package_of(&self, family: Family, file: FileId) -> &'a str {
         let file = &self.tree.files[file];
+        if family == Family::Terraform {
+            return path::parent(&file.path);
+        }
         if family != Family::Swift {
             return &file.facts.package;
         }

@@ -54,8 +54,8 @@ impl Source {
         let bytes = is_text.then(|| (corpus.read)(&found.path)).flatten().unwrap_or_default();
         let text = text::redact(&text::decode(&bytes)).into_owned();
         // A notebook is a data file with code in it.
-        let is_code = found.facts.language.is_some()
-            || language::is_code(&found.path) && Language::of(&found.path) != Some(Language::Notebook);
+        let is_code = (found.facts.language.is_some() || language::is_code(&found.path))
+            && !Language::of(&found.path).is_some_and(Language::is_document);
         let mut lines = lines::split(&text);
         // A file that changed after the sweep no longer has its symbols on the lines that we know.
         let is_current = bytes.len() as u64 == found.bytes;

@@ -44,11 +44,13 @@ const NOT_CALLED: [&str; 26] = [
 
 /// The mask of `source`, and marks for the calls, throws and type names in what was left out.
 /// The flag says that some declarations were nested too deeply to be kept.
-pub(super) fn mask<'t>(tokens: &[Token], source: &str, is_cpp: bool) -> (String, Vec<Mark<'t>>, bool) {
+pub(super) fn mask<'t>(tokens: &'t [Token], source: &'t str, is_cpp: bool, is_objective: bool) -> (String, Vec<Mark<'t>>, bool) {
     let mut masker = Masker {
         tokens,
         source,
         is_cpp,
+        is_objective,
+        class_end: 0,
         page: vec![b' '; source.len()],
         marks: Vec::new(),
         containers: Vec::new(),
@@ -74,6 +76,9 @@ pub(super) fn shows_cpp(tokens: &[Token], source: &str) -> bool {
 impl Masker<'_> {
     /// Masks the statement at `start` and returns where the next one begins.
     fn statement(&mut self, start: usize) -> usize {
+        if let Some(end) = self.is_objective.then(|| self.objective_statement(start)).flatten() {
+            return end;
+        }
         match (self.kind(start), self.word(start)) {
             (b'}', _) => return self.close_container(start),
             (b';', _) => return start + 1,
@@ -85,6 +90,10 @@ impl Masker<'_> {
                     }
                     return colon + 1;
                 }
+            }
+            (_, "export") if self.is_cpp && self.kind(start + 1) == WORD => return start + 1,
+            (_, "module" | "import") if self.is_cpp && self.kind(self.name_end(start + 1, self.tokens.len())) == b';' => {
+                return self.name_end(start + 1, self.tokens.len());
             }
             (_, "template") if self.kind(start + 1) == b'<' => return self.template_prefix(start),
             _ => {}
@@ -195,15 +204,8 @@ impl Masker<'_> {
     fn macro_function(&mut self, start: usize, end: usize) {
         let is_pair = self.after(start + 1) == start + 6 && self.kind(start + 4) == WORD;
         let name = if is_macro_like(self.word(start)) { start + if is_pair { 4 } else { 2 } } else { start };
-        let declaration = Declaration {
-            shape: Shape::Symbol(SymbolKind::Function),
-            name: self.bytes(name..name + 1),
-            signature: Some("()".into()),
-            is_prototype: false,
-            pattern: 0,
-        };
-        self.marks
-            .push(Mark { range: self.bytes(start..end), role: Role::Declaration(Box::new(declaration)) });
+        let declaration = Declaration::new(Shape::Symbol(SymbolKind::Function), self.bytes(name..name + 1), Some("()".into()));
+        self.marks.push(declaration.over(self.bytes(start..end)));
     }
 
     /// Where the body that opens at `open` ends. One that is never closed ends at a brace in the margin.
@@ -261,6 +263,9 @@ impl Masker<'_> {
 
     /// Marks the calls, throws and type names in code that the grammar will not see.
     pub fn scan(&mut self, tokens: Range<usize>) {
+        if self.is_objective {
+            self.scan_messages(tokens.clone());
+        }
         for at in tokens.clone().filter(|&at| self.tokens[at].kind == WORD) {
             let (word, next) = (self.word(at), self.kind(at + 1));
             let is_generic_call = || {
@@ -286,7 +291,7 @@ impl Masker<'_> {
                 (Role::Call, at..at + 1)
             } else if previous == "struct" || next == SCOPE {
                 (Role::AnyUse, at..at + 1)
-            } else if self.is_cpp && [WORD, b'*', b'&', b'<', b'>'].contains(&next) {
+            } else if (self.is_cpp || self.is_objective) && [WORD, b'*', b'&', b'<', b'>'].contains(&next) {
                 (Role::Use, at..at + 1)
             } else {
                 continue;

@@ -13,8 +13,11 @@ pub(super) struct Masker<'s> {
     pub tokens: &'s [Token],
     pub source: &'s str,
     pub is_cpp: bool,
+    pub is_objective: bool,
+    /// The position of the `@end` of the Objective-C class that was entered last.
+    pub class_end: usize,
     pub page: Vec<u8>,
-    pub marks: Vec<Mark<'static>>,
+    pub marks: Vec<Mark<'s>>,
     /// The names of the types around the current statement; empty for a namespace.
     pub containers: Vec<&'s str>,
     /// Whether something was skipped for its depth.

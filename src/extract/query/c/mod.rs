@@ -1,4 +1,4 @@
-//! C and C++, whose macros and conditionals no grammar can parse as they stand.
+//! C, C++ and Objective-C, whose macros and conditionals no grammar can parse as they stand.
 //!
 //! The grammar is given a mask of the file: the same length, but blank wherever there was a comment, a
 //! directive, a body, a value or a macro that decorates a declaration. That is also several times faster.
@@ -9,6 +9,7 @@ mod head;
 mod lexer;
 mod mask;
 mod masker;
+mod objective;
 
 use std::ops::Range;
 
@@ -16,7 +17,7 @@ use tree_sitter::Tree;
 
 use super::{
     Parsed, captures,
-    dialect::{C, CPP},
+    dialect::{C, CPP, Marking},
     gather,
     marks::{Declaration, ImportForm, Mark, Role, Shape},
     syntax, too_complex,
@@ -30,20 +31,22 @@ use crate::{
 const MIN_TABLE_MACROS: usize = 1000;
 const TABLE_MACROS_KEPT: usize = 32;
 
-/// Reads a C or C++ file. A `.h` file is whichever its text shows.
+/// Reads a file of the C family. A `.h` file is whichever its text shows.
 pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     let extension = path::extension(path);
     let is_header =
-        !["c", "cc", "cpp", "cxx", "c++", "cu"].contains(&extension.to_ascii_lowercase().as_str());
+        !["c", "cc", "cpp", "cxx", "c++", "cu", "ino", "m", "mm"].contains(&extension.to_ascii_lowercase().as_str());
     let mut lexed = lexer::lex(source);
-    let is_cpp = extension != "c" && (extension != "h" || mask::shows_cpp(&lexed.tokens, source));
+    let is_objective = matches!(extension, "m" | "mm") || extension == "h" && objective::shows(&lexed.tokens, source);
+    let is_cpp = !matches!(extension, "c" | "m") && (extension != "h" || mask::shows_cpp(&lexed.tokens, source));
     let dialect = if is_cpp { &CPP } else { &C };
+    let Marking::Query(grammar) = &dialect.marking else { unreachable!("both have grammars") };
     let is_table = lexed.defines.len() >= MIN_TABLE_MACROS && lexed.defines.len() > lexed.tokens.len() / 2;
     let dropped = if is_table { lexed.defines.split_off(TABLE_MACROS_KEPT) } else { Vec::new() };
 
-    let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp);
-    let Some(tree) = syntax::parse(&(dialect.grammar)(), masked.trim_end()) else { return too_complex() };
-    let Some((found, unread)) = captures::collect(dialect.query(), &tree, &masked) else {
+    let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp, is_objective);
+    let Some(tree) = syntax::parse(&(grammar.language)(), masked.trim_end()) else { return too_complex() };
+    let Some((found, unread)) = captures::collect(grammar.query(), &tree, &masked) else {
         return too_complex();
     };
     marks.extend(found);
@@ -57,7 +60,7 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     losses.extend(lexed.has_unmatched_braces.then(|| (Flaw::SyntaxError, whole.clone())));
     losses.extend(unread.or(is_too_deep.then(|| whole.clone())).map(|bytes| (Flaw::TooDeep, bytes)));
     losses.extend(dropped.first().map(|first| (Flaw::MacroTable, first.range.start..whole.end)));
-    let mut parsed = gather::gather(dialect, marks, losses, source, &masked);
+    let mut parsed = gather::gather(dialect, marks, losses, source);
 
     let symbols = &mut parsed.outline.symbols;
     symbols.retain(|symbol| is_header || !symbol.is_prototype);
@@ -66,7 +69,12 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     // A header with nothing of its own exists to pass others on.
     let is_reexport = is_header && symbols.is_empty();
     parsed.facts.imports.iter_mut().for_each(|import| import.is_reexport = is_reexport);
-    parsed.facts.language = Some(if is_cpp { Language::Cpp } else { Language::C });
+    parsed.facts.language = Some(match () {
+        () if is_objective => Language::ObjectiveC,
+        () if extension == "ino" => Language::Arduino,
+        () if is_cpp => Language::Cpp,
+        () => Language::C,
+    });
     parsed.facts.is_generated = is_table;
     parsed.facts.is_entry_point &= !is_header;
     parsed
@@ -76,14 +84,8 @@ fn macro_marks<'t>(defines: Vec<lexer::Define>, source: &str) -> impl Iterator<I
     defines.into_iter().map(move |define| {
         let rest = &source[define.name.end..define.range.end];
         let parameters = rest.starts_with('(').then(|| rest.find(')')).flatten().map(|end| &rest[..=end]);
-        let declaration = Declaration {
-            shape: Shape::Symbol(SymbolKind::Macro),
-            name: define.name,
-            signature: Some(parameters.unwrap_or_default().replace('\\', "")),
-            is_prototype: false,
-            pattern: 0,
-        };
-        Mark { range: define.range, role: Role::Declaration(Box::new(declaration)) }
+        let signature = parameters.unwrap_or_default().replace('\\', "");
+        Declaration::new(Shape::Symbol(SymbolKind::Macro), define.name, Some(signature)).over(define.range)
     })
 }
 

@@ -1,4 +1,4 @@
-(command name: (command_name) @_command . argument: (_) @include (#any-of? @_command "source" "."))
+(command name: (command_name) @_command . argument: (_) @include (#any-of? @_command "source" "." "load"))
 
 (function_definition name: (_) @name) @function
 (program (variable_assignment name: (variable_name) @name) @variable @private)

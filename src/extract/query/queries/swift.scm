@@ -9,6 +9,7 @@
 (associatedtype_declaration "associatedtype" . (_) @name) @type
 (function_declaration name: [(simple_identifier) (custom_operator) "==" "<" "+" "-" "*" "/" "+="] @name) @function
 (protocol_function_declaration name: (simple_identifier) @name) @function
+(macro_declaration "macro" . (simple_identifier) @name) @macro
 (init_declaration "init" @name) @function
 (subscript_declaration "subscript" @name) @function
 (property_declaration name: (pattern bound_identifier: (_) @name)) @variable
