@@ -8,7 +8,7 @@
 // takes what the language's own parser finds, as lines of JSON with `name`, `path`, `line` and `kind`.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 
@@ -21,8 +21,9 @@ const SWIFT_MODIFIERS =
   "^[ \\t]*((@[A-Za-z]+|public|open|internal|final|static|class|override|mutating|indirect|nonisolated) +)*";
 
 /**
- * The name that ctags gives each language, its files, and the kinds that are types or functions.
- * @type {Record<string, {name: string, files: RegExp, kinds: string, options?: string[]}>}
+ * The name that ctags gives each language, its files, and the kinds that are types or functions. Where it also tags
+ * local functions, callbacks or stray words, `line` is the pattern of a line that declares NAME for other files.
+ * @type {Record<string, {name: string, files: RegExp, kinds: string, options?: string[], line?: string}>}
  */
 const LANGUAGES = {
   java: { name: "Java", files: /\.java$/, kinds: "cigam" },
@@ -34,10 +35,10 @@ const LANGUAGES = {
   php: { name: "PHP", files: /\.php$/, kinds: "citf" },
   bash: { name: "Sh", files: /\.(sh|bash)$/, kinds: "f" },
   elixir: { name: "Elixir", files: /\.exs?$/, kinds: "pmfcdgay" },
-  lua: { name: "Lua", files: /\.lua$/, kinds: "f" },
-  objc: { name: "ObjectiveC", files: /\.[hm]$/, kinds: "iIPmcpf" },
-  haskell: { name: "Haskell", files: /\.hs$/, kinds: "tcf" },
-  r: { name: "R", files: /\.[rR]$/, kinds: "f" },
+  lua: { name: "Lua", files: /\.lua$/, kinds: "f", line: "^(function +NAME *\\(|NAME *= *function\\b)" },
+  objc: { name: "ObjectiveC", files: /\.[hm]$/, kinds: "iIPmcpf", line: "^@(interface|implementation|protocol) +NAME\\b(?! *[(;,])|^[-+] *(\\(.*\\))? *NAME\\b|^@property.*[ *^]NAME(;|\\)\\(| +[A-Z_]{3})|^(?!static)\\w.*\\bNAME\\((?!\\*)" },
+  haskell: { name: "Haskell", files: /\.hs$/, kinds: "tcf", line: "^NAME(?![\\w'])|^(data|newtype|type|class) .*\\bNAME\\b|^ +[|=] +NAME\\b|[{,] *NAME +::" },
+  r: { name: "R", files: /\.[rR]$/, kinds: "f", line: "^[`\"]?NAME|^ +NAME *= " },
   julia: { name: "Julia", files: /\.jl$/, kinds: "cfgmnst" },
   powershell: { name: "PowerShell", files: /\.psm?1$/, kinds: "f" },
   sql: { name: "SQL", files: /\.sql$/, kinds: "tEVfpT" },
@@ -95,7 +96,7 @@ console.log(
 function runCtags() {
   const files = run("git", ["ls-files", "-z"])
     .split("\0")
-    .filter((file) => language.files.test(file));
+    .filter((file) => language.files.test(file) && lstatSync(path.join(root, file), { throwIfNoEntry: false })?.isFile());
   const options = [
     ...(language.options ?? []),
     `--language-force=${language.name}`,
@@ -132,6 +133,15 @@ function isDeclaration(tag) {
       tag.pattern ?? "",
     );
   }
+  const name = tag.name.replace(/:$|:.*:$/, "").replace(/\W/g, "\\$&");
+  if (language.line && !new RegExp(language.line.replaceAll("NAME", () => name)).test(tag.pattern?.slice(2, -2) ?? "")) {
+    return false;
+  }
+  // Elixir's docs hold examples, between triple quotes.
+  if (language.name === "Elixir") {
+    const above = readFileSync(path.join(root, tag.path), "utf8").split("\n", tag.line).join("\n");
+    return above.split('"""').length % 2 === 1;
+  }
   // A function inside a function is local.
   if (["R", "Julia", "PowerShell"].includes(language.name) && tag.scopeKind === "function") {
     return false;
@@ -162,5 +172,5 @@ function namesIn(symbols) {
  * @param {string} name
  */
 function lastPart(name) {
-  return name.replace(/[\s`]/g, "").replace(/^.*(\.|::)(?=.)/, "").replace(/(?<=\w):.*:$|(?<=\w):$/, "");
+  return name.replace(/[\s`]|\{.*\}$/g, "").replace(/(?<=\w)(:\w*)*:$/, "").replace(/^.*[.:](?=.)/, "");
 }

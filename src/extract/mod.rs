@@ -105,7 +105,8 @@ pub fn extract_unparsed(path: &str, bytes: &[u8], flaw: Flaw) -> Extraction {
 /// Adds what needs no parser.
 fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
     parsed.facts.is_entry_point |= source.starts_with("#!/");
-    parsed.facts.is_generated |= signs::has_banner(path, source, &parsed) || language::is_qt_translation(path, source);
+    parsed.facts.is_generated |=
+        signs::has_banner(path, source, &parsed) || language::is_qt_translation(path, source);
     parsed.facts.has_test_code = language::is_code(path) && signs::has_test_code(source);
     finish::tidy(&mut parsed, path, source);
     parsed.facts.head = head::head(path, source, &parsed.facts);

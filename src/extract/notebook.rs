@@ -51,7 +51,8 @@ pub(super) fn read(path: &str, source: &str, read_code: fn(Language, &str, &str)
             text.push_str(&serde_json::from_str::<String>(part.get()).unwrap_or_default());
         }
         count += text.lines().count() as u32;
-        let is_foreign = text.starts_with("%%") && !TRANSPARENT_MAGICS.iter().any(|magic| text.starts_with(magic));
+        let is_foreign =
+            text.starts_with("%%") && !TRANSPARENT_MAGICS.iter().any(|magic| text.starts_with(magic));
         if cell.cell_type == "markdown" {
             markdown.extend([&text, "\n\n"]);
         } else if cell.cell_type == "code" && !is_foreign {
@@ -59,15 +60,22 @@ pub(super) fn read(path: &str, source: &str, read_code: fn(Language, &str, &str)
                 let offset = line.as_ptr().addr() - text.as_ptr().addr();
                 line_numbers.push(starts[starts.partition_point(|&(start, _)| start <= offset) - 1].1);
                 let indent = &line[..line.len() - line.trim_start().len()];
-                let is_magic = line.trim_start().strip_prefix(['%', '!']).is_some_and(|rest| rest.starts_with(|c: char| c == '%' || c.is_alphabetic()));
+                let is_magic = line
+                    .trim_start()
+                    .strip_prefix(['%', '!'])
+                    .is_some_and(|rest| rest.starts_with(|c: char| c == '%' || c.is_alphabetic()));
                 code.extend(if is_magic { [indent, "pass\n"] } else { [line, "\n"] });
             }
         }
     }
 
-    let kernel = notebook.metadata.kernelspec.and_then(|kernel| kernel.language).unwrap_or_else(|| "python".into());
-    let language = Language::ALL.iter().find(|it| it.is_parsed() && !it.row().holds_values && it.label().eq_ignore_ascii_case(&kernel));
-    let Parsed { facts, mut outline, .. } = language.map(|&it| read_code(it, path, &code)).unwrap_or_default();
+    let kernel =
+        notebook.metadata.kernelspec.and_then(|kernel| kernel.language).unwrap_or_else(|| "python".into());
+    let language = Language::ALL
+        .iter()
+        .find(|it| it.is_parsed() && !it.row().holds_values && it.label().eq_ignore_ascii_case(&kernel));
+    let Parsed { facts, mut outline, .. } =
+        language.map(|&it| read_code(it, path, &code)).unwrap_or_default();
     // Imports are resolved as Python's, and a notebook's variables are its working data.
     let mut imports = if language == Some(&Language::Python) { facts.imports } else { Vec::new() };
     for variable in outline.symbols.extract_if(.., |symbol| symbol.kind.is_value()) {
@@ -76,8 +84,12 @@ pub(super) fn read(path: &str, source: &str, read_code: fn(Language, &str, &str)
     // Cells are often left half written, which is no news.
     outline.losses.clear();
 
-    let place = |line: &mut u32| *line = line_numbers.get(line.saturating_sub(1) as usize).or(line_numbers.last()).copied().unwrap_or(1);
-    let place_all = |references: &mut Vec<Reference>| references.iter_mut().for_each(|it| place(&mut it.line));
+    let place = |line: &mut u32| {
+        *line =
+            line_numbers.get(line.saturating_sub(1) as usize).or(line_numbers.last()).copied().unwrap_or(1)
+    };
+    let place_all =
+        |references: &mut Vec<Reference>| references.iter_mut().for_each(|it| place(&mut it.line));
     place_all(&mut outline.references);
     outline.for_each_symbol(|symbol| {
         let others = symbol.other_ranges.iter_mut().flat_map(|LineRange { line, end_line }| [line, end_line]);

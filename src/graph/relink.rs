@@ -140,7 +140,9 @@ impl<'a> Relink<'a> {
         // Sass leaves out the `_` that starts the name of a partial.
         self.names.extend([path::stem(&file.path), path::stem(&file.path).trim_start_matches('_')]);
         self.names.extend(file.facts.definitions.iter().flat_map(|definition| definition.name.split('.')));
-        if matches!(file.facts.language, Some(Language::Rust | Language::Terraform)) || shared_imports(&file.facts).next().is_some() {
+        if matches!(file.facts.language, Some(Language::Rust | Language::Terraform))
+            || shared_imports(&file.facts).next().is_some()
+        {
             self.add_language(file.facts.language);
         }
         // Another of its files may now stand for a Go package.

@@ -137,8 +137,9 @@ impl Language {
     /// The language that the extension of `file` stands for.
     pub fn of(file: &str) -> Option<Self> {
         static BY_EXTENSION: LazyLock<FxHashMap<&str, Language>> = LazyLock::new(|| {
-            let extensions =
-                |&it: &Language| it.row().extensions.split_ascii_whitespace().map(move |extension| (extension, it));
+            let extensions = |&it: &Language| {
+                it.row().extensions.split_ascii_whitespace().map(move |extension| (extension, it))
+            };
             Language::ALL.iter().flat_map(extensions).collect()
         });
         let extension = path::extension(file);
@@ -161,7 +162,11 @@ impl Language {
             })
         };
         let by_signs = || {
-            let shows = |language: &Self| source.lines().any(|line| language.row().signs.iter().any(|sign| line.trim_start().starts_with(sign)));
+            let shows = |language: &Self| {
+                source
+                    .lines()
+                    .any(|line| language.row().signs.iter().any(|sign| line.trim_start().starts_with(sign)))
+            };
             listing(path::extension(file), |row| row.shared_extensions).filter(shows)
         };
         (Self::of(file).filter(|language| language.is_parsed()))
@@ -196,7 +201,8 @@ impl Language {
 /// Whether `file` is one of the XML files that Qt's tools write, which have TypeScript's extension.
 pub fn is_qt_translation(file: &str, source: &str) -> bool {
     let start = source.trim_start();
-    ["<?xml", "<!DOCTYPE TS", "<TS "].iter().any(|opener| start.starts_with(opener)) && path::extension(file).eq_ignore_ascii_case("ts")
+    ["<?xml", "<!DOCTYPE TS", "<TS "].iter().any(|opener| start.starts_with(opener))
+        && path::extension(file).eq_ignore_ascii_case("ts")
 }
 
 /// What sort of text the extension of `file` stands for.

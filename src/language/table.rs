@@ -87,9 +87,7 @@ macro_rules! languages {
         Bash {
             label: "shell", extensions: "sh bash bats", interpreters: "sh bash dash ksh bats", comments: HASH,
             tests: "*.bats", resolver: Resolver::Includes,
-        } query {
-            tree_sitter_bash::LANGUAGE, "bash.scm", [], with_free_functions(), with_recovery(repair::bash_functions)
-        };
+        } query { tree_sitter_bash::LANGUAGE, "bash.scm", [], with_free_functions() };
         Dart {
             label: "Dart", extensions: "dart", comments: SLASHES, tests: "*_test.dart", resolver: Resolver::Includes,
         } query {
@@ -129,14 +127,15 @@ macro_rules! languages {
             resolver: Resolver::IncludesAndScopes,
         } query {
             tree_sitter_julia::LANGUAGE, "julia.scm", ["."],
-            with_free_functions(), with_name_marks("!"), with_private_prefix('_')
+            with_free_functions(), with_name_marks("!"), with_private_prefix('_'), with_repair(repair::julia)
         };
         PowerShell {
             label: "PowerShell", extensions: "ps1 psm1", interpreters: "pwsh", comments: POWERSHELL,
             tests: "*.tests.ps1", resolver: Resolver::IncludesAndScopes,
         } query {
             tree_sitter_powershell::LANGUAGE, "powershell.scm", ["::", "."],
-            with_free_functions(), with_name_marks("-"), with_prefixes(&["$", "global:", "script:", "local:"])
+            with_free_functions(), with_name_marks("-"), with_prefixes(&["$", "global:", "script:", "local:"]),
+            with_repair(repair::powershell)
         };
         Solidity {
             label: "Solidity", extensions: "sol", comments: SLASHES, tests: "*.t.sol", resolver: Resolver::Includes,

@@ -178,7 +178,14 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
         },
         PowerShell => &Lexicon {
             spaces_comments: true,
-            quotes: const { &[raw("@\"\n", "\n\"@", "$("), raw("@'\n", "\n'@", ""), raw(DOUBLE, DOUBLE, "$("), raw("'", "'", "")] },
+            quotes: const {
+                &[
+                    raw("@\"\n", "\n\"@", "$("),
+                    raw("@'\n", "\n'@", ""),
+                    raw(DOUBLE, DOUBLE, "$("),
+                    raw("'", "'", ""),
+                ]
+            },
             marks: &[("`\"", OPERATOR), ("::", PATH)],
             ..PLAIN
         },
@@ -205,7 +212,16 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
         Terraform => &Lexicon {
             quotes: const { &[line(DOUBLE, "${")] },
             heredoc: "<<",
-            declarers: &["resource", "data", "module", "variable", "output", "locals", "provider", "terraform"],
+            declarers: &[
+                "resource",
+                "data",
+                "module",
+                "variable",
+                "output",
+                "locals",
+                "provider",
+                "terraform",
+            ],
             ..PLAIN
         },
         Sql => &Lexicon {

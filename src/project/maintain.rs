@@ -1,10 +1,11 @@
 //! The operations that make pairs and keep them true. Each is a scope of the one planner.
 
-use super::{unparsed::unparsed_languages,
+use super::{
     CleanResult, InitResult, PatchMode, PatchResult, PatchSize, Project, ValidateResult,
     root::{not_found, skip_of},
     summarize::Occasion,
     sweep::{ProjectState, Sweep},
+    unparsed::unparsed_languages,
 };
 use crate::{
     artifact::Side,
@@ -246,7 +247,7 @@ fn describe(sweep: &Sweep, maps: &Maps) -> InitResult {
         files: maps.file_count(),
         directories: maps.mapped().count(),
         skipped: sweep.skipped(),
- unparsed: unparsed_languages(&maps.snapshot.files),
+        unparsed: unparsed_languages(&maps.snapshot.files),
         mirrored: maps.placement.mirrored.clone(),
         ..InitResult::default()
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{unparsed::UnparsedLanguage,
+use super::{
     CleanResult, InitResult, OutlineResult, OutlineSymbol, PairResult, PatchResult, StatusResult,
-    ValidateResult, ViewResult,
+    ValidateResult, ViewResult, unparsed::UnparsedLanguage,
 };
 use crate::{
     llm::Usage,
@@ -251,7 +251,9 @@ fn mirror_lines(mirrored: &[Mirrored]) -> Vec<String> {
 
 fn unparsed_line(UnparsedLanguage { language, files, percent }: &UnparsedLanguage) -> String {
     let files = count(*files, "file");
-    format!("Not parsed: {language}, {percent}% of the code ({files}). It is searched, but has no symbols, imports or callers.")
+    format!(
+        "Not parsed: {language}, {percent}% of the code ({files}). It is searched, but has no symbols, imports or callers."
+    )
 }
 
 fn skip_lines(skipped: &[Skip]) -> Vec<String> {

@@ -3,7 +3,11 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{unparsed::{UnparsedLanguage, unparsed_languages},Project, root::not_found};
+use super::{
+    Project,
+    root::not_found,
+    unparsed::{UnparsedLanguage, unparsed_languages},
+};
 use crate::{
     artifact::{self, Side},
     config::InjectionMode,
@@ -80,7 +84,7 @@ impl Project {
                 files: maps.file_count(),
                 directories: maps.mapped().count(),
                 skipped: sweep.skipped(),
- unparsed: unparsed_languages(&maps.snapshot.files),
+                unparsed: unparsed_languages(&maps.snapshot.files),
                 mirrored: maps.placement.mirrored.clone(),
                 prompt_injection_mode: self.config.prompt_injection_mode,
             })

@@ -29,7 +29,9 @@ pub(super) fn unparsed_languages(files: &[File]) -> Vec<UnparsedLanguage> {
     let (mut sizes, mut total) = (BTreeMap::<String, (usize, u64)>::new(), 0);
     for file in files.iter().filter(|file| file.kind == FileKind::Source) {
         let language = file.facts.language.or_else(|| Language::of(&file.path));
-        let Some(language) = language.filter(|language| language.row().class == Class::Program) else { continue };
+        let Some(language) = language.filter(|language| language.row().class == Class::Program) else {
+            continue;
+        };
         total += u64::from(file.facts.lines);
         if !language.is_parsed() {
             let name = match language.label() {
@@ -42,7 +44,11 @@ pub(super) fn unparsed_languages(files: &[File]) -> Vec<UnparsedLanguage> {
     }
     let mut large: Vec<_> = sizes
         .into_iter()
-        .map(|(language, (files, lines))| UnparsedLanguage { language, files, percent: (lines * 100 / total.max(1)) as u32 })
+        .map(|(language, (files, lines))| UnparsedLanguage {
+            language,
+            files,
+            percent: (lines * 100 / total.max(1)) as u32,
+        })
         .filter(|unparsed| u64::from(unparsed.percent) >= MIN_PERCENT)
         .collect();
     large.sort_by_key(|unparsed| Reverse(unparsed.percent));

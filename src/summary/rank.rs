@@ -37,7 +37,9 @@ pub fn file_rank(snapshot: &Snapshot, folder: FolderId, id: FileId) -> impl Ord 
     let weight = snapshot.graph.importance[id]
         + size
         + u8::from(is_entry) * ENTRY_BONUS
-        + u8::from(file.facts.language.is_some_and(|it| it.row().class == Class::Program && !it.is_document())) * PARSED_BONUS;
+        + u8::from(
+            file.facts.language.is_some_and(|it| it.row().class == Class::Program && !it.is_document()),
+        ) * PARSED_BONUS;
     (!is_likely(snapshot, folder, id), !is_front_page(file), file.kind, Reverse(weight), id)
 }
 

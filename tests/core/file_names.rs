@@ -21,7 +21,7 @@ fn every_row_is_consistent() {
             language.is_parsed() || row.resolver == Resolver::None,
             "{language:?} has no imports to resolve"
         );
-        for extension in row.extensions.split(' ') {
+        for extension in row.extensions.split_ascii_whitespace() {
             assert!(seen.insert(extension), "two rows have {extension}");
             let file = format!("a.{}", extension.to_uppercase());
             assert_eq!(Language::of(&file), Some(language));

@@ -53,9 +53,9 @@ fn other_files_are_sent_as_headings_keys_or_a_head() {
     );
     check("app.json", r#"{"host": "db.internal", "port": 5432}"#, "keys: host, port");
     check(
-        "tax.lua",
-        "-- Copyright 2020 Someone\n\nlocal region = \"eu\"\nfunction tax()\n  return 1\nend\n",
-        "head: local region = \"…\" function tax() return 1 end",
+        "tax.cr",
+        "# Copyright 2020 Someone\n\nregion = \"eu\"\ndef tax()\n  return 1\nend\n",
+        "head: region = \"…\" def tax() return 1 end",
     );
     check("notes.txt", "We deploy on Fridays.\nNobody minds.\n", "head: We deploy on Fridays. Nobody minds.");
     check("people.txt", "ann,1984,a@example.com\nbob,1990,b@example.com\n", "");

@@ -1,6 +1,7 @@
 //! Tests of the core through its public modules. They share one binary, since each link takes seconds.
 
 mod artifacts;
+mod dialects;
 mod documents;
 mod facts;
 mod file_names;
@@ -12,10 +13,14 @@ mod inject;
 mod languages;
 mod layout;
 mod llm;
+mod modules;
+
 mod python;
+mod recovery;
 mod redact;
 mod relink;
 mod retrieve;
 mod rust;
+mod schemas;
 mod script;
 mod support;

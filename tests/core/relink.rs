@@ -33,8 +33,16 @@ const PROJECTS: &[&[Folder]] = &[
     &[Folder("php/*.php", &["<?php namespace P;", "<?php namespace Q; use P\\USED;", "<?php require 'STEM.php';"], "class NAME extends USED {}")],
     &[Folder("Sources/P/*.swift", &[""], "public class NAME { let x: USED }"), Folder("Sources/Q/*.swift", &["import P", ""], "class NAME { let x: USED }")],
     &[Folder("c/*.h", &["#include \"STEM.h\"", ""], "int NAME(void);"), Folder("c/*.c", &["#include \"STEM.h\""], "int NAME(void) { return USED(); }")],
+    &[Folder("app/lib/*.dart", &["import 'STEM.dart';", "import 'package:app/STEM.dart' as m;", "export 'STEM.dart';", "part 'STEM.dart';"], "class NAME { USED x = m.USED(); }")],
+    &[Folder("lib/*.ex", &["alias P.Two", "import P.One", "alias P.Three, as: Four"], "defmodule P.NAME do\n def f, do: {USED.f(), P.USED.f()}\nend")],
+    &[Folder("lua/*.lua", &["local m = require('STEM')", "local Two = require('STEM').One"], "function NAME() m.USED() end")],
+    &[Folder("R/*.r", &["source('STEM.r')", ""], "NAME.x <- function() USED.x()")],
+    &[Folder("net/*.tf", &[""], "variable \"NAME\" { default = var.USED }"), Folder("live/*.tf", &["module \"m\" { source = \"../net\" }", ""], "variable \"NAME\" { default = var.USED }")],
+    &[Folder("db/*.sql", &[""], "CREATE TABLE NAME (id int REFERENCES USED);")],
+    &[Folder("css/_*.scss", &["@use 'STEM';", "@forward 'STEM';"], "@mixin NAME { @include USED; }")],
 ];
-const FIXED: [(&str, &str); 4] = [
+const FIXED: [(&str, &str); 5] = [
+    ("app/pubspec.yaml", "name: app\n"),
     ("go.mod", "module m\n"),
     ("Cargo.toml", "[package]\nname = \"m\"\n"),
     ("src/lib.rs", "mod a; mod b; mod c; pub use a::*;"),

@@ -51,6 +51,11 @@ pub(super) fn read(file: &str, source: &str) -> Parsed {
     Parsed { facts, ..Parsed::default() }
 }
 
+/// The first sentence of the comment that describes the whole of `file`, which is mostly data.
+pub(super) fn leading_comment(file: &str, source: &str) -> String {
+    comment::leading(source, language::comment_marks(file))
+}
+
 /// The title, headings and first sentence that the `markdown` cells of a notebook make.
 pub(super) fn of_cells(file: &str, markdown: &str) -> FileFacts {
     let mut facts = prose::read(&path::name(file).to_ascii_lowercase(), markdown, Markup::Markdown);

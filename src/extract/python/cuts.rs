@@ -20,7 +20,9 @@ pub(super) fn of<'t>(tokens: &'t Tokens) -> Cuts<'t> {
                 if let Some(colon) = tokens.outermost(line.clone()).find(|&at| tokens.kind(at) == b':') {
                     line.end = block_end(tokens, &line);
                     // Taking the colon too puts the filler on the header's line, which parses faster.
-                    cuts.cut(colon..line.end, ":0");
+                    if cuts.is_cutting() || has_outdented_line(tokens, line.clone()) {
+                        cuts.rewrite(colon..line.end, ":0");
+                    }
                 }
             }
             // The grammar does not know Python 3.15's `lazy import`.
@@ -54,6 +56,18 @@ fn cut_values(tokens: &Tokens, line: Range<usize>, cuts: &mut Cuts) {
         }
     }
     cuts.cut(value, "0");
+}
+
+/// Whether a line in brackets is indented less than its statement, which the grammar takes for the end of a block.
+fn has_outdented_line(tokens: &Tokens, range: Range<usize>) -> bool {
+    let mut depth = 0;
+    range.into_iter().any(|at| {
+        if tokens.starts_line(at) {
+            depth = indentation(tokens, at);
+        }
+        let before = &tokens.source[..tokens.bytes(at).start];
+        before.trim_end_matches([' ', '\t']).ends_with('\n') && indentation(tokens, at) < depth
+    })
 }
 
 /// The position after the logical line that starts at `at`.

@@ -86,8 +86,10 @@ fn hoist(
     let (prefix, name) = full_name.rsplit_once('.').unwrap_or(("", &full_name));
     let is_wrapper = !symbol.members.is_empty() && symbol.members.iter().all(|member| member.kind.is_type());
     let is_namespace = symbol.kind == SymbolKind::Module;
-    let inner: Vec<_> =
-        symbol.members.extract_if(.., |member| is_namespace && member.kind.is_type() && member.kind != SymbolKind::Type).collect();
+    let inner: Vec<_> = symbol
+        .members
+        .extract_if(.., |member| is_namespace && member.kind.is_type() && member.kind != SymbolKind::Type)
+        .collect();
     if is_namespace && is_wrapper && !dialect.keeps_modules {
         references.append(&mut symbol.references);
     } else {

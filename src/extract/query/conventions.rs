@@ -20,11 +20,17 @@ pub(super) fn lua_tables(Gathered { symbols, .. }: Gathered) {
         }
     }
     let is_module = |symbol: &Symbol| {
-        symbol.is_default && symbol.kind != SymbolKind::Function && has_methods.get(&symbol.name) != Some(&true)
+        symbol.is_default
+            && symbol.kind != SymbolKind::Function
+            && has_methods.get(&symbol.name) != Some(&true)
     };
     let mut prefix = None;
     for symbol in std::mem::take(symbols) {
-        if is_module(&symbol) && (!symbol.members.is_empty() || symbol.references.is_empty() || has_methods.contains_key(&symbol.name)) {
+        if is_module(&symbol)
+            && (!symbol.members.is_empty()
+                || symbol.references.is_empty()
+                || has_methods.contains_key(&symbol.name))
+        {
             prefix = Some(symbol.name + ".");
             symbols.extend(symbol.members);
         } else {
@@ -42,7 +48,8 @@ pub(super) fn lua_tables(Gathered { symbols, .. }: Gathered) {
         }
     }
     // `M.open = open` publishes a local function.
-    let functions: FxHashSet<_> = symbols.iter().filter(|it| !it.kind.is_value()).map(|it| it.name.clone()).collect();
+    let functions: FxHashSet<_> =
+        symbols.iter().filter(|it| !it.kind.is_value()).map(|it| it.name.clone()).collect();
     symbols.retain(|symbol| !symbol.kind.is_value() || !functions.contains(&symbol.name));
     symbols.iter_mut().for_each(|symbol| symbol.exported |= published.contains(&symbol.name));
 }
@@ -64,4 +71,3 @@ pub(super) fn elixir_aliases(Gathered { symbols, imports, uses }: Gathered) {
     }
     *uses = uses.drain().map(|name| expanded(&aliases, &name).unwrap_or(name)).collect();
 }
-

@@ -6,7 +6,6 @@ use tree_sitter::Query;
 
 use super::{
     conventions::{self, Gathered},
-    marks::Mark,
     repair,
     tokens::{self, Marker},
 };
@@ -34,8 +33,6 @@ pub(in crate::extract) struct Dialect {
     pub(super) chains_namespaces: bool,
     /// Rewrites valid code that the grammar cannot take, keeping every name in its place.
     pub(super) repair: fn(&str) -> Cow<'_, str>,
-    /// Corrects the marks of a file that the grammar stumbled on.
-    pub(super) recover: fn(&str, &mut Vec<Mark>),
     /// Applies what the language means by convention rather than by syntax.
     pub(super) convention: fn(Gathered),
 }
@@ -128,7 +125,6 @@ impl Dialect {
             chains_namespaces: false,
             convention: |_| {},
             repair: |source| source.into(),
-            recover: |_, _| {},
         }
     }
 
@@ -176,16 +172,12 @@ impl Dialect {
         self.repair = repair;
         self
     }
-
-    const fn with_recovery(mut self, recover: fn(&str, &mut Vec<Mark>)) -> Self {
-        self.recover = recover;
-        self
-    }
 }
 
 impl Grammar {
     /// The query, compiled on first use. Each level of nesting in a pattern adds milliseconds to that.
     pub(super) fn query(&self) -> &Query {
-        self.query.get_or_init(|| Query::new(&(self.language)(), self.query_text).expect("the query is valid"))
+        self.query
+            .get_or_init(|| Query::new(&(self.language)(), self.query_text).expect("the query is valid"))
     }
 }

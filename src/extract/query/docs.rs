@@ -55,7 +55,16 @@ pub(super) struct Docs<'s> {
 
 impl<'s> Docs<'s> {
     pub fn new(source: &'s str, language: Language) -> Self {
-        Self { source, language, comments: Vec::new(), strings: Vec::new(), is_string_pending: false, taken: 0, prefix: 0..0, header: None }
+        Self {
+            source,
+            language,
+            comments: Vec::new(),
+            strings: Vec::new(),
+            is_string_pending: false,
+            taken: 0,
+            prefix: 0..0,
+            header: None,
+        }
     }
 
     pub fn add_comment(&mut self, range: Range<usize>) {
@@ -136,18 +145,23 @@ impl<'s> Docs<'s> {
     fn sentence(&self, comment: &str) -> String {
         let row = self.language.row();
         let bare = row.comments.without_unusual_marks(comment);
-        let sentence = match LEADS.iter().any(|lead| bare.contains(lead)) {
-            true => text::first_sentence(&bare.lines().map(without_lead).collect::<Vec<_>>().join("\n")),
-            false => text::first_sentence(&bare),
-        };
+        let sentence =
+            match self.language == Language::Haskell || LEADS.iter().any(|lead| bare.contains(lead)) {
+                true => text::first_sentence(&bare.lines().map(without_lead).collect::<Vec<_>>().join("\n")),
+                false => text::first_sentence(&bare),
+            };
         // Among data, a comment is often a row or a setting that was switched off.
-        let may_hold_value = row.holds_values && (sentence.contains(['"', '=']) || sentence.matches('\'').count() > 1 || !text::is_plain(&sentence));
+        let may_hold_value = row.holds_values
+            && (sentence.contains(['"', '='])
+                || sentence.matches('\'').count() > 1
+                || !text::is_plain(&sentence));
         if may_hold_value { String::new() } else { sentence }
     }
 
     fn string_sentence(&self, range: Range<usize>) -> String {
         let text = &self.source[range];
-        let Some(quoted) = text.trim_start_matches(|c: char| c == '~' || c.is_alphabetic()).strip_prefix('"') else {
+        let Some(quoted) = text.trim_start_matches(|c: char| c == '~' || c.is_alphabetic()).strip_prefix('"')
+        else {
             return self.sentence(text);
         };
         // Julia's docs open with the call, indented as code is.
@@ -169,11 +183,21 @@ impl<'s> Docs<'s> {
     }
 }
 
-/// `line` without one of the [`LEADS`]. PowerShell's other headings end a paragraph.
+/// `line` without one of the [`LEADS`]. PowerShell's other headings end a paragraph, as do Haddock's other fields.
 fn without_lead(line: &str) -> &str {
     let text = line.trim_start_matches([' ', '\t', '/', '*']);
+    match text.split_once(':').map(|(field, value)| (field.trim(), value)) {
+        Some(("Description", value)) => return value,
+        Some(("Module" | "Copyright" | "License" | "Maintainer" | "Stability" | "Portability", _)) => {
+            return "";
+        }
+        _ => {}
+    }
     let is_heading = || text.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    LEADS.iter().find_map(|lead| text.strip_prefix(lead)).unwrap_or_else(|| if is_heading() { "" } else { line })
+    LEADS
+        .iter()
+        .find_map(|lead| text.strip_prefix(lead))
+        .unwrap_or_else(|| if is_heading() { "" } else { line })
 }
 
 /// Whether `sentence` is more than a word, a signature or an order to a tool.

@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    marks::{Declaration, Piece, Shape},
-};
+use super::marks::{Declaration, Piece, Shape};
 use crate::{
     extract::assemble::signature,
     model::{Name, Symbol, SymbolKind},
@@ -87,9 +85,8 @@ impl Frame<'_, '_> {
         if kind.is_value() {
             return signature::of_value(returns);
         }
-        let mut parameters =
-            self.parameter_list.map_or_else(|| parts().join(", "), Piece::render);
-        if !parameters.starts_with(['(', '[']) {
+        let mut parameters = self.parameter_list.map_or_else(|| parts().join(", "), Piece::render);
+        if self.parameter_list.is_none() || !parameters.starts_with(['(', '[']) {
             parameters = signature::list(&[parameters]);
         }
         signature::of_function("", &parameters, returns)

@@ -45,6 +45,7 @@ pub(super) fn gather(
         uses: FxHashSet::default(),
         members: FxHashSet::default(),
         use_end: 0,
+        inert_end: 0,
         default_name: "",
         namespace: Name::default(),
         parsed: Parsed::default(),
@@ -68,6 +69,8 @@ struct Gatherer<'a, 't> {
     members: FxHashSet<Name>,
     /// Names before this are parts of an import or of a longer name.
     use_end: usize,
+    /// Calls before this are none.
+    inert_end: usize,
     default_name: &'a str,
     /// The full name of the namespace around the current mark.
     namespace: Name,
@@ -97,7 +100,9 @@ impl<'a, 't> Gatherer<'a, 't> {
                 frame.are_members_public &= is_public || frame.shape != Shape::Extension;
             }
             Role::VisibilityOf(is_public) => {
-                frame.visibility_by_name.insert(text.trim_start_matches([':', '(']).trim_end_matches(')'), is_public);
+                frame
+                    .visibility_by_name
+                    .insert(text.trim_start_matches([':', '(']).trim_end_matches(')'), is_public);
             }
             Role::Section => frame.are_members_public = !text.starts_with("private"),
             Role::Internal if !outer.iter().any(Frame::is_type) => frame.symbol.exported = false,
@@ -114,6 +119,8 @@ impl<'a, 't> Gatherer<'a, 't> {
             Role::Annotation(piece) => drop(frame.annotation.get_or_insert(piece)),
             Role::Owner(name) => frame.receiver = name,
             Role::Receiver => frame.receiver = dialect.dotted(text),
+            Role::Inert => self.inert_end = self.inert_end.max(range.end),
+            Role::Call if range.start < self.inert_end => {}
             Role::Call => self.add_call(dialect.callee(source, range)),
             Role::CallOn(receiver) => self.add_call(Some((receiver + "." + text, range.end))),
             Role::Named(name) => drop(self.uses.insert(name)),
@@ -216,7 +223,11 @@ impl<'a, 't> Gatherer<'a, 't> {
     fn enter_namespace(&mut self, name: &str, frame: &mut Frame) {
         // Without a block, a namespace holds until the next one.
         let has_block = self.source.get(frame.range.clone()).is_some_and(|it| it.trim_end().ends_with('}'));
-        let outer = if has_block || self.dialect.chains_namespaces { self.namespace.clone() } else { Name::default() };
+        let outer = if has_block || self.dialect.chains_namespaces {
+            self.namespace.clone()
+        } else {
+            Name::default()
+        };
         self.namespace = arrange::qualified(&outer, &self.dialect.dotted(name));
         let package = &mut self.parsed.facts.package;
         if package.is_empty()
@@ -249,7 +260,8 @@ impl<'a, 't> Gatherer<'a, 't> {
             Shape::Symbol(kind) if kind != SymbolKind::Enum && !self.frames.iter().any(Frame::is_type) => {}
             _ => found = frame.symbol.members,
         }
-        let is_macro = self.has_preprocessor() && found.first().is_some_and(|symbol| symbol.kind == SymbolKind::Macro);
+        let is_macro =
+            self.has_preprocessor() && found.first().is_some_and(|symbol| symbol.kind == SymbolKind::Macro);
         let parent = if is_macro { Some(0) } else { self.frames.iter().rposition(Frame::holds_declarations) };
         if is_macro || !self.frames.iter().any(Frame::is_type) {
             for symbol in found.iter_mut().filter(|symbol| symbol.namespaces.is_empty()) {
@@ -299,8 +311,13 @@ impl<'a, 't> Gatherer<'a, 't> {
         let mut symbols = file.symbol.members;
         facts.imports = self.imports.finish(&mut symbols, self.members.iter().chain(&self.uses));
         symbols.iter_mut().for_each(|symbol| symbol.is_default |= symbol.name == self.default_name);
-        (self.dialect.convention)(Gathered { symbols: &mut symbols, imports: &mut facts.imports, uses: &mut self.uses });
-        outline.symbols = arrange::arrange(self.dialect, symbols, &mut facts.package, &mut outline.references);
+        (self.dialect.convention)(Gathered {
+            symbols: &mut symbols,
+            imports: &mut facts.imports,
+            uses: &mut self.uses,
+        });
+        outline.symbols =
+            arrange::arrange(self.dialect, symbols, &mut facts.package, &mut outline.references);
         if let Some(prefix) = self.dialect.private_prefix {
             outline.for_each_symbol(|symbol| symbol.exported &= !symbol.name.starts_with(prefix));
         }

@@ -72,13 +72,19 @@ impl Imports {
                 if *name != self.module {
                     (self.end, self.module) = (range.end, name.clone());
                     let source = source[name.clone()].trim_matches(['"', '\'']).into();
-                    self.list.push(Import { source, line, is_reexport: text.starts_with("export"), ..Import::default() });
+                    self.list.push(Import {
+                        source,
+                        line,
+                        is_reexport: text.starts_with("export"),
+                        ..Import::default()
+                    });
                 }
                 self.list.last_mut()?.is_glob |= matches!(form, ImportForm::OpenModule(_));
             }
             ImportForm::Alias => {
                 let import = self.list.last_mut()?;
-                *import.names.last_mut().map_or(&mut import.alias, |name| &mut name.alias) = Some(text.into());
+                *import.names.last_mut().map_or(&mut import.alias, |name| &mut name.alias) =
+                    Some(text.into());
                 self.has_aliases = true;
             }
             ImportForm::MemberBinding => {
@@ -108,13 +114,20 @@ impl Imports {
 
     /// The imports, with the `dotted` names that go through them. The variables among `symbols` that only hold an
     /// import are dropped.
-    pub fn finish<'n>(mut self, symbols: &mut Vec<Symbol>, dotted: impl Iterator<Item = &'n Name>) -> Vec<Import> {
+    pub fn finish<'n>(
+        mut self,
+        symbols: &mut Vec<Symbol>,
+        dotted: impl Iterator<Item = &'n Name>,
+    ) -> Vec<Import> {
         let reexported: FxHashSet<_> = self.reexported.into_iter().collect();
         let mut by_local = FxHashMap::<Name, Vec<usize>>::default();
         for (at, import) in self.list.iter_mut().enumerate() {
-            import.is_reexport |= import.alias.iter().chain([&import.source]).any(|name| reexported.contains(name));
+            import.is_reexport |=
+                import.alias.iter().chain([&import.source]).any(|name| reexported.contains(name));
             let locals = import.names.iter().map(|name| name.local()).chain(import.alias.as_deref());
-            locals.filter(|_| self.has_aliases).for_each(|local| by_local.entry(local.into()).or_default().push(at));
+            locals
+                .filter(|_| self.has_aliases)
+                .for_each(|local| by_local.entry(local.into()).or_default().push(at));
         }
         symbols.retain(|symbol| {
             let is_here = |at: &usize| self.list[*at].line == symbol.line;

@@ -24,7 +24,8 @@ pub(super) struct Line {
 /// The lines as the lexer sees them, which is right unless a string is left open.
 pub(super) fn by_tokens(tokens: &Tokens) -> Vec<Line> {
     let source = tokens.source;
-    let starts: Vec<_> = tokens.all().filter(|&at| tokens.starts_line(at)).map(|at| tokens.bytes(at).start).collect();
+    let starts: Vec<_> =
+        tokens.all().filter(|&at| tokens.starts_line(at)).map(|at| tokens.bytes(at).start).collect();
     let line = |(at, &start): (usize, &usize)| {
         let mut end = source[..starts.get(at + 1).copied().unwrap_or(source.len())].trim_end().len();
         // A here-document has no tokens, so all belongs to the line but the comments at its end.
@@ -55,7 +56,8 @@ pub(super) fn by_breaks(language: Language, source: &str) -> Vec<Line> {
 pub(super) fn blocks(mut lines: &[Line]) -> Vec<&[Line]> {
     let mut blocks = Vec::new();
     while let Some((first, rest)) = lines.split_first() {
-        let belongs = |line: &&Line| line.indent > first.indent || line.indent == first.indent && line.continues;
+        let belongs =
+            |line: &&Line| line.indent > first.indent || line.indent == first.indent && line.continues;
         let block;
         (block, lines) = lines.split_at(1 + rest.iter().take_while(belongs).count());
         blocks.push(block);

@@ -59,6 +59,8 @@ pub(super) enum Role<'t> {
     Call,
     /// The name of a method that is called on this receiver, which is empty unless it is a plain name.
     CallOn(Name),
+    /// `@inert`: what looks like a call in it is none.
+    Inert,
     /// `@raise`: starts with the error's type.
     Raise,
     /// `@use`: a name, which counts if it is capitalised.

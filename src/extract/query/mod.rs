@@ -22,11 +22,15 @@ mod repair;
 mod signature;
 mod tokens;
 
-use dialect::{Dialect, Grammar, Marking};
 pub(super) use dialect::dialect_of;
+use dialect::{Dialect, Grammar, Marking};
 
-use super::{Parsed, syntax};
-use crate::{model::{Flaw, Language}, text::path};
+use super::{Parsed, document, syntax};
+use crate::{
+    language::Class,
+    model::{Flaw, Language},
+    text::path,
+};
 
 /// The top-level names and the imports of a TypeScript or JavaScript file that the main parser cannot take.
 pub(super) fn read_typescript(path: &str, source: &str) -> Parsed {
@@ -47,7 +51,12 @@ impl Dialect {
             Marking::Query(grammar) => grammar,
             Marking::Tokens(mark) => {
                 let (marks, losses) = tokens::marks(self.language, *mark, path, source);
-                return gather::gather(self, marks, losses, source);
+                let mut parsed = gather::gather(self, marks, losses, source);
+                let row = self.language.row();
+                if row.holds_values || row.class != Class::Program {
+                    parsed.facts.doc = document::leading_comment(path, source);
+                }
+                return parsed;
             }
         };
         let mut parsed = self.read_tree(grammar, path, source).unwrap_or_else(too_complex);
@@ -62,13 +71,11 @@ impl Dialect {
         let mut errors = syntax::errors(&tree);
         // This grammar is the last resort for scripts, and has been given only what the main parser left.
         let may_mend = !errors.is_empty() && unread.is_none() && self.language != Language::TypeScript;
-        let mended = may_mend.then(|| recovery::mend(self.language, grammar, path, &repaired, &errors)).flatten();
+        let mended =
+            may_mend.then(|| recovery::mend(self.language, grammar, path, &repaired, &errors)).flatten();
         if let Some(mended) = &mended {
             marks = mended.join(captures::collect(grammar.query(), &mended.tree, &mended.text)?.0, marks);
             errors = mended.losses(&errors);
-        }
-        if !errors.is_empty() {
-            (self.recover)(source, &mut marks);
         }
         let errors = errors.into_iter().map(|bytes| (Flaw::SyntaxError, bytes));
         let losses = errors.chain(unread.map(|bytes| (Flaw::TooDeep, bytes)));

@@ -31,7 +31,8 @@ impl Dialect {
 
     /// The qualified name that `text` starts with, without type arguments.
     pub(super) fn dotted(&self, text: &str) -> Name {
-        let mut rest = text[..text.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches([':', '\\', '(', '[']);
+        let mut rest =
+            text[..text.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches([':', '\\', '(', '[']);
         let mut name = Name::default();
         loop {
             let (part, after) = rest.split_at(rest.find(|c| !self.is_word(c)).unwrap_or(rest.len()));
@@ -68,8 +69,8 @@ impl Dialect {
         }
         let is_plain =
             text.starts_with(is_word) && !text.ends_with(['?', '!', '=']) && !text.starts_with("operator");
-        // A phrase in quotes names a test.
-        let is_plain = is_plain && !(text.contains(' ') && self.language == Language::Groovy);
+        // In Groovy, a phrase in quotes names a test.
+        let is_plain = is_plain && self.language != Language::Groovy;
         if is_plain { self.dotted(text) } else { text.trim_matches('`').into() }
     }
 

@@ -42,11 +42,18 @@ struct Search<'a> {
 }
 
 /// `source` mended, if that leaves the grammar less to skip than its `errors`.
-pub(super) fn mend(language: Language, grammar: &Grammar, path: &str, source: &str, errors: &[Range<usize>]) -> Option<Mended> {
+pub(super) fn mend(
+    language: Language,
+    grammar: &Grammar,
+    path: &str,
+    source: &str,
+    errors: &[Range<usize>],
+) -> Option<Mended> {
     let size = |ranges: &[Range<usize>]| ranges.iter().map(|range| range.len() + 1).sum::<usize>();
     let tokens = lexer::scan(language, path, source);
     // After a string that is left open, the lexer takes code for text and text for code.
-    let layouts = [Some(layout::by_tokens(&tokens)), tokens.is_broken.then(|| layout::by_breaks(language, source))];
+    let layouts =
+        [Some(layout::by_tokens(&tokens)), tokens.is_broken.then(|| layout::by_breaks(language, source))];
     let mend_by = |lines: Vec<Line>| {
         let mut search = Search {
             grammar: (grammar.language)(),
@@ -64,7 +71,8 @@ pub(super) fn mend(language: Language, grammar: &Grammar, path: &str, source: &s
         let tree = syntax::parse(&search.grammar, &text)?;
         search.broken.sort_unstable_by_key(|range| range.start);
         let left = size(&syntax::errors(&tree));
-        (left < size(errors)).then(|| (left + size(&search.broken), Mended { text, tree, blanked: search.broken }))
+        (left < size(errors))
+            .then(|| (left + size(&search.broken), Mended { text, tree, blanked: search.broken }))
     };
     layouts.into_iter().flatten().filter_map(mend_by).min_by_key(|(lost, _)| *lost).map(|(_, mended)| mended)
 }
@@ -78,7 +86,9 @@ impl Mended {
         };
         for mut mark in first {
             let (kept, range) = match &mark.role {
-                Role::Declaration(declaration) if !declaration.name.is_empty() => (declaration.name.clone(), around(declaration.name.start)),
+                Role::Declaration(declaration) if !declaration.name.is_empty() => {
+                    (declaration.name.clone(), around(declaration.name.start))
+                }
                 _ => (mark.range.clone(), around(mark.range.start)),
             };
             // A broken declaration may have swallowed those after it.
@@ -94,7 +104,9 @@ impl Mended {
     pub fn losses(&self, errors: &[Range<usize>]) -> Vec<Range<usize>> {
         // A line that fails only out of its place, such as a list's item, was read well the first time.
         let had_error = |range: &&Range<usize>| {
-            errors.get(errors.partition_point(|error| error.end < range.start)).is_some_and(|error| error.start <= range.end)
+            errors
+                .get(errors.partition_point(|error| error.end < range.start))
+                .is_some_and(|error| error.start <= range.end)
         };
         let mut losses: Vec<_> = self.blanked.iter().filter(had_error).cloned().collect();
         if losses.is_empty() {
@@ -137,7 +149,8 @@ impl Search<'_> {
         if self.budget == 0 {
             return true;
         }
-        let mut lines: Vec<_> = frame.iter().chain(blocks.iter().copied().flatten()).map(|line| &line.bytes).collect();
+        let mut lines: Vec<_> =
+            frame.iter().chain(blocks.iter().copied().flatten()).map(|line| &line.bytes).collect();
         lines.sort_unstable_by_key(|bytes| bytes.start);
         let mut text = self.prelude.to_owned();
         lines.into_iter().for_each(|bytes| text.extend([&self.source[bytes.clone()], "\n"]));

@@ -2,10 +2,7 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use regex::Regex;
-
-use super::marks::{Declaration, Mark, Role, Shape};
-use crate::model::SymbolKind;
+use regex::{Captures, Regex};
 
 /// A class's name, then the line break and comments before a primary constructor on a line of its own.
 static DETACHED_CONSTRUCTOR: LazyLock<Regex> = LazyLock::new(|| {
@@ -39,35 +36,18 @@ pub(super) fn kotlin(source: &str) -> Cow<'_, str> {
     String::from_utf8(bytes).map_or(source.into(), Cow::Owned)
 }
 
-/// One odd expansion or pattern makes Bash's grammar lose the functions around it, so they are found by layout:
-/// from `name()` to the next closing brace that is indented no further.
-pub(super) fn bash_functions(source: &str, marks: &mut Vec<Mark>) {
-    const FUNCTION: Shape = Shape::Symbol(SymbolKind::Function);
-    marks.retain(|mark| !matches!(&mark.role, Role::Declaration(found) if found.shape == FUNCTION));
-    let mut open = None;
-    let mut end = 0;
-    for line in source.split_inclusive('\n') {
-        end += line.len();
-        let text = line.trim_start();
-        let (start, indent) = (end - text.len(), line.len() - text.len());
-        let head = text.strip_prefix("function ").unwrap_or(text);
-        let rest = head.trim_start_matches(|c: char| c.is_alphanumeric() || "_-:.".contains(c));
-        let opens = rest.trim_start().starts_with("()")
-            || head.len() < text.len() && rest.trim_start().starts_with('{');
-        let is_head =
-            opens && rest.len() < head.len() && open.as_ref().is_none_or(|(_, outer, _)| indent <= *outer);
-        if is_head {
-            open = Some((start, indent, end - head.len()..end - rest.len()));
-        }
-        let closes = |outer: usize| {
-            if is_head {
-                text.trim_end().ends_with('}')
-            } else {
-                indent <= outer && text.starts_with(['}', ')'])
-            }
-        };
-        if let Some((start, _, name)) = open.take_if(|(_, outer, _)| closes(*outer)) {
-            marks.push(Declaration::new(FUNCTION, name, None).over(start..end));
-        }
-    }
+/// Julia's grammar does not know `const` before a field, and takes `@atomic` for a call.
+pub(super) fn julia(source: &str) -> Cow<'_, str> {
+    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^([ \t]+(?:const|@atomic))( +[A-Za-z0-9_]+(?:::[^=\n#]*)?(?:#.*)?)$")
+            .expect("the pattern is valid")
+    });
+    FIELD.replace_all(source, |found: &Captures| " ".repeat(found[1].len()) + &found[2])
+}
+
+/// PowerShell's grammar cannot take a path without quotes that starts with a variable.
+pub(super) fn powershell(source: &str) -> Cow<'_, str> {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([.&] +)\$([A-Za-z0-9_]+[/\\])").expect("the pattern is valid"));
+    PATH.replace_all(source, "${1}_$2")
 }

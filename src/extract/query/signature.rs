@@ -101,6 +101,11 @@ impl Writer<'_> {
             in_value = starts_value || in_value && !matches!(child_kind, "," | ")" | "]" | "}");
             if in_value {
                 self.skip(child);
+                self.follows_space = false;
+            } else if matches!(child_kind, "integer" | "float") && kind != "array_type" {
+                // Elixir's parameters are patterns, which may be numbers.
+                self.skip(child);
+                WITHOUT_ANGLES.append(&mut self.text, "_", std::mem::take(&mut self.follows_space));
             } else if child.end_byte() > self.rest.start {
                 self.visit(child, depth + 1);
             }

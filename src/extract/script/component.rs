@@ -86,7 +86,9 @@ pub(in crate::extract) fn imports_of_mdx(source: &str) -> Vec<Import> {
         if marks.len() >= 3 && marks.starts_with(fence) {
             fence = if fence.is_empty() { marks } else { "" };
         }
-        let opens = starts_paragraph && fence.is_empty() && (line.starts_with("import ") || line.starts_with("export "));
+        let opens = starts_paragraph
+            && fence.is_empty()
+            && (line.starts_with("import ") || line.starts_with("export "));
         is_code = (is_code || opens) && !text.is_empty();
         starts_paragraph = text.is_empty() || text == "---";
         code.extend([if is_code { line } else { "" }, "\n"]);

@@ -89,9 +89,14 @@ impl<'t> Cuts<'t> {
 
     /// Puts `filler` in place of the tokens in `range`, to spare the parser.
     pub fn cut(&mut self, range: Range<usize>, filler: &str) {
-        if self.tokens.source.len() > MAX_UNCUT_BYTES || self.tokens.is_broken {
+        if self.is_cutting() {
             self.rewrite(range, filler);
         }
+    }
+
+    /// Whether [`Self::cut`] does anything. A small, sound file is parsed whole.
+    pub fn is_cutting(&self) -> bool {
+        self.tokens.source.len() > MAX_UNCUT_BYTES || self.tokens.is_broken
     }
 
     /// Puts `filler` in place of the tokens in `range`, however small the file.

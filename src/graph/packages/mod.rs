@@ -18,7 +18,12 @@ use crate::{
 };
 
 pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
-    Box::new(Packages { tree, includes: OnceLock::new(), modules: Modules::new(tree), scopes: std::array::from_fn(|_| OnceLock::new()) })
+    Box::new(Packages {
+        tree,
+        includes: OnceLock::new(),
+        modules: Modules::new(tree),
+        scopes: std::array::from_fn(|_| OnceLock::new()),
+    })
 }
 
 /// Languages whose files can use each other's names, known by the first of them.

@@ -38,7 +38,13 @@ enum Search {
 }
 
 const AS_WRITTEN: &[(&str, &str)] = &[("", "")];
-const RELATIVE: Rule = Rule { language: Language::C, has_dotted_names: false, forms: AS_WRITTEN, is_relative: true, search: Search::From(&[]) };
+const RELATIVE: Rule = Rule {
+    language: Language::C,
+    has_dotted_names: false,
+    forms: AS_WRITTEN,
+    is_relative: true,
+    search: Search::From(&[]),
+};
 
 #[rustfmt::skip]
 const RULES: [Rule; 10] = [
@@ -85,7 +91,8 @@ impl<'a> Modules<'a> {
         for (at, import) in facts.imports.iter().enumerate() {
             let via = Via::Import(at);
             if links[..linked].binary_search_by_key(&via, |link| link.via).is_err() {
-                links.extend(self.find(rule, file, &import.source).into_iter().map(|file| Link { via, file }));
+                links
+                    .extend(self.find(rule, file, &import.source).into_iter().map(|file| Link { via, file }));
             }
         }
     }
@@ -94,15 +101,22 @@ impl<'a> Modules<'a> {
         let (tree, own) = (self.tree, path::parent(&self.tree.files[file].path));
         if matches!(rule.search, Search::Folder) {
             let files = path::resolve(own, source).map_or(&[][..], |folder| tree.files_in(&folder));
-            return files.iter().copied().filter(|&id| tree.files[id].facts.language == Some(rule.language)).collect();
+            return files
+                .iter()
+                .copied()
+                .filter(|&id| tree.files[id].facts.language == Some(rule.language))
+                .collect();
         }
         let is_dotted = rule.has_dotted_names && !source.contains('/');
         let written = if is_dotted { source.replace('.', "/") } else { source.to_owned() };
         let (folder, name) = written.split_at(written.len() - path::name(&written).len());
         let paths = || rule.forms.iter().map(|(before, after)| [folder, before, name, after].concat());
         let is_relative = rule.is_relative || written.starts_with('.');
-        let beside = paths().filter(|_| is_relative).find_map(|it| tree.find(&path::resolve(own, &it)?).filter(|&id| id != file));
-        let searched = || paths().filter(|it| !it.starts_with('.')).find_map(|it| self.search(rule, file, source, &it));
+        let beside = paths()
+            .filter(|_| is_relative)
+            .find_map(|it| tree.find(&path::resolve(own, &it)?).filter(|&id| id != file));
+        let searched =
+            || paths().filter(|it| !it.starts_with('.')).find_map(|it| self.search(rule, file, source, &it));
         Vec::from_iter(beside.or_else(searched))
     }
 
@@ -113,7 +127,9 @@ impl<'a> Modules<'a> {
             if root.is_empty() { Some(root) } else { root.strip_suffix('/') }
         };
         let fits = |id: FileId| match rule.search {
-            Search::From(roots) => root_of(id, written).map(|root| roots.contains(&path::name(root)) || path::strip(&tree.files[file].path, root).is_some()),
+            Search::From(roots) => root_of(id, written).map(|root| {
+                roots.contains(&path::name(root)) || path::strip(&tree.files[file].path, root).is_some()
+            }),
             Search::Declared => root_of(id, written).map(|_| tree.files[id].facts.package == source),
             Search::DartPackages => {
                 let (package, rest) = written.strip_prefix("package:")?.split_once('/')?;
@@ -127,7 +143,8 @@ impl<'a> Modules<'a> {
             Search::Folder => None,
         };
         let namesakes = self.by_name().get(path::name(written))?;
-        let candidates: Vec<_> = namesakes.iter().copied().filter(|&id| id != file && fits(id) == Some(true)).collect();
+        let candidates: Vec<_> =
+            namesakes.iter().copied().filter(|&id| id != file && fits(id) == Some(true)).collect();
         match nearest(tree, &candidates, file) {
             &[only] => Some(only),
             _ => None,

@@ -44,7 +44,12 @@ const NOT_CALLED: [&str; 26] = [
 
 /// The mask of `source`, and marks for the calls, throws and type names in what was left out.
 /// The flag says that some declarations were nested too deeply to be kept.
-pub(super) fn mask<'t>(tokens: &'t [Token], source: &'t str, is_cpp: bool, is_objective: bool) -> (String, Vec<Mark<'t>>, bool) {
+pub(super) fn mask<'t>(
+    tokens: &'t [Token],
+    source: &'t str,
+    is_cpp: bool,
+    is_objective: bool,
+) -> (String, Vec<Mark<'t>>, bool) {
     let mut masker = Masker {
         tokens,
         source,
@@ -92,7 +97,9 @@ impl Masker<'_> {
                 }
             }
             (_, "export") if self.is_cpp && self.kind(start + 1) == WORD => return start + 1,
-            (_, "module" | "import") if self.is_cpp && self.kind(self.name_end(start + 1, self.tokens.len())) == b';' => {
+            (_, "module" | "import")
+                if self.is_cpp && self.kind(self.name_end(start + 1, self.tokens.len())) == b';' =>
+            {
                 return self.name_end(start + 1, self.tokens.len());
             }
             (_, "template") if self.kind(start + 1) == b'<' => return self.template_prefix(start),
@@ -204,7 +211,11 @@ impl Masker<'_> {
     fn macro_function(&mut self, start: usize, end: usize) {
         let is_pair = self.after(start + 1) == start + 6 && self.kind(start + 4) == WORD;
         let name = if is_macro_like(self.word(start)) { start + if is_pair { 4 } else { 2 } } else { start };
-        let declaration = Declaration::new(Shape::Symbol(SymbolKind::Function), self.bytes(name..name + 1), Some("()".into()));
+        let declaration = Declaration::new(
+            Shape::Symbol(SymbolKind::Function),
+            self.bytes(name..name + 1),
+            Some("()".into()),
+        );
         self.marks.push(declaration.over(self.bytes(start..end)));
     }
 
@@ -285,7 +296,7 @@ impl Masker<'_> {
                         previous,
                         "return" | "else" | "new" | "do" | "throw" | "co_await" | "co_return"
                     );
-                if is_declared || NOT_CALLED.contains(&word) {
+                if is_declared || NOT_CALLED.contains(&word) || self.kind(at.wrapping_sub(1)) == b'@' {
                     continue;
                 }
                 (Role::Call, at..at + 1)

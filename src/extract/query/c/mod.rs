@@ -34,11 +34,13 @@ const TABLE_MACROS_KEPT: usize = 32;
 /// Reads a file of the C family. A `.h` file is whichever its text shows.
 pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     let extension = path::extension(path);
-    let is_header =
-        !["c", "cc", "cpp", "cxx", "c++", "cu", "ino", "m", "mm"].contains(&extension.to_ascii_lowercase().as_str());
+    let is_header = !["c", "cc", "cpp", "cxx", "c++", "cu", "ino", "m", "mm"]
+        .contains(&extension.to_ascii_lowercase().as_str());
     let mut lexed = lexer::lex(source);
-    let is_objective = matches!(extension, "m" | "mm") || extension == "h" && objective::shows(&lexed.tokens, source);
-    let is_cpp = !matches!(extension, "c" | "m") && (extension != "h" || mask::shows_cpp(&lexed.tokens, source));
+    let is_objective =
+        matches!(extension, "m" | "mm") || extension == "h" && objective::shows(&lexed.tokens, source);
+    let is_cpp =
+        !matches!(extension, "c" | "m") && (extension != "h" || mask::shows_cpp(&lexed.tokens, source));
     let dialect = if is_cpp { &CPP } else { &C };
     let Marking::Query(grammar) = &dialect.marking else { unreachable!("both have grammars") };
     let is_table = lexed.defines.len() >= MIN_TABLE_MACROS && lexed.defines.len() > lexed.tokens.len() / 2;

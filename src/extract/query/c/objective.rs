@@ -19,7 +19,8 @@ use crate::{
 
 const CONTAINERS: [&str; 3] = ["interface", "implementation", "protocol"];
 /// The macros that declare an enum, with its name as their last argument.
-const ENUMS: [&str; 6] = ["NS_ENUM", "NS_OPTIONS", "NS_CLOSED_ENUM", "NS_ERROR_ENUM", "CF_ENUM", "CF_OPTIONS"];
+const ENUMS: [&str; 6] =
+    ["NS_ENUM", "NS_OPTIONS", "NS_CLOSED_ENUM", "NS_ERROR_ENUM", "CF_ENUM", "CF_OPTIONS"];
 /// No more macros or protocols than this stand around one name.
 const MAX_RUN: usize = 64;
 
@@ -47,11 +48,12 @@ impl<'s> Masker<'s> {
             (_, "typedef", maker) if ENUMS.contains(&maker) => self.enumeration(start, at + 2),
             (_, "typedef", _) => self.block_type(at),
             // A function among a class's methods is no part of its interface.
-            (_, "static", _) if is_in_class => {
-                self.mark(Role::Visibility(false), at..at + 1);
-                None
+            (_, word, _) => {
+                if word == "static" && is_in_class {
+                    self.mark(Role::Visibility(false), at..at + 1);
+                }
+                self.function_with_protocols(at)
             }
-            _ => None,
         }
     }
 
@@ -67,7 +69,10 @@ impl<'s> Masker<'s> {
             let inside = open + 1..if self.kind(open) == b'[' { self.after(open) } else { open };
             let selector = self.top_level(inside).find(is_selector);
             if let Some(at) = selector {
-                self.mark(Role::CallOn(if at == open + 2 { self.word(open + 1) } else { "" }.into()), at..at + 1);
+                self.mark(
+                    Role::CallOn(if at == open + 2 { self.word(open + 1) } else { "" }.into()),
+                    at..at + 1,
+                );
             }
         }
     }
@@ -75,7 +80,9 @@ impl<'s> Masker<'s> {
     /// Enters the class, category or protocol whose keyword is at `keyword`.
     fn class(&mut self, start: usize, keyword: usize) -> usize {
         let is_end = |&at: &usize| {
-            self.kind(at) == b'@' && (self.word(at + 1) == "end" || CONTAINERS.contains(&self.word(at + 1)) && self.kind(at + 2) == WORD)
+            self.kind(at) == b'@'
+                && (self.word(at + 1) == "end"
+                    || CONTAINERS.contains(&self.word(at + 1)) && self.kind(at + 2) == WORD)
         };
         self.class_end = (keyword..self.tokens.len()).find(is_end).unwrap_or(self.tokens.len());
         let (name, mut at) = (keyword + 1, keyword + 2);
@@ -102,7 +109,9 @@ impl<'s> Masker<'s> {
             at = self.after(at);
         }
         while self.kind(at) == b'<' {
-            bases.extend((at..self.list_end(at)).filter(|&at| self.kind(at) == WORD && self.kind(at + 1) != b'*'));
+            bases.extend(
+                (at..self.list_end(at)).filter(|&at| self.kind(at) == WORD && self.kind(at + 1) != b'*'),
+            );
             at = self.list_end(at);
         }
         for base in bases.into_iter().filter(|_| shape != Shape::Extension) {
@@ -143,13 +152,56 @@ impl<'s> Masker<'s> {
         let plain = || {
             let words = || self.top_level(first..end).filter(is_name);
             let is_plain = |&at: &usize| !is_macro_like(self.word(at)) || !self.word(at).contains('_');
-            words().filter(is_plain).last().map(|name| (name, signature::of_value(&self.spelling(first..name))))
+            words()
+                .filter(is_plain)
+                .last()
+                .map(|name| (name, signature::of_value(&self.spelling(first..name))))
         };
-        if let Some((name, signature)) = self.block_name(first..end).map(|name| (name, String::new())).or_else(plain) {
+        if let Some((name, signature)) =
+            self.block_name(first..end).map(|name| (name, String::new())).or_else(plain)
+        {
             self.declare(Shape::Symbol(SymbolKind::Variable), start..end, name, Some(signature), false);
         }
         self.scan(first..end);
         end
+    }
+
+    /// Marks a C function whose head has type arguments, blocks or marks of nullability, which C's grammar lacks.
+    fn function_with_protocols(&mut self, start: usize) -> Option<usize> {
+        let stop = self
+            .top_level(start..self.tokens.len())
+            .take(MAX_RUN)
+            .find(|&at| b";{}=@".contains(&self.kind(at)))?;
+        let is_foreign =
+            |at: usize| b"<^".contains(&self.kind(at)) && !self.is_cpp || self.word(at).starts_with("_N");
+        let is_name = |&at: &usize| {
+            at > start
+                && self.kind(at) == WORD
+                && self.kind(at + 1) == b'('
+                && !is_macro_like(self.word(at))
+                && !self.word(at).starts_with("__")
+                && !b"^*".contains(&self.kind(at + 2))
+        };
+        let name = self
+            .top_level(start..stop)
+            .find(is_name)
+            .filter(|_| b";{".contains(&self.kind(stop)) && (start..stop).any(is_foreign))?;
+        let has_body = self.kind(stop) == b'{';
+        let end = if has_body { self.body_end(stop) } else { stop + 1 };
+        let result = (start..name)
+            .find(|&at| !matches!(self.word(at), "static" | "inline" | "extern"))
+            .unwrap_or(name);
+        let signature = signature::of_function(
+            "",
+            &self.spelling(name + 1..self.after(name + 1)),
+            &self.spelling(result..name),
+        );
+        self.declare(Shape::Symbol(SymbolKind::Function), start..end, name, Some(signature), !has_body);
+        if self.word(start) == "static" {
+            self.mark(Role::Internal, start..start + 1);
+        }
+        self.scan(name + 1..end);
+        Some(end)
     }
 
     /// Marks `typedef NS_ENUM(NSInteger, Name) { … }`, whose parenthesis is at `open`.
@@ -218,13 +270,21 @@ impl<'s> Masker<'s> {
         std::iter::successors(Some(start), next).take(MAX_RUN).last().unwrap_or(start)
     }
 
-    fn declare(&mut self, shape: Shape, tokens: Range<usize>, name: usize, signature: Option<String>, is_prototype: bool) {
+    fn declare(
+        &mut self,
+        shape: Shape,
+        tokens: Range<usize>,
+        name: usize,
+        signature: Option<String>,
+        is_prototype: bool,
+    ) {
         // A macro on a line of its own, such as `NS_ASSUME_NONNULL_BEGIN`, may stand above the doc comment.
         let start = self.after_macros(tokens.start).min(name);
         if start > tokens.start {
             self.mark(Role::Prefix, tokens.start..start);
         }
-        let declaration = Declaration { is_prototype, ..Declaration::new(shape, self.bytes(name..name + 1), signature) };
+        let declaration =
+            Declaration { is_prototype, ..Declaration::new(shape, self.bytes(name..name + 1), signature) };
         self.marks.push(declaration.over(self.bytes(start..tokens.end.max(name + 1))));
     }
 

@@ -48,6 +48,7 @@
 (const_object_expression type: (_) @call)
 (throw_expression value: (_) @raise)
 [(identifier) (type_identifier)] @use
+(arguments (identifier) @use.any)
 (member_expression object: (identifier) @use.any) @member
 (type (type_identifier) ".") @member
 [(comment) (block_comment) (documentation_comment)] @comment

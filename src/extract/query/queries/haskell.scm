@@ -18,9 +18,9 @@
 (type_family name: (_) @name) @type
 (data_family name: (_) @name) @type
 (instance patterns: (type_patterns (_) @name .)) @extension
-(data_constructor (_ name: (_) @name)) @constant
+(data_constructor (_ name: (_) @name @constant))
 (newtype_constructor name: (_) @name @constant)
-(gadt_constructor name: (_) @name) @constant
+(gadt_constructor name: (_) @name @constant)
 (field name: (field_name) @name) @variable
 (pattern_synonym (signature synonym: (constructor) @name)) @function
 (signature [name: (_) @name names: (binding_list (_) @name)]) @function

@@ -33,16 +33,23 @@
   (where_expression . (_ . (call_expression . (_) @name (argument_list) @parameters)))]) @function
 (const_statement (assignment . [
   (identifier) @name
+  (operator) @name
   (typed_expression . (identifier) @name)
   (parametrized_type_expression . (identifier) @name)])) @constant
 (macrocall_expression (macro_identifier) @_word (macro_argument_list . [(identifier) @name (typed_expression . (identifier) @name)])
   (#eq? @_word "@enum")) @enum
+(macrocall_expression (macro_identifier) @_word
+  (macro_argument_list (_) . [
+    (identifier) @name @constant
+    (assignment . (identifier) @name) @constant
+    (compound_statement [(identifier) @name @constant (assignment . (identifier) @name) @constant])])
+  (#eq? @_word "@enum"))
 [(let_statement) (do_clause) (quote_statement) (for_statement)] @local
 ((macrocall_expression (macro_identifier) @_word) @local (#eq? @_word "@testset"))
 
 (call_expression . [(identifier) (field_expression)] @call (#not-any-of? @call "include" "throw"))
 (broadcast_call_expression . (_) @call)
-(macro_identifier (identifier) @call)
+(macro_identifier (identifier) @call (#not-any-of? @call "enum" "inline" "inbounds" "kwdef"))
 (call_expression . (identifier) @_word (argument_list . (call_expression) @raise) (#eq? @_word "throw"))
 (identifier) @use
 ((string_literal) @doc . [(function_definition) (macro_definition) (struct_definition) (abstract_definition) (module_definition) (const_statement) (macrocall_expression) (assignment . (call_expression))])

@@ -1,4 +1,4 @@
-(command (command_invokation_operator) command_name: (_) @include)
+(command (command_invokation_operator) command_name: (_) @include (#match? @include "(?i)\\.ps1"))
 (command command_name: (command_name) @_word
   command_elements: (command_elements [(generic_token) (array_literal_expression)] @include)
   (#match? @_word "^(?i:import-module)$"))

@@ -14,6 +14,8 @@
   (#any-of? @_word "setGeneric" "setMethod")) @function)
 (program (call function: (_) @_word (#not-match? @_word "^set[A-Z]")) @local)
 (argument name: (identifier) @name value: (function_definition)) @function
+(argument name: (identifier) @_word value: (call arguments: (arguments (argument name: (identifier) @name) @variable))
+  (#any-of? @_word "public" "private" "fields" "slots" "representation"))
 (argument name: (identifier) @_word value: (call) @group @closed (#eq? @_word "private"))
 
 (parameters) @parameters

@@ -2,8 +2,8 @@
 (import_directive source: (_) @name !import_name !alias) @import.open
 (import_directive import_name: (_) @binding)
 (import_directive alias: (_) @alias)
-; What a file imports, those that import it see too.
-(import_directive "import" @reexport)
+; What a file imports whole, those that import it see too.
+(import_directive "import" @reexport !import_name !alias)
 
 (contract_declaration name: (_) @name) @class
 (library_declaration name: (_) @name) @class

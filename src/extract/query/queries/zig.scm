@@ -16,7 +16,7 @@
 (function_declaration name: (_) @name type: (builtin_type "type")) @struct
 (function_declaration name: (_) @name) @function
 (enum_declaration (container_field name: (_) @name) @constant)
-(container_field name: (_) @name) @variable
+(container_field name: (_) @name) @field
 (error_set_declaration (identifier) @name @constant @public)
 (block (variable_declaration) @local)
 [(test_declaration) (comptime_declaration)] @local

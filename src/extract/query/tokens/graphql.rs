@@ -28,7 +28,8 @@ const KEYWORDS: [(&str, SymbolKind); 11] = [
 
 pub(in crate::extract::query) fn mark(marker: &mut Marker) {
     let tokens = marker.tokens;
-    let kind_at = |at: usize| KEYWORDS.iter().find(|(word, _)| *word == tokens.text(at)).map(|&(_, kind)| kind);
+    let kind_at =
+        |at: usize| KEYWORDS.iter().find(|(word, _)| *word == tokens.text(at)).map(|&(_, kind)| kind);
     let starts = |at: usize| {
         tokens.kind(at) == STRING
             || matches!(tokens.text(at), "extend" | "schema")
@@ -46,7 +47,12 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
         let head = name + 1..body.unwrap_or(definition.end);
         match is_extension {
             true => marker.open(Shape::Extension, definition, tokens.bytes(name), None),
-            false => marker.declare(kind, definition, name, (!kind.is_type()).then(|| parameters(marker, name + 1))),
+            false => marker.declare(
+                kind,
+                definition,
+                name,
+                (!kind.is_type()).then(|| parameters(marker, name + 1)),
+            ),
         }
         if tokens.text(head.start) == "implements" {
             let bases = head.start + 1..marker.find(b'@', head.clone()).unwrap_or(head.end);
@@ -63,7 +69,8 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
 
 fn fields(marker: &mut Marker, range: Range<usize>) {
     let tokens = marker.tokens;
-    let starts = |at: usize| [WORD, STRING].contains(&tokens.kind(at)) && !b":@=".contains(&tokens.kind_before(at));
+    let starts =
+        |at: usize| [WORD, STRING].contains(&tokens.kind(at)) && !b":@=".contains(&tokens.kind_before(at));
     for field in marker.split(range, starts) {
         let name = field.start;
         if tokens.kind(name) == STRING {
@@ -89,8 +96,12 @@ fn fields(marker: &mut Marker, range: Range<usize>) {
 fn parameters(marker: &Marker, open: usize) -> String {
     let tokens = marker.tokens;
     let inside = if tokens.kind(open) == b'(' { tokens.inside(open) } else { open..open };
-    let starts = |at: usize| tokens.kind(at) == b'$' || tokens.kind(at + 1) == b':' && tokens.kind_before(at) != b'$';
-    let spelt = marker.split(inside, starts).into_iter().map(|part| marker.spell(part).trim_end_matches(',').to_owned());
+    let starts =
+        |at: usize| tokens.kind(at) == b'$' || tokens.kind(at + 1) == b':' && tokens.kind_before(at) != b'$';
+    let spelt = marker
+        .split(inside, starts)
+        .into_iter()
+        .map(|part| marker.spell(part).trim_end_matches(',').to_owned());
     signature::list(&spelt.filter(|part| !part.is_empty()).collect::<Vec<_>>())
 }
 

@@ -49,14 +49,20 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
 fn statements(marker: &mut Marker, range: Range<usize>, owner: Option<usize>, depth: usize) {
     let tokens = marker.tokens;
     let starts = |at: usize| {
-        let goes_on = matches!(tokens.text(at), "extends" | "implements" | "throws" | "{" | "." | "?." | "?" | ":")
-            || matches!(tokens.text_before(at), "extends" | "implements" | "=" | "," | "+" | ".");
+        let goes_on =
+            matches!(tokens.text(at), "extends" | "implements" | "throws" | "{" | "." | "?." | "?" | ":")
+                || matches!(tokens.text_before(at), "extends" | "implements" | "=" | "," | "+" | ".");
         tokens.kind_before(at) == b';' || tokens.starts_line(at) && !goes_on
     };
     for statement in marker.split(range.clone(), starts) {
         let is_enum = owner.is_some_and(|name| tokens.text_before(name) == "enum");
         match tokens.text(statement.start) {
-            "package" => marker.open(Shape::Namespace, statement.clone(), marker.bytes(statement.start + 1..tokens.name_end(statement.start + 1)), None),
+            "package" => marker.open(
+                Shape::Namespace,
+                statement.clone(),
+                marker.bytes(statement.start + 1..tokens.name_end(statement.start + 1)),
+                None,
+            ),
             "import" => marker.mark(Role::Import(ImportForm::Names), statement),
             _ if is_enum && statement.start == range.start => {
                 for item in marker.split(statement, |at| tokens.kind_before(at) == b',') {
@@ -88,7 +94,12 @@ fn declaration(marker: &mut Marker, range: Range<usize>, owner: Option<usize>, d
         return marker.mark(Role::Prefix, range);
     }
     let body = marker.find(b'{', first..range.end);
-    if let Some((&(_, kind), open)) = TYPES.iter().find(|(word, _)| *word == tokens.text(first)).zip(body).filter(|_| tokens.kind(first + 1) == WORD) {
+    if let Some((&(_, kind), open)) = TYPES
+        .iter()
+        .find(|(word, _)| *word == tokens.text(first))
+        .zip(body)
+        .filter(|_| tokens.kind(first + 1) == WORD)
+    {
         marker.declare(kind, range.clone(), first + 1, None);
         let mut angles = 0;
         for at in tokens.outermost(first + 2..open) {
@@ -101,20 +112,34 @@ fn declaration(marker: &mut Marker, range: Range<usize>, owner: Option<usize>, d
             statements(marker, tokens.inside(open), Some(first + 1), depth + 1);
         }
     } else {
-        let is_in_head = |at: usize| [WORD, STRING].contains(&tokens.kind(at)) || b".<>,?[&".contains(&tokens.kind(at));
+        let is_in_head =
+            |at: usize| [WORD, STRING].contains(&tokens.kind(at)) || b".<>,?[&".contains(&tokens.kind(at));
         let end = tokens.outermost(first..range.end).find(|&at| !is_in_head(at)).unwrap_or(range.end);
-        let Some(name) = end.checked_sub(1).filter(|&name| name >= first && [WORD, STRING].contains(&tokens.kind(name))) else { return };
-        let has_type = name > first && [WORD, b'>', b']'].contains(&tokens.kind_before(name)) && !KEYWORDS.contains(&tokens.text(first));
-        let is_declared = has_type || name == first && (!modifiers.is_empty() || owner.is_some_and(|at| tokens.text(at) == tokens.text(name)));
+        let Some(name) =
+            end.checked_sub(1).filter(|&name| name >= first && [WORD, STRING].contains(&tokens.kind(name)))
+        else {
+            return;
+        };
+        let has_type = name > first
+            && [WORD, b'>', b']'].contains(&tokens.kind_before(name))
+            && !KEYWORDS.contains(&tokens.text(first));
+        let is_declared = has_type
+            || name == first
+                && (!modifiers.is_empty() || owner.is_some_and(|at| tokens.text(at) == tokens.text(name)));
         let written_type = marker.spell(first..name);
         let is_method = end < range.end && tokens.kind(end) == b'(';
         // In a script, `println format(x)` is a call, and a variable is local.
         let has_body = is_method && matches!(tokens.text(tokens.after(end)), "{" | "throws");
         let (kind, signature) = match () {
             () if !is_declared || owner.is_none() && !has_body => return,
-            () if is_method => (SymbolKind::Function, signature::of_function("", &marker.spell(end..tokens.after(end)), &written_type)),
+            () if is_method => (
+                SymbolKind::Function,
+                signature::of_function("", &marker.spell(end..tokens.after(end)), &written_type),
+            ),
             () if tokens.kind(name) == STRING => return,
-            () if modifiers.contains(&"static") && modifiers.contains(&"final") => (SymbolKind::Constant, signature::of_value(&written_type)),
+            () if modifiers.contains(&"static") && modifiers.contains(&"final") => {
+                (SymbolKind::Constant, signature::of_value(&written_type))
+            }
             () => (SymbolKind::Variable, signature::of_value(&written_type)),
         };
         marker.declare(kind, range.clone(), name, Some(signature));

@@ -26,14 +26,28 @@ impl<'s> Marker<'_, 's> {
     }
 
     /// Marks a symbol that spans `range` and is named by the token at `name`.
-    pub(super) fn declare(&mut self, kind: SymbolKind, range: Range<usize>, name: usize, signature: Option<String>) {
+    pub(super) fn declare(
+        &mut self,
+        kind: SymbolKind,
+        range: Range<usize>,
+        name: usize,
+        signature: Option<String>,
+    ) {
         self.open(Shape::Symbol(kind), range, self.inner_bytes(name), signature);
     }
 
     /// Marks a declaration that spans `range` and is named by the bytes `name`.
-    pub(super) fn open(&mut self, shape: Shape, range: Range<usize>, name: Range<usize>, signature: Option<String>) {
+    pub(super) fn open(
+        &mut self,
+        shape: Shape,
+        range: Range<usize>,
+        name: Range<usize>,
+        signature: Option<String>,
+    ) {
         let bytes = self.bytes(range);
-        self.marks.push(Declaration::new(shape, name.clone(), signature).over(bytes.start..bytes.end.max(name.end)));
+        self.marks.push(
+            Declaration::new(shape, name.clone(), signature).over(bytes.start..bytes.end.max(name.end)),
+        );
     }
 
     /// Marks the name in `range` as a supertype.
@@ -54,14 +68,17 @@ impl<'s> Marker<'_, 's> {
 
     /// The tokens of the name at `at`, which may have hyphens.
     pub(super) fn hyphenated(&self, at: usize) -> Range<usize> {
-        let belongs = |end: usize| (end == at || self.touches(end)) && [WORD, LITERAL, b'-'].contains(&self.tokens.kind(end));
+        let belongs = |end: usize| {
+            (end == at || self.touches(end)) && [WORD, LITERAL, b'-'].contains(&self.tokens.kind(end))
+        };
         at..(at..).find(|&end| !belongs(end)).unwrap_or(at)
     }
 
     /// Marks each word in `range` as a name that counts if it is capitalised.
     pub(super) fn use_types(&mut self, range: Range<usize>) {
         let tokens = self.tokens;
-        let is_type = |&at: &usize| tokens.kind(at) == WORD && tokens.text(at).starts_with(char::is_uppercase);
+        let is_type =
+            |&at: &usize| tokens.kind(at) == WORD && tokens.text(at).starts_with(char::is_uppercase);
         range.filter(is_type).for_each(|at| self.mark(Role::Use, at..at + 1));
     }
 
@@ -72,7 +89,9 @@ impl<'s> Marker<'_, 's> {
         while at < range.end && text.len() < MAX_BYTES {
             at = match tokens.kind(at) {
                 b'=' => {
-                    let ends = |&end: &usize| b",)".contains(&tokens.kind(end)) || end > at + 1 && tokens.starts_line(end);
+                    let ends = |&end: &usize| {
+                        b",)".contains(&tokens.kind(end)) || end > at + 1 && tokens.starts_line(end)
+                    };
                     tokens.outermost(at + 1..range.end).find(ends).unwrap_or(range.end)
                 }
                 b'@' => self.after_annotation(at),
@@ -120,7 +139,8 @@ impl<'s> Marker<'_, 's> {
 
     /// The bytes of the token at `at`, without a string's quotes.
     pub(super) fn inner_bytes(&self, at: usize) -> Range<usize> {
-        let (text, end) = (self.tokens.text(at).trim_start_matches(['"', '\'', '`']), self.tokens.bytes(at).end);
+        let (text, end) =
+            (self.tokens.text(at).trim_start_matches(['"', '\'', '`']), self.tokens.bytes(at).end);
         end - text.len()..end - text.len() + text.trim_end_matches(['"', '\'', '`']).len()
     }
 }

@@ -12,7 +12,9 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
             _ => continue,
         };
         marker.declare(kind, open - 2..tokens.after(open), open - 1, None);
-        for line in marker.lines(tokens.inside(open)).into_iter().filter(|line| tokens.kind(line.start) == WORD) {
+        for line in
+            marker.lines(tokens.inside(open)).into_iter().filter(|line| tokens.kind(line.start) == WORD)
+        {
             let written_type = line.start + 1..marker.find(b'@', line.clone()).unwrap_or(line.end);
             let signature = signature::of_value(&marker.spell(written_type.clone()));
             marker.declare(member_kind, line.clone(), line.start, Some(signature));

@@ -20,7 +20,8 @@ fn statements(marker: &mut Marker, range: Range<usize>, depth: usize) {
     let tokens = marker.tokens;
     // A statement that lacks its `;` ends with its line, once it has its number.
     let starts = |at: usize| {
-        b";}".contains(&tokens.kind_before(at)) || tokens.starts_line(at) && tokens.kind(at) == WORD && tokens.kind(at.wrapping_sub(2)) == b'='
+        b";}".contains(&tokens.kind_before(at))
+            || tokens.starts_line(at) && tokens.kind(at) == WORD && tokens.kind(at.wrapping_sub(2)) == b'='
     };
     for statement in marker.split(range, starts) {
         let (first, end) = (statement.start, statement.end);
@@ -36,10 +37,12 @@ fn statements(marker: &mut Marker, range: Range<usize>, depth: usize) {
                 if tokens.text(first + 1) == "public" { marker.reexport(path) } else { marker.include(path) }
             }
             ("rpc", _) => {
-                let lists: Vec<_> = tokens.outermost(statement.clone()).filter(|&at| tokens.kind(at) == b'(').collect();
+                let lists: Vec<_> =
+                    tokens.outermost(statement.clone()).filter(|&at| tokens.kind(at) == b'(').collect();
                 let &[request, response] = &lists[..] else { continue };
                 let parameters = marker.spell(request..tokens.after(request));
-                let signature = signature::of_function("", &parameters, &marker.spell(tokens.inside(response)));
+                let signature =
+                    signature::of_function("", &parameters, &marker.spell(tokens.inside(response)));
                 marker.declare(SymbolKind::Function, statement, first + 1, Some(signature));
                 use_types(marker, request..tokens.after(response));
                 continue;
@@ -47,11 +50,18 @@ fn statements(marker: &mut Marker, range: Range<usize>, depth: usize) {
             ("message", Some(_)) => marker.declare(SymbolKind::Struct, statement, first + 1, None),
             ("enum", Some(_)) => marker.declare(SymbolKind::Enum, statement, first + 1, None),
             ("service", Some(_)) => marker.declare(SymbolKind::Interface, statement, first + 1, None),
-            ("extend", Some(open)) => marker.open(Shape::Extension, statement, marker.bytes(open - 1..open), None),
+            ("extend", Some(open)) => {
+                marker.open(Shape::Extension, statement, marker.bytes(open - 1..open), None)
+            }
             _ => {
                 if let Some(name) = marker.find(b'=', first + 1..end).map(|equals| equals - 1) {
                     let kind = if name == first { SymbolKind::Constant } else { SymbolKind::Variable };
-                    marker.declare(kind, statement, name, Some(signature::of_value(&marker.spell(first..name))));
+                    marker.declare(
+                        kind,
+                        statement,
+                        name,
+                        Some(signature::of_value(&marker.spell(first..name))),
+                    );
                     use_types(marker, first..name);
                 }
             }
@@ -66,7 +76,9 @@ fn statements(marker: &mut Marker, range: Range<usize>, depth: usize) {
 fn use_types(marker: &mut Marker, range: Range<usize>) {
     let tokens = marker.tokens;
     let is_type = |at: usize| tokens.text(at).starts_with(char::is_uppercase);
-    for at in range.filter(|&at| is_type(at) && !(tokens.kind_before(at) == b'.' && is_type(at.wrapping_sub(2)))) {
+    for at in
+        range.filter(|&at| is_type(at) && !(tokens.kind_before(at) == b'.' && is_type(at.wrapping_sub(2))))
+    {
         marker.mark(Role::Named(tokens.text(at).into()), at..at + 1);
     }
 }

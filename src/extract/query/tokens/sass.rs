@@ -13,7 +13,9 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
         let name = marker.hyphenated(at + 2);
         match tokens.text(at + 1) {
             rule @ ("use" | "forward" | "import") => {
-                let paths = (at + 2..).step_by(2).take_while(|&path| path == at + 2 || tokens.kind_before(path) == b',');
+                let paths = (at + 2..)
+                    .step_by(2)
+                    .take_while(|&path| path == at + 2 || tokens.kind_before(path) == b',');
                 for path in paths.take_while(|&path| tokens.kind(path) == STRING) {
                     if rule == "use" { marker.include(path) } else { marker.reexport(path) }
                 }
@@ -22,11 +24,21 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
                 let has_parameters = tokens.kind(name.end) == b'(';
                 let open = if has_parameters { tokens.after(name.end) } else { name.end };
                 // What follows a parameter's name is its default value.
-                let parts = marker.split(name.end + 1..open.max(name.end + 1), |at| tokens.kind_before(at) == b',');
+                let parts =
+                    marker.split(name.end + 1..open.max(name.end + 1), |at| tokens.kind_before(at) == b',');
                 let names = parts.into_iter().filter(|part| tokens.kind(part.start) == b'$');
-                let names: Vec<_> = names.map(|part| &tokens.source[marker.bytes(part.start..marker.hyphenated(part.start + 1).end)]).collect();
+                let names: Vec<_> = names
+                    .map(|part| {
+                        &tokens.source[marker.bytes(part.start..marker.hyphenated(part.start + 1).end)]
+                    })
+                    .collect();
                 let end = if tokens.kind(open) == b'{' { tokens.after(open) } else { open };
-                marker.open(Shape::Symbol(SymbolKind::Function), at..end, marker.bytes(name), Some(format!("({})", names.join(", "))));
+                marker.open(
+                    Shape::Symbol(SymbolKind::Function),
+                    at..end,
+                    marker.bytes(name),
+                    Some(format!("({})", names.join(", "))),
+                );
             }
             "include" => {
                 let name = if tokens.kind(name.end) == b'.' { marker.hyphenated(name.end + 1) } else { name };

@@ -25,9 +25,11 @@ const OBJECTS: [(&str, SymbolKind); 9] = [
 ];
 /// How many words, such as `OR REPLACE` or a definer, may stand between `CREATE` and what it creates.
 const MAX_MODIFIERS: usize = 16;
-const OTHER_OBJECTS: &str = "index schema database extension role user policy rule cast operator publication on as";
+const OTHER_OBJECTS: &str =
+    "index schema database extension role user policy rule cast operator publication on as";
 /// In a list of columns, these start something else.
-const CONSTRAINTS: &str = "constraint primary foreign unique check exclude like fulltext spatial period partition";
+const CONSTRAINTS: &str =
+    "constraint primary foreign unique check exclude like fulltext spatial period partition";
 /// These do so only before a list of columns, and are otherwise columns themselves.
 const INDEXES: &str = "key index";
 /// The words that a type may go on with. All else after its first may be a value.
@@ -59,7 +61,8 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
 
 fn create(marker: &mut Marker, start: usize) -> Option<()> {
     let tokens = marker.tokens;
-    let words = (start + 1..start + MAX_MODIFIERS).take_while(|&at| !is(marker, at, OTHER_OBJECTS) && !b";(,".contains(&tokens.kind(at)));
+    let words = (start + 1..start + MAX_MODIFIERS)
+        .take_while(|&at| !is(marker, at, OTHER_OBJECTS) && !b";(,".contains(&tokens.kind(at)));
     let object = |at| OBJECTS.iter().find(|(word, _)| is(marker, at, word)).map(|&(_, kind)| (at, kind));
     let (keyword, kind) = words.into_iter().find_map(object)?;
     let name = name_at(marker, skip(marker, keyword + 1, "if not exists"))?;
@@ -74,15 +77,25 @@ fn create(marker: &mut Marker, start: usize) -> Option<()> {
     };
     let signature = (kind == SymbolKind::Function).then(|| {
         let parameter = |item: &Range<usize>| {
-            let end = item.clone().find(|&at| is(marker, at, "default") || ![WORD, b'@'].contains(&tokens.kind(at)));
-            tokens.source[marker.bytes(item.start..end.unwrap_or(item.end))].split_whitespace().collect::<Vec<_>>().join(" ")
+            let end = item
+                .clone()
+                .find(|&at| is(marker, at, "default") || ![WORD, b'@'].contains(&tokens.kind(at)));
+            tokens.source[marker.bytes(item.start..end.unwrap_or(item.end))]
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
         };
-        let returns = Some(tokens.after(open)).filter(|&at| is(marker, at, "returns")).map(|at| written_type(marker, skip(marker, at + 1, "setof")));
-        let parameters: Vec<_> = list.iter().filter(|item| tokens.kind(item.start) != STRING).map(parameter).collect();
+        let returns = Some(tokens.after(open))
+            .filter(|&at| is(marker, at, "returns"))
+            .map(|at| written_type(marker, skip(marker, at + 1, "setof")));
+        let parameters: Vec<_> =
+            list.iter().filter(|item| tokens.kind(item.start) != STRING).map(parameter).collect();
         signature::of_function("", &signature::list(&parameters), &returns.unwrap_or_default())
     });
     marker.open(Shape::Symbol(kind), range, name.bytes, signature);
-    list.into_iter().filter(|_| kind == SymbolKind::Struct).for_each(|item| _ = column(marker, item.start, item));
+    list.into_iter()
+        .filter(|_| kind == SymbolKind::Struct)
+        .for_each(|item| _ = column(marker, item.start, item));
     Some(())
 }
 
@@ -106,7 +119,8 @@ fn alter(marker: &mut Marker, start: usize) -> Option<()> {
 
 fn column(marker: &mut Marker, at: usize, item: Range<usize>) -> Option<()> {
     let tokens = marker.tokens;
-    let lists_columns = || (at + 1..at + 3).any(|open| tokens.kind(open) == b'(' && name_at(marker, open + 1).is_some());
+    let lists_columns =
+        || (at + 1..at + 3).any(|open| tokens.kind(open) == b'(' && name_at(marker, open + 1).is_some());
     if is(marker, at, CONSTRAINTS) || is(marker, at, INDEXES) && lists_columns() {
         return None;
     }
@@ -118,14 +132,23 @@ fn column(marker: &mut Marker, at: usize, item: Range<usize>) -> Option<()> {
 
 /// The type at `at`, without its size or its choices.
 fn written_type(marker: &Marker, at: usize) -> String {
-    let Some(name) = name_at(marker, at).filter(|_| !is(marker, at, "default not null primary references")) else { return String::new() };
+    let Some(name) = name_at(marker, at).filter(|_| !is(marker, at, "default not null primary references"))
+    else {
+        return String::new();
+    };
     let first = &marker.tokens.source[name.bytes];
-    if is(marker, name.end, TYPE_WORDS) { [first, marker.tokens.text(name.end)].join(" ") } else { first.to_owned() }
+    if is(marker, name.end, TYPE_WORDS) {
+        [first, marker.tokens.text(name.end)].join(" ")
+    } else {
+        first.to_owned()
+    }
 }
 
 fn refer(marker: &mut Marker, at: usize) {
     if let Some(Named { bytes, .. }) = name_at(marker, at) {
-        marker.marks.push(Mark { role: Role::Named(marker.tokens.source[bytes.clone()].into()), range: bytes });
+        marker
+            .marks
+            .push(Mark { role: Role::Named(marker.tokens.source[bytes.clone()].into()), range: bytes });
     }
 }
 
@@ -138,7 +161,11 @@ fn statement_end(marker: &Marker, at: usize, is_routine: bool) -> usize {
         is(marker, at, "create")
             || match is_routine {
                 true => is_at_margin(at) && is(marker, at, STATEMENTS),
-                false => tokens.kind_before(at) == b';' || is(marker, at, "alter") && is(marker, at + 1, "table") || is_at_margin(at) && is(marker, at, "go"),
+                false => {
+                    tokens.kind_before(at) == b';'
+                        || is(marker, at, "alter") && is(marker, at + 1, "table")
+                        || is_at_margin(at) && is(marker, at, "go")
+                }
             }
             || b")]}".contains(&tokens.kind(at))
     };
@@ -155,8 +182,12 @@ fn name_at(marker: &Marker, at: usize) -> Option<Named> {
     let part = |at: usize| match tokens.kind(at) {
         WORD => Some(Named { bytes: tokens.bytes(at), end: at + 1 }),
         // Single quotes hold a value.
-        STRING if !tokens.text(at).starts_with('\'') => Some(Named { bytes: marker.inner_bytes(at), end: at + 1 }),
-        b'[' if tokens.kind(at + 1) == WORD => Some(Named { bytes: marker.bytes(tokens.inside(at)), end: tokens.after(at) }),
+        STRING if !tokens.text(at).starts_with('\'') => {
+            Some(Named { bytes: marker.inner_bytes(at), end: at + 1 })
+        }
+        b'[' if tokens.kind(at + 1) == WORD => {
+            Some(Named { bytes: marker.bytes(tokens.inside(at)), end: tokens.after(at) })
+        }
         _ => None,
     };
     let next = |named: &Named| part(named.end + 1).filter(|_| tokens.kind(named.end) == b'.');
@@ -170,5 +201,6 @@ fn skip(marker: &Marker, at: usize, words: &str) -> usize {
 
 /// Whether the token at `at` is one of `words`, in any letter case.
 fn is(marker: &Marker, at: usize, words: &str) -> bool {
-    marker.tokens.kind(at) == WORD && words.split(' ').any(|word| word.eq_ignore_ascii_case(marker.tokens.text(at)))
+    marker.tokens.kind(at) == WORD
+        && words.split(' ').any(|word| word.eq_ignore_ascii_case(marker.tokens.text(at)))
 }

@@ -28,29 +28,48 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
         let Some(open) = marker.find(b'{', block.clone()) else { continue };
         let (keyword, lines) = (tokens.text(block.start), marker.lines(tokens.inside(open)));
         let value_of = |key: &str| {
-            let is_it = |line: &&Range<usize>| tokens.text(line.start) == key && tokens.kind(line.start + 1) == b'=';
+            let is_it =
+                |line: &&Range<usize>| tokens.text(line.start) == key && tokens.kind(line.start + 1) == b'=';
             lines.iter().find(is_it).map(|line| line.start + 2..line.end)
         };
-        let string_of = |key: &str| value_of(key).map(|value| value.start).filter(|&at| tokens.kind(at) == STRING);
-        if let Some(&(_, prefix, kind)) = BLOCKS.iter().find(|row| row.0 == keyword && open > block.start + 1) {
+        let string_of =
+            |key: &str| value_of(key).map(|value| value.start).filter(|&at| tokens.kind(at) == STRING);
+        if let Some(&(_, prefix, kind)) = BLOCKS.iter().find(|row| row.0 == keyword && open > block.start + 1)
+        {
             // The outermost type says enough, and the inner ones may have default values.
-            let written_type = value_of("type").filter(|_| keyword == "variable").map(|value| marker.spell(value.start..value.start + 1));
-            marker.declare(kind, block.clone(), open - 1, Some(signature::of_value(&written_type.unwrap_or_default())));
-            let parts = [prefix].into_iter().chain((block.start + 1..open - 1).map(|at| tokens.text(at).trim_matches('"')));
+            let written_type = value_of("type")
+                .filter(|_| keyword == "variable")
+                .map(|value| marker.spell(value.start..value.start + 1));
+            marker.declare(
+                kind,
+                block.clone(),
+                open - 1,
+                Some(signature::of_value(&written_type.unwrap_or_default())),
+            );
+            let parts = [prefix]
+                .into_iter()
+                .chain((block.start + 1..open - 1).map(|at| tokens.text(at).trim_matches('"')));
             let owner = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
             marker.mark(Role::Owner(owner.into()), open..open + 1);
             if let Some(at) = string_of("description").filter(|_| kind.is_value()) {
                 marker.mark(Role::InnerDoc, at..at + 1);
             }
             // Any other source is an address.
-            if let Some(at) = string_of("source").filter(|&at| keyword == "module" && tokens.unquoted(at).starts_with('.')) {
+            if let Some(at) =
+                string_of("source").filter(|&at| keyword == "module" && tokens.unquoted(at).starts_with('.'))
+            {
                 marker.include(at);
             }
         } else if keyword == "locals" {
             for line in lines.iter().filter(|line| tokens.kind(line.start) == WORD) {
                 let end = marker.hyphenated(line.start).end;
                 if tokens.kind(end) == b'=' {
-                    marker.open(Shape::Symbol(SymbolKind::Constant), line.clone(), marker.bytes(line.start..end), None);
+                    marker.open(
+                        Shape::Symbol(SymbolKind::Constant),
+                        line.clone(),
+                        marker.bytes(line.start..end),
+                        None,
+                    );
                     marker.mark(Role::Owner("local".into()), end..end + 1);
                     marker.mark(Role::Visibility(false), line.start..line.start + 1);
                 }
@@ -65,7 +84,9 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
             word if word.contains('_') => 2,
             _ => continue,
         };
-        let end = (1..parts).fold(at + 1, |end, _| if tokens.kind(end) == b'.' { marker.hyphenated(end + 1).end } else { end });
+        let end = (1..parts).fold(at + 1, |end, _| {
+            if tokens.kind(end) == b'.' { marker.hyphenated(end + 1).end } else { end }
+        });
         marker.mark(Role::Named(Name::from(&tokens.source[marker.bytes(at..end)])), at..end);
     }
 }
