@@ -210,6 +210,8 @@ export type InitResult = {
   wouldWrite?: number;
   /** What was left out or not read in full, and why. */
   skipped: Array<Skip>;
+  /** The languages that much of the code is in, but that are not parsed. */
+  unparsed: Array<UnparsedLanguage>;
   /** The directories whose pairs are under `.pi-map/`, and why. */
   mirrored: Array<Mirrored>;
   /** Whether a line was added to `.gitignore`, which a packager would otherwise pass over. */
@@ -424,6 +426,8 @@ export type StatusResult = {
   directories: number;
   /** What is left out or not read in full, and why. */
   skipped: Array<Skip>;
+  /** The languages that much of the code is in, but that are not parsed. */
+  unparsed: Array<UnparsedLanguage>;
   /** The directories whose pairs are under `.pi-map/`, and why. */
   mirrored: Array<Mirrored>;
   /** How Pi puts maps in the agent's context. */
@@ -434,6 +438,16 @@ export type StatusResult = {
 
 /** What a symbol is. */
 export type SymbolKind = "class" | "struct" | "interface" | "trait" | "enum" | "type" | "module" | "function" | "method" | "macro" | "constant" | "variable" | "field";
+
+/** A language whose files are searched and listed, but have no symbols or imports. */
+export type UnparsedLanguage = {
+  /** Its name, or the extension where several languages share that. */
+  language: string;
+  /** How many source files are written in it. */
+  files: number;
+  /** Its share of the lines of source code. */
+  percent: number;
+};
 
 /** What a run spent on a model, or in a dry run would spend. */
 export type Usage = {

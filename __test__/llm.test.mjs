@@ -70,11 +70,11 @@ test("every field reaches the map, and inventions do not", async () => {
   const root = folder({
     "shop/cart.ts": "import './price'\nexport class Cart {}\nexport function total() {}\n",
     "shop/price.ts": "export function price() {}\n",
-    "shop/tax.lua": 'local rates = require("rates")\nfunction tax() end\n',
+    "shop/tax.nim": "import rates\nproc tax() = discard\n",
   });
   const reply = [
     "1. **shop/cart.ts**: Holds baskets, unlike lib/ghost.ts | concepts: checkout | deps: left-pad",
-    "- `shop/tax.lua`: Adds tax | deps: rates, phantom, rates",
+    "- `shop/tax.nim`: Adds tax | deps: rates, phantom, rates",
     "shop: Sells things | arch: Carts call prices | symbols: total, Ghost | workflows: change prices -> price.ts, ghost.ts; haunt -> ghost.ts",
     "shop/ghost.ts: Not a file",
   ];
@@ -82,7 +82,7 @@ test("every field reaches the map, and inventions do not", async () => {
   const map = mapOf(root, "shop");
   assert.equal(section(map, "role"), "Sells things");
   assert.match(map, /^- cart\.ts — Holds baskets, unlike \| class:Cart; function:total\(\) \| deps: \.\/price$/m);
-  assert.match(map, /^- tax\.lua — Adds tax \| deps: rates$/m);
+  assert.match(map, /^- tax\.nim — Adds tax \| deps: rates$/m);
   assert.match(section(map, "arch"), /Carts call prices/);
   assert.match(section(map, "tags"), /checkout/);
   assert.match(section(map, "symbols"), /^\W*total/);

@@ -72,6 +72,12 @@ test("a file past a limit is listed, searched and remembered, and the others are
   assert.deepEqual(reasons(withoutParser.init(root)), listed);
 });
 
+test("init and status say when much of the code is in a language that is not parsed", async () => {
+  const root = folder({ "a.py": "a = 1\n".repeat(28), "b.nim": "let b = 1\n".repeat(70), "c.pl": "1;\n2;\n" });
+  assert.deepEqual((await init({ root })).unparsed, [{ language: "Nim", files: 1, percent: 70 }]);
+  assert.match(cli(["status"], { cwd: root }).stdout, /^Not parsed: Nim, 70% of the code \(1 file\)\./m);
+});
+
 test("valid code is parsed, however deep or large", async () => {
   const methods = Array.from({ length: 25_000 }, (_, n) => `  int m${n}(int a) { return f(a, ${n}) + g(a); }\n`);
   const root = folder({

@@ -55,6 +55,11 @@ test("plain words stay out of constants' types, commented-out code and the strin
     "g.dart": "const a = '''\n@@''';\nconst b = r\"\"\"\n@@\"\"\";\n",
     "h.ps1": '$a = ConvertTo-SecureString @@ -AsPlainText\n$b = @"\n@@\n"@\n',
     "i.bat": "set PIN=@@\n",
+    "j.sql": "-- INSERT INTO pins VALUES ('@@')\nCREATE TABLE pins (pin text DEFAULT '@@');\n",
+    "k.tf": '# pin = "@@"\nvariable "pin" {\n  default = "@@"\n}\nlocals {\n  pin = "@@"\n}\n',
+    "l.prisma": 'datasource db {\n  url = "@@"\n}\nmodel A {\n  pin String @default("@@")\n}\n',
+    "m.ipynb": '{"cells": [{"cell_type": "code", "source": "PIN = \'@@\'\\ndef f(pin=\'@@\'): pass"}]}',
+    "n.nim": 'let a = """\n@@\n"""\nrun("@@")\n',
   });
 });
 
@@ -62,7 +67,7 @@ test("a choice of words stays in a type, and a doc string in a head", async () =
   const { text } = await shown({
     "a.py": 'def f(mode: Literal["read", "utf-8"], client: "OAuth2Client"): ...\n',
     "b.ts": 'export function g(hash: "sha256" | "none") {}\n',
-    "c.ex": 'defmodule C do\n  @moduledoc """\n  Sends the mail.\n  """\n  def deliver, do: 1\nend\n',
+    "c.pyx": '"""\nSends the mail.\n"""\ndef deliver(): pass\n',
   });
   for (const kept of ['"read", "utf-8"', "OAuth2Client", '"sha256"|"none"', "Sends the mail. def deliver"])
     assert.ok(text.includes(kept), kept);

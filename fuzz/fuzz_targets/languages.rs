@@ -1,10 +1,40 @@
-//! The languages that tree-sitter parses, and our token passes before and after it.
+//! The languages that tree-sitter parses, our token passes before and after it, and the readers of tokens.
 
 #![no_main]
 
-const PATHS: [&str; 13] = [
-    "a.py", "a.go", "a.rs", "a.c", "a.cpp", "a.h", "a.java", "a.kt", "a.cs", "a.rb", "a.php", "a.swift",
+const PATHS: [&str; 32] = [
+    "a.py",
+    "a.go",
+    "a.rs",
+    "a.c",
+    "a.cpp",
+    "a.h",
+    "a.java",
+    "a.kt",
+    "a.cs",
+    "a.rb",
+    "a.php",
+    "a.swift",
     "a.sh",
+    "a.dart",
+    "a.ex",
+    "a.scala",
+    "a.lua",
+    "a.zig",
+    "a.m",
+    "a.hs",
+    "a.r",
+    "a.jl",
+    "a.ps1",
+    "a.sol",
+    "a.groovy",
+    "a.sql",
+    "a.prisma",
+    "a.proto",
+    "a.graphql",
+    "a.tf",
+    "a.scss",
+    "a.ino",
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| pi_project_map_fuzz::check_extraction(&PATHS, data));

@@ -166,7 +166,9 @@ typedef NS_ENUM(NSInteger, State) { StateOpen = 1 };
 @interface NSString (Slug)
 - (id)slug;
 @end
-NSArray<Item *> * _Nullable AllItems(void);"#;
+NSArray<Item *> * _Nullable AllItems(void);
+extern id<Priced> const FreeItem;
+typedef void (^Done)(BOOL isPaid);"#;
     check(
         "Cart.h",
         source,
@@ -177,7 +179,9 @@ NSArray<Item *> * _Nullable AllItems(void);"#;
   +field:owner: NSString *
   +method:add(Item * item, count: int count) → BOOL // Adds some.
 +method:NSString.slug() → id
-+function:AllItems(void) → NSArray<Item *> * _Nullable",
++function:AllItems(void) → NSArray<Item *> * _Nullable
++var:FreeItem: id<Priced> const
++type:Done",
     );
     let source = "#import \"Cart.h\"\n@implementation Cart\n- (void)pay { [[Bank shared] charge:@\"hunter2\"]; log(1); }\n@end";
     check("Cart.m", source, "+class:Cart\n  +method:pay() → void call:Bank.shared call:.charge call:log");

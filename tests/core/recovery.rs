@@ -52,10 +52,13 @@ fn syntax_that_is_newer_than_the_grammar_costs_its_line() {
 }
 
 #[test]
+fn a_directive_at_the_margin_does_not_end_a_class() {
+    let source = "class Cart {\n  func pay() {\n    log(a,\n  }\n#if DEBUG\n  func dump() {}\n#endif\n  func clear() {}\n}\n";
+    assert!(crate::support::outline("a.swift", source).ends_with("  +method:dump()\n  +method:clear()\n"));
+}
+
+#[test]
 fn a_python_line_in_brackets_may_be_outdented() {
     let source = "class Cart:\n    def pay(self):\n        total = (1 +\n  2)\n    def clear(self): ...\n";
-    assert_eq!(
-        crate::support::outline("a.py", source),
-        "+class:Cart\n  +method:pay(self)\n  +method:clear(self)\n"
-    );
+    assert_eq!(crate::support::outline("a.py", source), "+class:Cart\n  +method:pay()\n  +method:clear()\n");
 }

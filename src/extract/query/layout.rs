@@ -12,6 +12,9 @@ const CONTINUING_WORDS: [&str; 15] = [
     "esac", "where",
 ];
 
+/// These stand at any indentation, and what is between them is read as if they were not there.
+const DIRECTIVES: [&str; 7] = ["#if", "#el", "#endif", "#region", "#endregion", "#pragma", "#nullable"];
+
 /// A line of code, with any lines that a string carries it on to.
 #[derive(Clone)]
 pub(super) struct Line {
@@ -38,12 +41,14 @@ pub(super) fn by_tokens(tokens: &Tokens) -> Vec<Line> {
         }
         Line::new(source, start..end.max(start))
     };
-    starts.iter().enumerate().map(line).collect()
+    let is_code =
+        |&(_, &start): &(usize, &usize)| !DIRECTIVES.iter().any(|it| source[start..].starts_with(it));
+    starts.iter().enumerate().filter(is_code).map(line).collect()
 }
 
 /// The lines that do not look like comments.
 pub(super) fn by_breaks(language: Language, source: &str) -> Vec<Line> {
-    let openers = language.row().comments.openers().chain(["*", "<?"]);
+    let openers = language.row().comments.openers().chain(["*", "<?"]).chain(DIRECTIVES);
     let is_code = |text: &&str| !text.is_empty() && !openers.clone().any(|opener| text.starts_with(opener));
     let line = |text: &str| {
         let start = text.as_ptr().addr() - source.as_ptr().addr();

@@ -66,13 +66,19 @@ impl Dialect {
 
     fn read_tree(&self, grammar: &Grammar, path: &str, source: &str) -> Option<Parsed> {
         let repaired = (self.repair)(source);
-        let tree = syntax::parse(&(grammar.language)(), &repaired)?;
-        let (mut marks, unread) = captures::collect(grammar.query(), &tree, &repaired)?;
-        let mut errors = syntax::errors(&tree);
+        let tree = syntax::parse(&(grammar.language)(), &repaired);
+        let (mut marks, unread) = match &tree {
+            Some(tree) => captures::collect(grammar.query(), tree, &repaired)?,
+            None => (Vec::new(), None),
+        };
+        let mut errors = tree.as_ref().map_or_else(|| Vec::from_iter(Some(0..source.len())), syntax::errors);
         // This grammar is the last resort for scripts, and has been given only what the main parser left.
         let may_mend = !errors.is_empty() && unread.is_none() && self.language != Language::TypeScript;
         let mended =
             may_mend.then(|| recovery::mend(self.language, grammar, path, &repaired, &errors)).flatten();
+        if tree.is_none() && !mended.as_ref().is_some_and(recovery::Mended::is_mostly_kept) {
+            return None;
+        }
         if let Some(mended) = &mended {
             marks = mended.join(captures::collect(grammar.query(), &mended.tree, &mended.text)?.0, marks);
             errors = mended.losses(&errors);

@@ -23,6 +23,8 @@ const MAX_DEPTH: usize = 6;
 /// The search may parse this much, and so many times the file besides.
 const MIN_BUDGET_BYTES: usize = 50_000;
 const BUDGET_FILES: usize = 5;
+/// A parse that is given up costs far more than its size.
+const MAX_GIVE_UPS: usize = 2;
 
 /// A file without the parts that the grammar fails on.
 pub(super) struct Mended {
@@ -38,6 +40,7 @@ struct Search<'a> {
     /// What code must follow, to be taken as code.
     prelude: &'static str,
     budget: usize,
+    give_ups: usize,
     broken: Vec<Range<usize>>,
 }
 
@@ -60,6 +63,7 @@ pub(super) fn mend(
             source,
             prelude: if language == Language::Php { "<?php\n" } else { "" },
             budget: MIN_BUDGET_BYTES + BUDGET_FILES * source.len(),
+            give_ups: 0,
             broken: Vec::new(),
         };
         search.among(&[], &layout::blocks(&lines), 0);
@@ -98,6 +102,11 @@ impl Mended {
             }
         }
         marks
+    }
+
+    /// Whether most of the file is left.
+    pub fn is_mostly_kept(&self) -> bool {
+        self.blanked.iter().map(Range::len).sum::<usize>() * 2 < self.text.len()
     }
 
     /// The bytes that were not read in full, given the `errors` of the first tree.
@@ -146,7 +155,7 @@ impl Search<'_> {
 
     /// Once the budget is spent, everything passes.
     fn parses(&mut self, frame: &[Line], blocks: &[&[Line]]) -> bool {
-        if self.budget == 0 {
+        if self.budget == 0 || self.give_ups > MAX_GIVE_UPS {
             return true;
         }
         let mut lines: Vec<_> =
@@ -155,7 +164,8 @@ impl Search<'_> {
         let mut text = self.prelude.to_owned();
         lines.into_iter().for_each(|bytes| text.extend([&self.source[bytes.clone()], "\n"]));
         let tree = syntax::parse(&self.grammar, &text);
-        self.budget = if tree.is_some() { self.budget.saturating_sub(text.len()) } else { 0 };
+        self.budget = self.budget.saturating_sub(text.len());
+        self.give_ups += usize::from(tree.is_none());
         tree.is_some_and(|tree| !tree.root_node().has_error())
     }
 

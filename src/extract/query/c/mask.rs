@@ -274,6 +274,7 @@ impl Masker<'_> {
 
     /// Marks the calls, throws and type names in code that the grammar will not see.
     pub fn scan(&mut self, tokens: Range<usize>) {
+        let tokens = tokens.start..tokens.end.min(self.tokens.len());
         if self.is_objective {
             self.scan_messages(tokens.clone());
         }

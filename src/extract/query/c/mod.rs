@@ -10,6 +10,7 @@ mod lexer;
 mod mask;
 mod masker;
 mod objective;
+mod objective_heads;
 
 use std::ops::Range;
 

@@ -8,10 +8,11 @@ use super::{
     head::is_macro_like,
     lexer::{STRING, Token, WORD},
     masker::Masker,
+    objective_heads::MAX_RUN,
 };
 use crate::{
     extract::{
-        assemble::signature::{self, WITH_ANGLES},
+        assemble::signature,
         query::marks::{Declaration, Mark, Piece, Role, Shape},
     },
     model::SymbolKind,
@@ -21,8 +22,6 @@ const CONTAINERS: [&str; 3] = ["interface", "implementation", "protocol"];
 /// The macros that declare an enum, with its name as their last argument.
 const ENUMS: [&str; 6] =
     ["NS_ENUM", "NS_OPTIONS", "NS_CLOSED_ENUM", "NS_ERROR_ENUM", "CF_ENUM", "CF_OPTIONS"];
-/// No more macros or protocols than this stand around one name.
-const MAX_RUN: usize = 64;
 
 /// Whether a `.h` file holds anything that only Objective-C has.
 pub(super) fn shows(tokens: &[Token], source: &str) -> bool {
@@ -46,13 +45,12 @@ impl<'s> Masker<'s> {
             (b'@', ..) => Some(self.head_end(at + 1) + 1),
             (b'-' | b'+', ..) if is_in_class => Some(self.method(at)),
             (_, "typedef", maker) if ENUMS.contains(&maker) => self.enumeration(start, at + 2),
-            (_, "typedef", _) => self.block_type(at),
             // A function among a class's methods is no part of its interface.
             (_, word, _) => {
                 if word == "static" && is_in_class {
                     self.mark(Role::Visibility(false), at..at + 1);
                 }
-                self.function_with_protocols(at)
+                self.extended_declaration(at)
             }
         }
     }
@@ -166,42 +164,67 @@ impl<'s> Masker<'s> {
         end
     }
 
-    /// Marks a C function whose head has type arguments, blocks or marks of nullability, which C's grammar lacks.
-    fn function_with_protocols(&mut self, start: usize) -> Option<usize> {
-        let stop = self
-            .top_level(start..self.tokens.len())
-            .take(MAX_RUN)
-            .find(|&at| b";{}=@".contains(&self.kind(at)))?;
-        let is_foreign =
-            |at: usize| b"<^".contains(&self.kind(at)) && !self.is_cpp || self.word(at).starts_with("_N");
-        let is_name = |&at: &usize| {
-            at > start
-                && self.kind(at) == WORD
-                && self.kind(at + 1) == b'('
-                && !is_macro_like(self.word(at))
-                && !self.word(at).starts_with("__")
-                && !b"^*".contains(&self.kind(at + 2))
+    /// Marks a declaration of C's that has type arguments, blocks or marks of nullability, which C's grammar lacks.
+    fn extended_declaration(&mut self, start: usize) -> Option<usize> {
+        let mut head = self.top_level(start..self.tokens.len()).take(MAX_RUN);
+        let stop = head.find(|&at| b";{}=@".contains(&self.kind(at)))?;
+        let is_foreign = |at: usize| {
+            self.kind(at) == b'^' || self.kind(at) == b'<' && !self.is_cpp || self.word(at).starts_with("_N")
         };
-        let name = self
-            .top_level(start..stop)
-            .find(is_name)
-            .filter(|_| b";{".contains(&self.kind(stop)) && (start..stop).any(is_foreign))?;
+        if !(start..stop).any(is_foreign) {
+            return None;
+        }
+        let is_name = |&at: &usize| {
+            let word = self.word(at);
+            at > start
+                && !word.is_empty()
+                && !is_macro_like(word)
+                && !word.starts_with("__")
+                && !word.starts_with("_N")
+        };
+        let is_function = |&at: &usize| self.kind(at + 1) == b'(' && !b"^*".contains(&self.kind(at + 2));
+        let first =
+            (start..stop).find(|&at| !matches!(self.word(at), "static" | "inline" | "extern" | "typedef"))?;
         let has_body = self.kind(stop) == b'{';
-        let end = if has_body { self.body_end(stop) } else { stop + 1 };
-        let result = (start..name)
-            .find(|&at| !matches!(self.word(at), "static" | "inline" | "extern"))
-            .unwrap_or(name);
-        let signature = signature::of_function(
-            "",
-            &self.spelling(name + 1..self.after(name + 1)),
-            &self.spelling(result..name),
-        );
-        self.declare(Shape::Symbol(SymbolKind::Function), start..end, name, Some(signature), !has_body);
+        let end = if has_body { self.body_end(stop) } else { self.statement_end(stop) };
+        let names: Vec<_> = self.top_level(start..stop).filter(is_name).collect();
+        let (kind, name, signature) = match names.iter().copied().find(is_function) {
+            Some(name) => {
+                let parameters = self.spelling(name + 1..self.after(name + 1));
+                (
+                    SymbolKind::Function,
+                    name,
+                    signature::of_function("", &parameters, &self.spelling(first..name)),
+                )
+            }
+            None if has_body => return None,
+            None => {
+                let name = self
+                    .block_name(start..stop)
+                    .or(names.last().copied().filter(|&at| !b"(>".contains(&self.kind(at + 1))))?;
+                match self.word(start) {
+                    "typedef" => (SymbolKind::Type, name, String::new()),
+                    _ if names.contains(&name) => {
+                        (SymbolKind::Variable, name, signature::of_value(&self.spelling(first..name)))
+                    }
+                    _ => (SymbolKind::Variable, name, String::new()),
+                }
+            }
+        };
+        let is_prototype = kind == SymbolKind::Function && !has_body || self.word(start) == "extern";
+        self.declare(Shape::Symbol(kind), start..end, name, Some(signature), is_prototype);
         if self.word(start) == "static" {
             self.mark(Role::Internal, start..start + 1);
         }
         self.scan(name + 1..end);
-        Some(end)
+        Some(end.max(stop))
+    }
+
+    /// The position of the `;` after the value, if any, that starts at `at`.
+    fn statement_end(&self, at: usize) -> usize {
+        self.top_level(at..self.tokens.len())
+            .find(|&at| b";}".contains(&self.kind(at)))
+            .unwrap_or(self.tokens.len())
     }
 
     /// Marks `typedef NS_ENUM(NSInteger, Name) { … }`, whose parenthesis is at `open`.
@@ -214,60 +237,6 @@ impl<'s> Masker<'s> {
             self.declare(Shape::Symbol(SymbolKind::Constant), name..name + 1, name, None, false);
         }
         Some(self.head_end(end))
-    }
-
-    /// Marks `typedef void (^Name)(…)`.
-    fn block_type(&mut self, start: usize) -> Option<usize> {
-        let end = self.head_end(start);
-        self.declare(Shape::Symbol(SymbolKind::Type), start..end, self.block_name(start..end)?, None, false);
-        Some(end)
-    }
-
-    fn block_name(&self, tokens: Range<usize>) -> Option<usize> {
-        let open = self.top_level(tokens).find(|&at| self.kind(at) == b'(' && self.kind(at + 1) == b'^')?;
-        Some(self.after(open) - 2).filter(|&name| self.kind(name) == WORD)
-    }
-
-    /// The type in the parentheses at `open`, and the position after them. Without any, it is `id`.
-    fn type_at(&self, open: usize) -> (String, usize) {
-        match self.kind(open) {
-            b'(' => (self.spelling(open + 1..self.after(open) - 1), self.after(open)),
-            _ => ("id".into(), open),
-        }
-    }
-
-    fn spelling(&self, tokens: Range<usize>) -> String {
-        let mut spelling = String::new();
-        for at in tokens.take(MAX_RUN).filter(|&at| self.kind(at) != STRING) {
-            WITH_ANGLES.append(&mut spelling, &self.source[self.bytes(at..at + 1)], !self.is_touching(at));
-        }
-        spelling
-    }
-
-    /// Where the declaration that goes on at `at` has its `;` or its body, or else where the next one starts.
-    fn head_end(&self, at: usize) -> usize {
-        let starts_method = |at: usize| b"-+".contains(&self.kind(at)) && !self.is_on_line_of(at - 1, at);
-        let is_end = |&at: &usize| b";{@".contains(&self.kind(at)) || at > 0 && starts_method(at);
-        self.top_level(at..self.tokens.len()).find(is_end).unwrap_or(self.tokens.len())
-    }
-
-    /// The position after the `<…>` that opens at `open`.
-    fn list_end(&self, open: usize) -> usize {
-        let mut depth = 0;
-        let closes = |&at: &usize| {
-            depth += i32::from(self.kind(at) == b'<') - i32::from(self.kind(at) == b'>');
-            depth == 0
-        };
-        (open..open + MAX_RUN).find(closes).unwrap_or(open) + 1
-    }
-
-    /// The position after the macros and attributes that start at `start`.
-    fn after_macros(&self, start: usize) -> usize {
-        let next = |&at: &usize| {
-            (is_macro_like(self.word(at)) || self.word(at).starts_with("__"))
-                .then(|| if self.kind(at + 1) == b'(' { self.after(at + 1) } else { at + 1 })
-        };
-        std::iter::successors(Some(start), next).take(MAX_RUN).last().unwrap_or(start)
     }
 
     fn declare(
