@@ -36,9 +36,19 @@ const LANGUAGES = {
   bash: { name: "Sh", files: /\.(sh|bash)$/, kinds: "f" },
   elixir: { name: "Elixir", files: /\.exs?$/, kinds: "pmfcdgay" },
   lua: { name: "Lua", files: /\.lua$/, kinds: "f", line: "^(function +NAME *\\(|NAME *= *function\\b)" },
-  objc: { name: "ObjectiveC", files: /\.[hm]$/, kinds: "iIPmcpf", line: "^@(interface|implementation|protocol) +NAME\\b(?! *[(;,])|^[-+] *(\\(.*\\))? *NAME\\b|^@property.*[ *^]NAME(;|\\)\\(| +[A-Z_]{3})|^(?!static)\\w.*\\bNAME\\((?!\\*)" },
-  haskell: { name: "Haskell", files: /\.hs$/, kinds: "tcf", line: "^NAME(?![\\w'])|^(data|newtype|type|class) .*\\bNAME\\b|^ +[|=] +NAME\\b|[{,] *NAME +::" },
-  r: { name: "R", files: /\.[rR]$/, kinds: "f", line: "^[`\"]?NAME|^ +NAME *= " },
+  objc: {
+    name: "ObjectiveC",
+    files: /\.[hm]$/,
+    kinds: "iIPmcpf",
+    line: "^@(interface|implementation|protocol) +NAME\\b(?! *[(;,])|^[-+] *(\\(.*\\))? *NAME\\b|^@property.*[ *^]NAME(;|\\)\\(| +[A-Z_]{3})|^(?!static)\\w.*\\bNAME\\((?!\\*)",
+  },
+  haskell: {
+    name: "Haskell",
+    files: /\.hs$/,
+    kinds: "tcf",
+    line: "^NAME(?![\\w'])|^(data|newtype|type|class) .*\\bNAME\\b|^ +[|=] +NAME\\b|[{,] *NAME +::",
+  },
+  r: { name: "R", files: /\.[rR]$/, kinds: "f", line: '^[`"]?NAME|^ +NAME *= ' },
   julia: { name: "Julia", files: /\.jl$/, kinds: "cfgmnst" },
   powershell: { name: "PowerShell", files: /\.psm?1$/, kinds: "f" },
   sql: { name: "SQL", files: /\.sql$/, kinds: "tEVfpT" },
@@ -58,7 +68,10 @@ const LANGUAGES = {
   },
 };
 
-const { values, positionals } = parseArgs({ options: { misses: { type: "boolean" }, tags: { type: "string" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { misses: { type: "boolean" }, tags: { type: "string" } },
+  allowPositionals: true,
+});
 const language = LANGUAGES[positionals[1]];
 if (!language && !values.tags) {
   console.error(`usage: ctags.mjs <repository> <${Object.keys(LANGUAGES).join("|")}> [--misses] [--tags <file>]`);
@@ -96,14 +109,18 @@ console.log(
 function runCtags() {
   const files = run("git", ["ls-files", "-z"])
     .split("\0")
-    .filter((file) => language.files.test(file) && lstatSync(path.join(root, file), { throwIfNoEntry: false })?.isFile());
+    .filter(
+      (file) => language.files.test(file) && lstatSync(path.join(root, file), { throwIfNoEntry: false })?.isFile(),
+    );
   const options = [
     ...(language.options ?? []),
     `--language-force=${language.name}`,
     `--kinds-${language.name}=${language.kinds}`,
     ...["--output-format=json", "--fields=+Kanf", "--sort=no", "--pattern-length-limit=0"],
   ];
-  return parse(run("ctags", [...options, "-L", "-"], files.join("\n"))).filter((tag) => isDeclaration(tag) && isPublic(tag));
+  return parse(run("ctags", [...options, "-L", "-"], files.join("\n"))).filter(
+    (tag) => isDeclaration(tag) && isPublic(tag),
+  );
 }
 
 /**
@@ -111,7 +128,10 @@ function runCtags() {
  * @returns {Tag[]}
  */
 function parse(lines) {
-  return lines.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  return lines
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 }
 
 /**
@@ -134,7 +154,10 @@ function isDeclaration(tag) {
     );
   }
   const name = tag.name.replace(/:$|:.*:$/, "").replace(/\W/g, "\\$&");
-  if (language.line && !new RegExp(language.line.replaceAll("NAME", () => name)).test(tag.pattern?.slice(2, -2) ?? "")) {
+  if (
+    language.line &&
+    !new RegExp(language.line.replaceAll("NAME", () => name)).test(tag.pattern?.slice(2, -2) ?? "")
+  ) {
     return false;
   }
   // Elixir's docs hold examples, between triple quotes.
@@ -172,5 +195,8 @@ function namesIn(symbols) {
  * @param {string} name
  */
 function lastPart(name) {
-  return name.replace(/[\s`]|\{.*\}$/g, "").replace(/(?<=\w)(:\w*)*:$/, "").replace(/^.*[.:](?=.)/, "");
+  return name
+    .replace(/[\s`]|\{.*\}$/g, "")
+    .replace(/(?<=\w)(:\w*)*:$/, "")
+    .replace(/^.*[.:](?=.)/, "");
 }

@@ -54,6 +54,7 @@ defmodule Shop.Cart do
   @moduledoc "Holds items."
   defstruct [:owner, items: []]
   @type t :: map()
+  @limit 9
   @doc """
   Adds one. Or more.
   """

@@ -166,8 +166,10 @@ impl<'s> Masker<'s> {
 
     /// Marks a declaration of C's that has type arguments, blocks or marks of nullability, which C's grammar lacks.
     fn extended_declaration(&mut self, start: usize) -> Option<usize> {
-        let mut head = self.top_level(start..self.tokens.len()).take(MAX_RUN);
-        let stop = head.find(|&at| b";{}=@".contains(&self.kind(at)))?;
+        let stop = self
+            .top_level(start..self.tokens.len())
+            .take(MAX_RUN)
+            .find(|&at| b";{}=@".contains(&self.kind(at)))?;
         let is_foreign = |at: usize| {
             self.kind(at) == b'^' || self.kind(at) == b'<' && !self.is_cpp || self.word(at).starts_with("_N")
         };

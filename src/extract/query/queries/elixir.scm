@@ -33,7 +33,8 @@
   (#any-of? @_word "field" "belongs_to" "has_one" "has_many" "many_to_many" "embeds_one" "embeds_many")) @variable
 (call target: (identifier) @private (#any-of? @private "defp" "defmacrop" "defguardp" "defnp" "typep"))
 (unary_operator (call target: (identifier) @_word (arguments (alias) @base)) (#eq? @_word "behaviour"))
-; Types are written as calls too.
+; Attributes and types are written as calls too.
+(unary_operator operator: "@" operand: (call target: (identifier) @inert))
 (unary_operator (call target: (identifier) @_word)
   (#any-of? @_word "spec" "type" "typep" "opaque" "callback" "macrocallback")) @inert
 (unary_operator (call target: (identifier) @_word) (#any-of? @_word "spec" "impl")) @prefix
@@ -42,8 +43,8 @@
 (call target: (identifier) @call
   (#not-any-of? @call "def" "defp" "defmodule" "defmacro" "defmacrop" "defguard" "defguardp" "defdelegate" "defstruct"
     "defexception" "defimpl" "defprotocol" "alias" "require" "import" "use" "if" "unless" "case" "cond" "with" "for"
-    "try" "receive" "quote" "unquote" "raise" "doc" "moduledoc" "typedoc" "spec" "type" "typep" "opaque" "callback"
-    "impl" "behaviour" "field" "belongs_to" "has_one" "has_many" "many_to_many" "embeds_one" "embeds_many"))
+    "try" "receive" "quote" "unquote" "raise"
+    "field" "belongs_to" "has_one" "has_many" "many_to_many" "embeds_one" "embeds_many"))
 (call target: (identifier) @_word (arguments . (alias) @raise) (#eq? @_word "raise"))
 (alias) @use
 (unary_operator (call target: (identifier) @_word (arguments [(string) (sigil)] @doc)) (#any-of? @_word "doc" "typedoc"))
