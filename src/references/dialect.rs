@@ -197,7 +197,7 @@ pub fn of(language: Language) -> &'static Dialect {
             features: features!(Pipes ConstructorPatterns SeparateCalls DetachedMembers),
             ..PLAIN
         },
-        C | Cpp | Arduino => &Dialect {
+        C | Cpp | Arduino | ObjectiveC => &Dialect {
             lambda_arrow: "",
             label: 0,
             sharing: Sharing::Everything,

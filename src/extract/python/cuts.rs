@@ -63,10 +63,10 @@ fn has_outdented_line(tokens: &Tokens, range: Range<usize>) -> bool {
     let mut depth = 0;
     range.into_iter().any(|at| {
         if tokens.starts_line(at) {
-            depth = indentation(tokens, at);
+            depth = tokens.indentation(at);
         }
         let before = &tokens.source[..tokens.bytes(at).start];
-        before.trim_end_matches([' ', '\t']).ends_with('\n') && indentation(tokens, at) < depth
+        before.trim_end_matches([' ', '\t']).ends_with('\n') && tokens.indentation(at) < depth
     })
 }
 
