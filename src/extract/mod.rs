@@ -11,6 +11,7 @@ mod notebook;
 mod python;
 mod query;
 mod readers;
+mod routes;
 mod rust;
 mod script;
 mod signs;
@@ -83,7 +84,11 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
     }
     let mut parsed =
         language.map_or_else(|| document::read(path, &source), |it| readers::read(it, path, &source));
+    language.into_iter().for_each(|language| routes::add(&mut parsed, language, path, &source));
     parsed.facts.manifest = document::manifest(path, &source).map(Box::new);
+    if language.is_none() && parsed.facts.manifest.is_none() {
+        parsed.facts.import_config = document::import_config(path, &source).map(Box::new);
+    }
     parsed.facts.language = parsed.facts.language.or(language);
     let is_manifest =
         ["package.json", "Cargo.toml", "pyproject.toml", "composer.json"].contains(&text::path::name(path));

@@ -29,6 +29,8 @@ pub(super) struct Lexicon {
     /// The marks that may start a word, and that may end one.
     pub word_starts: &'static str,
     pub word_ends: &'static str,
+    /// Whether a hyphen between letters is part of a word.
+    pub has_hyphens: bool,
     /// Marks with the kind of token that each is, longest first. Whatever leads to a member has the kind `.`.
     pub marks: &'static [(&'static str, u8)],
     /// The words that start a declaration where they stand at the margin, and those that do anywhere.
@@ -76,6 +78,7 @@ const PLAIN: Lexicon = Lexicon {
     joins_lines: false,
     word_starts: "",
     word_ends: "",
+    has_hyphens: false,
     marks: &[("::", PATH), ("?.", b'.')],
     declarers: &[],
     sure_declarers: &[],
@@ -177,6 +180,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ..PLAIN
         },
         PowerShell => &Lexicon {
+            has_hyphens: true,
             spaces_comments: true,
             quotes: const {
                 &[
@@ -210,6 +214,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
         },
         R => &Lexicon { marks: &[("::", PATH), ("<-", b'='), ("$", b'.')], ..PLAIN },
         Terraform => &Lexicon {
+            has_hyphens: true,
             quotes: const { &[line(DOUBLE, "${")] },
             heredoc: "<<",
             declarers: &[
@@ -237,7 +242,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ..PLAIN
         },
         // No quotes enclose the address in `url(http://…)`.
-        Sass => &Lexicon { marks: &[("://", OPERATOR)], ..PLAIN },
+        Sass => &Lexicon { has_hyphens: true, marks: &[("://", OPERATOR)], ..PLAIN },
         _ => &PLAIN,
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the core through its public modules. They share one binary, since each link takes seconds.
 
 mod artifacts;
+mod breakage;
 mod dialects;
 mod documents;
 mod facts;
@@ -18,8 +19,11 @@ mod modules;
 mod python;
 mod recovery;
 mod redact;
+mod references;
 mod relink;
+mod resolution;
 mod retrieve;
+mod routes;
 mod rust;
 mod schemas;
 mod script;

@@ -16,7 +16,7 @@ mod manifest;
 mod prose;
 mod xml;
 
-pub(super) use manifest::manifest;
+pub(super) use manifest::{import_config, manifest};
 
 use self::prose::Markup;
 use super::Parsed;

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use includes::Includes;
 use modules::Modules;
 use scopes::Scopes;
+pub(super) use scopes::facade_of;
 
 use super::{Link, Resolver, Tree};
 use crate::{
