@@ -226,6 +226,10 @@ impl<'s> Scanner<'s> {
     fn word(&mut self, start: usize) {
         let lexicon = self.lexicon;
         self.skip_while(is_word_byte);
+        while lexicon.has_hyphens && self.peek(0) == b'-' && is_word_byte(self.peek(1)) {
+            self.at += 1;
+            self.skip_while(is_word_byte);
+        }
         match self.peek(0) {
             b'"' | b'\'' | b'#' if self.prefixed_string(start) => return,
             b'$' if lexicon.word_starts.contains('$') => {

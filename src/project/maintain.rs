@@ -5,6 +5,7 @@ use super::{
     root::{not_found, skip_of},
     summarize::Occasion,
     sweep::{ProjectState, Sweep},
+    unparsed::unparsed_languages,
 };
 use crate::{
     artifact::Side,
@@ -246,6 +247,7 @@ fn describe(sweep: &Sweep, maps: &Maps) -> InitResult {
         files: maps.file_count(),
         directories: maps.mapped().count(),
         skipped: sweep.skipped(),
+        unparsed: unparsed_languages(&maps.snapshot.files),
         mirrored: maps.placement.mirrored.clone(),
         ..InitResult::default()
     }

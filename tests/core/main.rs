@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod breakage;
+mod dialects;
 mod documents;
 mod facts;
 mod file_names;
@@ -13,7 +14,10 @@ mod inject;
 mod languages;
 mod layout;
 mod llm;
+mod modules;
+
 mod python;
+mod recovery;
 mod redact;
 mod references;
 mod relink;
@@ -21,5 +25,6 @@ mod resolution;
 mod retrieve;
 mod routes;
 mod rust;
+mod schemas;
 mod script;
 mod support;
