@@ -1,6 +1,8 @@
 //! A map's file lines, at the richest of the three levels that fits.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
+
+use rustc_hash::FxHashSet;
 
 use super::{Side, render};
 use crate::{
@@ -10,7 +12,7 @@ use crate::{
     },
     snapshot::Snapshot,
     summarizer::Summaries,
-    summary::{Prose, main_definitions},
+    summary::{Prose, is_filler, main_definitions},
     text::{self, path},
 };
 
@@ -25,45 +27,12 @@ const MAX_CALLS: usize = 6;
 const MAX_ROUTES: usize = 20;
 const MAX_DEPS: usize = 12;
 
-/// Calls that nearly every function makes, and that say nothing about it.
-const EVERYDAY_CALLS: [&str; 36] = [
-    "Err",
-    "Ok",
-    "Some",
-    "String",
-    "all",
-    "any",
-    "append",
-    "bool",
-    "cap",
-    "copy",
-    "dict",
-    "enumerate",
-    "format",
-    "getattr",
-    "hasattr",
-    "int",
-    "isinstance",
-    "len",
-    "list",
-    "make",
-    "max",
-    "min",
-    "new",
-    "range",
-    "require",
-    "set",
-    "setattr",
-    "sorted",
-    "str",
-    "string",
-    "super",
-    "tuple",
-    "type",
-    "vec",
-    "write",
-    "zip",
-];
+/// Calls that nearly every function makes, and that say nothing about it. A final dot stands for any member.
+const EVERYDAY_CALLS: &str = "\
+    Err Ok Some String Number Boolean all any append bool cap copy dict enumerate format getattr hasattr int isinstance len list \
+    make max min new range require set setattr sorted str string super tuple type vec write zip print println t _ \
+    console. Math. Object. Array. JSON. Promise. React. fmt. strings. errors. log. logger. Box.new Vec.new \
+    useState useEffect useMemo useCallback useRef useTranslation";
 
 /// Fills in `files` and `detail` of a `model` that is otherwise complete. `ranked` is its files, best first.
 pub fn fit_files(
@@ -131,8 +100,9 @@ fn shed(model: &mut DirectoryModel) -> bool {
     const KEPT_HINTS: usize = 2;
     let arch = &mut model.arch;
     let list = arch.iter().position(|line| matches!(line, Statement::List { is_spare: true, .. }));
+    let area = arch.iter().rposition(|line| matches!(line, Statement::Area { .. }));
     let longest = (0..arch.len()).max_by_key(|&line| arch[line].to_string().len());
-    match (list, longest) {
+    match (list, area.filter(|_| arch.len() > KEPT_ARCH_LINES).or(longest)) {
         (Some(line), _) => drop(arch.remove(line)),
         _ if !model.symbols.is_empty() => model.symbols.clear(),
         (_, Some(line)) if arch.len() > KEPT_ARCH_LINES || model.workflows.len() <= KEPT_HINTS => {
@@ -143,41 +113,40 @@ fn shed(model: &mut DirectoryModel) -> bool {
     true
 }
 
-/// Exported symbols with their signatures, methods, calls and raises.
+/// Exported symbols with their signatures, methods, calls and raises. A callee is named once in a file.
 fn full(facts: &FileFacts) -> Vec<Item> {
-    fn add(items: &mut Vec<Item>, symbol: &Symbol) {
+    fn add<'a>(items: &mut Vec<Item>, told: &mut FxHashSet<&'a str>, symbol: &'a Symbol) {
         let text = [symbol.name.as_str(), &symbol.signature].concat();
         items.push(Item { kind: ItemKind::Symbol(symbol.kind), text });
-        let calls = symbol.callees().filter(|name| !name.starts_with('.') && !EVERYDAY_CALLS.contains(name));
-        items.extend(
-            calls
-                .take(if symbol.kind.is_value() || symbol.kind == SymbolKind::Route { 0 } else { MAX_CALLS })
-                .map(|name| item(ItemKind::Call, name)),
-        );
-        items.extend(
-            symbol
-                .raises()
-                .iter()
-                .filter(|_| symbol.kind != SymbolKind::Route)
-                .map(|name| item(ItemKind::Raise, name)),
-        );
+        if symbol.kind == SymbolKind::Route {
+            return;
+        }
+        let is_telling = |name: &&'a str| !name.starts_with('.') && !is_everyday(name) && told.insert(*name);
+        let calls =
+            symbol.callees().filter(is_telling).take(if symbol.kind.is_value() { 0 } else { MAX_CALLS });
+        items.extend(calls.map(|name| item(ItemKind::Call, name)));
+        items.extend(symbol.raises().iter().map(|name| item(ItemKind::Raise, name)));
         symbol
             .members
             .iter()
             .filter(|member| member.exported && !member.kind.is_value())
-            .for_each(|member| add(items, member));
+            .for_each(|member| add(items, told, member));
     }
-    let mut items = Vec::new();
+    let (mut items, outline, mut told) = (Vec::new(), facts.outline.unpack(), FxHashSet::default());
     let is_shown = shown(facts);
-    facts
-        .outline
-        .unpack()
+    let symbols = outline
         .symbols
         .iter()
-        .filter(|symbol| is_shown(symbol.exported, symbol.kind.is_value()))
-        .for_each(|symbol| add(&mut items, symbol));
+        .filter(|symbol| is_shown(&symbol.name, symbol.exported, symbol.kind.is_value()));
+    symbols.for_each(|symbol| add(&mut items, &mut told, symbol));
     items.extend(reexports(facts));
     with_few_routes(items)
+}
+
+fn is_everyday(callee: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| EVERYDAY_CALLS.split_ascii_whitespace().collect());
+    NAMES.contains(callee) || callee.find('.').is_some_and(|dot| NAMES.contains(&callee[..=dot]))
 }
 
 fn names(facts: &FileFacts) -> Vec<Item> {
@@ -185,7 +154,7 @@ fn names(facts: &FileFacts) -> Vec<Item> {
     let definitions = facts
         .definitions
         .iter()
-        .filter(|definition| is_shown(definition.exported, definition.kind.is_value()));
+        .filter(|definition| is_shown(&definition.name, definition.exported, definition.kind.is_value()));
     with_few_routes(definitions.map(name_item).chain(reexports(facts)).collect())
 }
 
@@ -214,9 +183,16 @@ fn item(kind: ItemKind, text: &str) -> Item {
 
 /// Whether a symbol is listed, given whether it is exported and whether it is a value.
 /// A program exports nothing, so its functions stand in.
-fn shown(facts: &FileFacts) -> impl Fn(bool, bool) -> bool {
-    let exports_nothing = facts.definitions.iter().all(|it| !it.exported || it.kind == SymbolKind::Route);
-    move |is_exported, is_value| is_exported || exports_nothing && !is_value
+fn shown(facts: &FileFacts) -> impl Fn(&str, bool, bool) -> bool {
+    // A default export that is a value has no name, and wraps one of the file's functions.
+    let is_named = |name: &str, is_value: bool| name != "default" || !is_value;
+    let exports_nothing = facts
+        .definitions
+        .iter()
+        .all(|it| !it.exported || it.kind == SymbolKind::Route || !is_named(&it.name, it.kind.is_value()));
+    move |name, is_exported, is_value| {
+        is_exported && is_named(name, is_value) || exports_nothing && !is_value && !is_filler(name)
+    }
 }
 
 fn reexports(facts: &FileFacts) -> impl Iterator<Item = Item> {

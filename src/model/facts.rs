@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Manifest, Outline, Packed, SymbolKind};
+use super::{Finding, Language, Manifest, Outline, Packed, Setup, SymbolKind};
 
 /// An identifier or a dotted path. Short ones need no allocation.
 pub type Name = compact_str::CompactString;
@@ -16,6 +16,8 @@ pub struct FileFacts {
     pub language: Option<Language>,
     /// The first sentence of the file's own doc comment, or of a document's text.
     pub doc: String,
+    /// The first few sentences of a README that describe something.
+    pub intro: Vec<String>,
     /// A document's title.
     pub title: String,
     /// A document's headings, or the key names of a config or data file. Never values.
@@ -40,6 +42,12 @@ pub struct FileFacts {
     pub has_test_code: bool,
     /// What it declares, if it is a package manifest or build config.
     pub manifest: Option<Box<Manifest>>,
+    /// What it says of its project's frameworks and commands.
+    pub setup: Option<Box<Setup>>,
+    /// The routes, models, jobs and the like that it defines.
+    pub findings: Vec<Finding>,
+    /// The names of its first models.
+    pub models: Vec<Name>,
     /// What it says of how imports are found, if it is no manifest: a bundler's config, `go.work`, `pytest.ini`.
     pub import_config: Option<Box<Manifest>>,
     /// Why it was not read in full. [`Outline::losses`] says where, unless it is the whole file.

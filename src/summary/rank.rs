@@ -71,8 +71,11 @@ pub fn main_definitions(
     let mut ranked = Vec::new();
     for file in files {
         let (facts, users) = (&snapshot.files[file].facts, snapshot.graph.name_users(file));
-        for (position, definition) in
-            facts.definitions.iter().enumerate().filter(|(_, definition)| definition.exported)
+        for (position, definition) in facts
+            .definitions
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.exported && it.kind != SymbolKind::Route && !is_filler(&it.name))
         {
             let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
@@ -104,6 +107,13 @@ pub fn main_definitions(
     best
 }
 
+/// Whether a symbol's name is one that any file may have, and so says nothing of its own.
+pub fn is_filler(name: &str) -> bool {
+    matches!(name, "default" | "index" | "Props" | "props" | "styles" | "logger" | "log" | "router")
+        || name.ends_with("Props")
+        || name.ends_with("_Previews")
+}
+
 /// Tells the code of `folder` from the shell scripts that only serve it, unless shell is what it is written in.
 pub fn own_code(snapshot: &Snapshot, folder: FolderId) -> impl Fn(FileId) -> bool {
     let folder = &snapshot.folders[folder];
@@ -123,7 +133,11 @@ pub fn own_code(snapshot: &Snapshot, folder: FolderId) -> impl Fn(FileId) -> boo
 pub fn code_lines(file: &File) -> usize {
     const MAX_MARKUP_LINES: usize = 400;
     const MARKUP_LINES_PER_CODE_LINE: usize = 3;
-    let lines = file.facts.lines as usize;
+    // Qt's translations are XML in `.ts` files.
+    let is_misnamed = file.facts.language == Some(Language::TypeScript)
+        && file.facts.flaw.is_some()
+        && !file.facts.has_definitions;
+    let lines = if is_misnamed { 0 } else { file.facts.lines as usize };
     let is_markup = matches!(language::class_of(&file.path), Some(Class::Template | Class::Markup));
     if is_markup { lines.min(MAX_MARKUP_LINES).div_ceil(MARKUP_LINES_PER_CODE_LINE) } else { lines }
 }
@@ -149,6 +163,6 @@ pub(super) fn is_readme(file: &File) -> bool {
 fn is_front_page(file: &File) -> bool {
     let is_package = |ecosystem| !matches!(ecosystem, Ecosystem::TsConfig | Ecosystem::Make);
     is_readme(file)
-        || matches!(path::name(&file.path), "pubspec.yaml" | "Gemfile")
+        || file.facts.setup_brief.is_some_and(|setup| setup.platform.is_some())
         || file.facts.manifest.as_ref().is_some_and(|manifest| is_package(manifest.ecosystem))
 }

@@ -27,4 +27,5 @@ mod routes;
 mod rust;
 mod schemas;
 mod script;
+mod stack;
 mod support;
