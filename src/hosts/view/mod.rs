@@ -5,6 +5,10 @@
 
 mod layout;
 mod nodes;
+mod symbols;
+mod uses;
+mod weights;
+mod wording;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use sha2::{Digest, Sha256};
@@ -15,12 +19,18 @@ const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/style.css");
 
 /// The script's modules, each after those that it imports. They become one, so their imports are dropped.
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 12] = [
     include_str!("page/project.mjs"),
+    include_str!("page/relations.mjs"),
+    include_str!("page/search.mjs"),
+    include_str!("page/address.mjs"),
+    include_str!("page/lettering.mjs"),
     include_str!("page/tiles.mjs"),
     include_str!("page/paint.mjs"),
+    include_str!("page/elements.mjs"),
     include_str!("page/panel.mjs"),
     include_str!("page/stage.mjs"),
+    include_str!("page/theme.mjs"),
     include_str!("page/main.mjs"),
 ];
 

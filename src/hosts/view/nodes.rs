@@ -3,53 +3,69 @@
 use std::{cmp::Reverse, ops::Not};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::layout::{self, ASPECTS, EXTENT};
+use super::{
+    layout::{self, ASPECTS, EXTENT},
+    symbols::{self, Symbol, Symbols},
+    weights::Weights,
+    wording::plain,
+};
 use crate::{
     graph::FolderId,
-    model::{FileId, FileKind},
+    model::{FileId, FileKind, Statement},
     project::Scene,
-    snapshot::Snapshot,
-    summary::{self},
+    summary,
     text::{self, path},
 };
 
-const MAX_SYMBOLS: usize = 12;
 const MAX_NAME_CHARS: usize = 80;
-
-/// A tile's area is its lines, but an empty file still shows, and a lock file does not hide the code.
-const MIN_WEIGHT: u32 = 12;
-const MAX_BACKGROUND_WEIGHT: u32 = 600;
 
 /// All that the page knows.
 #[derive(Serialize)]
-pub(super) struct Picture<'a> {
+#[serde(rename_all = "camelCase")]
+pub(super) struct Picture {
     name: String,
     aspects: &'static [f64],
     extent: f64,
+    source_scale: u64,
     /// The root's position in `nodes`.
     root: usize,
     /// The files by [`FileId`], then the folders. What lies inside a subtree of assets is `None`.
-    nodes: Vec<Option<Node<'a>>>,
+    nodes: Vec<Option<Node>>,
 }
 
 #[derive(Default, Serialize)]
-struct Node<'a> {
+#[serde(rename_all = "camelCase")]
+struct Node {
     name: String,
     kind: Option<FileKind>,
     /// A purpose or a role.
-    #[serde(skip_serializing_if = "str::is_empty")]
-    about: &'a str,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    about: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<&'static str>,
-    /// Each one's name, kind and file, best first.
+    /// A file's, best first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    symbols: Vec<(String, &'static str, FileId)>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    uses: &'a [FileId],
+    symbols: Vec<Symbol>,
+    /// How many more it defines.
+    #[serde(skip_serializing_if = "is_zero")]
+    left_out: usize,
+    /// A directory's best symbols: each one's file, and its position there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    main: Vec<(FileId, usize)>,
+    /// The files that it imports, or takes names from in its own package.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<FileId>,
+    /// The files whose names reach it only through those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    indirect: Vec<FileId>,
+    /// A directory's main parts, at any depth, weightiest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    areas: Vec<usize>,
     /// A file's model text predates its outline.
     #[serde(skip_serializing_if = "Not::not")]
     dirty: bool,
@@ -68,16 +84,21 @@ struct Node<'a> {
     layouts: Vec<Vec<u16>>,
 }
 
-impl<'a> Picture<'a> {
-    pub fn new(scene: &Scene<'a>) -> Self {
+impl Picture {
+    pub fn new(scene: &Scene) -> Self {
         let snapshot = &*scene.maps.snapshot;
-        let weights = weights(snapshot);
+        let Weights { of_nodes: weights, source_scale } = Weights::new(snapshot);
         let mut is_shown = vec![false; snapshot.files.len()];
         for (id, _) in scene.maps.mapped() {
             snapshot.folders[id].files.iter().for_each(|&file| is_shown[file] = true);
         }
-        let files = is_shown.par_iter().enumerate().map(|(id, is_shown)| is_shown.then(|| file(scene, id)));
-        let folders = (0..snapshot.folders.len()).into_par_iter().map(|id| folder(scene, id, &weights));
+        let symbols = symbols::all(snapshot, &is_shown);
+        let folders: Vec<_> = (0..snapshot.folders.len())
+            .into_par_iter()
+            .map(|id| folder(scene, id, &weights, &symbols))
+            .collect();
+        let files =
+            symbols.into_par_iter().enumerate().map(|(id, own)| is_shown[id].then(|| file(scene, id, own)));
 
         let mut declared =
             snapshot.files_in(0).filter_map(|file| Some(file.facts.manifest.as_ref()?.name.as_str()));
@@ -89,35 +110,40 @@ impl<'a> Picture<'a> {
             ),
             aspects: &ASPECTS,
             extent: EXTENT,
+            source_scale,
             root: snapshot.files.len(),
             nodes: files.chain(folders).collect(),
         }
     }
 }
 
-fn file<'a>(scene: &Scene<'a>, id: FileId) -> Node<'a> {
+fn file(scene: &Scene, id: FileId, symbols: Symbols) -> Node {
     let snapshot = &*scene.maps.snapshot;
     let file = &snapshot.files[id];
+    let linked: FxHashSet<_> = snapshot.graph.edges.links[id].iter().map(|link| link.file).collect();
+    let (uses, indirect) = snapshot.graph.dependencies[id].iter().partition(|other| linked.contains(other));
     Node {
         name: text::printable(snapshot.name(id)).into_owned(),
         kind: Some(file.kind),
-        about: scene.maps.prose.purpose(id),
+        about: plain(scene.maps.prose.purpose(id)),
         lines: Some(file.facts.lines),
         language: file.facts.language.map(|language| language.label()),
-        symbols: symbols(snapshot, [id]),
-        uses: &snapshot.graph.dependencies[id],
+        symbols: symbols.kept,
+        left_out: symbols.left_out,
+        uses,
+        indirect,
         dirty: scene.maps.summaries.file(file).is_some_and(|text| text.is_stale),
         ..Node::default()
     }
 }
 
-fn folder<'a>(scene: &Scene<'a>, id: FolderId, weights: &[u64]) -> Option<Node<'a>> {
+fn folder(scene: &Scene, id: FolderId, weights: &[u64], symbols: &[Symbols]) -> Option<Node> {
     let snapshot = &*scene.maps.snapshot;
     let folder = &snapshot.folders[id];
     let node = Node {
         name: text::printable(path::name(&folder.path)).into_owned(),
         kind: Some(folder.kind()),
-        about: scene.maps.prose.role(id),
+        about: plain(scene.maps.prose.role(id)),
         ..Node::default()
     };
     let Some(model) = scene.maps.snapshot.folders[id].is_mapped().then(|| scene.maps.model(id)) else {
@@ -128,41 +154,23 @@ fn folder<'a>(scene: &Scene<'a>, id: FolderId, weights: &[u64]) -> Option<Node<'
     let mut children: Vec<_> = subfolders.chain(folder.files.iter().copied()).collect();
     children.sort_by_key(|&child| Reverse(weights[child]));
     let typical = folder.subtree_files.clone().filter(|&file| snapshot.files[file].kind == folder.kind());
+    let main = summary::main_definitions(snapshot, typical, symbols::MAIN).into_iter().filter_map(
+        |(file, found)| Some((file, symbols[file].kept.iter().position(|symbol| symbol.key == found.name)?)),
+    );
+    let areas = summary::areas(snapshot, id).into_iter().filter(|area| !area.is_minor);
+    // The page lists the areas itself.
+    let arch = model.arch.iter().filter(|line| !matches!(line, Statement::Area { .. }));
     Some(Node {
-        symbols: symbols(snapshot, typical),
+        main: main.collect(),
+        areas: areas.map(|area| snapshot.files.len() + area.folder).collect(),
         stale: scene.stale.binary_search(&folder.path.as_str()).is_ok(),
-        arch: model.arch.iter().map(ToString::to_string).collect(),
+        arch: arch.map(|line| plain(&line.to_string())).collect(),
         layouts: layout::layouts(&children.iter().map(|&child| weights[child]).collect::<Vec<_>>()),
         children,
         ..node
     })
 }
 
-fn symbols(
-    snapshot: &Snapshot,
-    files: impl IntoIterator<Item = FileId>,
-) -> Vec<(String, &'static str, FileId)> {
-    let best = summary::main_definitions(snapshot, files, MAX_SYMBOLS).into_iter();
-    best.map(|(file, symbol)| (text::safe_line(&symbol.name, MAX_NAME_CHARS), symbol.kind.label(), file))
-        .collect()
-}
-
-/// Every node's area.
-fn weights(snapshot: &Snapshot) -> Vec<u64> {
-    let of_files = snapshot.files.iter().map(|file| {
-        let is_background = matches!(file.kind, FileKind::Config | FileKind::Generated | FileKind::Vendored)
-            || file.facts.language.is_none() && file.kind != FileKind::Docs;
-        u64::from(
-            file.facts.lines.clamp(MIN_WEIGHT, if is_background { MAX_BACKGROUND_WEIGHT } else { u32::MAX }),
-        )
-    });
-    let first_folder = snapshot.files.len();
-    let mut weights: Vec<_> = of_files.chain(snapshot.folders.iter().map(|_| 0)).collect();
-    for (id, folder) in snapshot.folders.iter().enumerate().rev() {
-        let children = folder.children.iter().map(|child| first_folder + child);
-        let sum: u64 = children.chain(folder.files.iter().copied()).map(|child| weights[child]).sum();
-        weights[first_folder + id] =
-            if folder.is_mapped() { sum } else { sum.min(MAX_BACKGROUND_WEIGHT.into()) };
-    }
-    weights
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }

@@ -1,21 +1,29 @@
 // Draws tiles, their labels and the chosen entry's imports on a canvas. Every colour comes from the style sheet.
-import { tileOf } from "./tiles.mjs";
+import { FONTS, fit, fitLabel, wrap } from "./lettering.mjs";
+import { CAPTION_LEADING, tileOf } from "./tiles.mjs";
 
 /** @typedef {import("./project.mjs").Entry} Entry */
 /** @typedef {import("./tiles.mjs").Tile} Tile */
 /** @typedef {(name: string) => string} Palette */
+/** @typedef {{ weight: number, direct: number }} Wire */
 
 /**
  * @typedef {object} Emphasis
  * @property {Entry} [chosen]
  * @property {Set<Entry>} [lit] If there, all other entries are dimmed.
- * @property {import("./project.mjs").Relations} [relations]
+ * @property {import("./relations.mjs").Relations} [relations]
  */
 
 const MAX_WIRES = 14;
 /** The step of imports, on a doubling scale, at which a tile has its strongest shade. */
 const STRONGEST = 6;
 const DIMMED = 0.3;
+/** By a directory's rank: its colours, and the size and place of its name. */
+const FRAMES = {
+  group: { fill: "page", ink: "soft-ink", size: 12, indent: 8, middle: 12 },
+  area: { fill: "frame", ink: "ink", size: 13, indent: 7, middle: 13 },
+  detail: { fill: "inner-frame", ink: "faint-ink", size: 10.5, indent: 5, middle: 10 },
+};
 /** By the width and height that a tile exceeds: the size of its name, that of its other words, and their margin. */
 const TYPE_SCALE = [
   { width: 240, height: 160, size: 17, small: 13, indent: 14 },
@@ -45,7 +53,7 @@ export function paint(pen, tiles, { chosen, lit, relations }) {
   }
   for (const tile of tiles.values()) {
     pen.globalAlpha = lit === undefined || lit.has(tile.entry) ? 1 : 0.5;
-    if (tile.isOpen && tile.header === 0) paintTag(pen, palette, tile);
+    paintTag(pen, palette, tile);
     pen.globalAlpha = 1;
     if (tile.entry.stale) paintStaleMark(pen, palette, tile);
   }
@@ -65,14 +73,35 @@ export function paint(pen, tiles, { chosen, lit, relations }) {
 function paintFrame(pen, palette, tile, isDimmed) {
   if (tile.header === 0) return;
   pen.globalAlpha = 1;
-  pen.fillStyle = palette(tile.depth % 2 === 0 ? "frame" : "inner-frame");
-  trace(pen, tile, tile.depth === 0 ? 7 : 4);
+  const { entry, inner, rank, x, y, width } = tile;
+  const { fill, ink, size, indent, middle } = FRAMES[rank];
+  pen.fillStyle = palette(fill);
+  trace(pen, tile, rank === "detail" ? 4 : 7);
   pen.fill();
+  if (rank !== "area") {
+    Object.assign(pen, { strokeStyle: palette("line"), lineWidth: 1 });
+    pen.stroke();
+  }
   pen.globalAlpha = isDimmed ? 0.55 : 1;
-  pen.fillStyle = palette(tile.depth === 0 ? "ink" : "soft-ink");
-  pen.font = `600 ${tile.depth === 0 ? 13 : 11}px ${palette("font")}`;
-  const [indent, room] = [tile.depth === 0 ? 8 : 5, tile.width - (tile.entry.stale ? 24 : 11)];
-  pen.fillText(fit(pen, tile.label, room), tile.x + indent, tile.y + tile.header / 2 + 1);
+  pen.fillStyle = palette(ink);
+  pen.font = `600 ${size}px ${palette("font")}`;
+  const room = width - indent - (entry.stale ? 17 : 4);
+  if (pen.measureText(tile.label).width > room) pen.font = `600 ${FRAMES.detail.size}px ${palette("font")}`;
+  const name = fitLabel(pen, tile, room);
+  pen.fillText(name, x + indent, y + middle);
+  const taken = pen.measureText(name).width + 10;
+
+  pen.font = FONTS.caption;
+  pen.fillStyle = palette(rank === "group" ? "faint-ink" : "soft-ink");
+  for (const [at, line] of tile.caption.entries()) {
+    pen.fillText(line, x + indent, y + middle + 2 + (at + 1) * CAPTION_LEADING);
+  }
+  // A directory with nothing of its own to say repeats what the one in it says.
+  const isEcho =
+    rank === "group" && inner.children.some(({ about }) => about && inner.about.endsWith(about.slice(-40)));
+  if (rank !== "detail" && tile.caption.length === 0 && room - taken > 90 && !isEcho) {
+    pen.fillText(fit(pen, inner.about.replaceAll("`", ""), room - taken), x + indent + taken, y + middle);
+  }
 }
 
 /** @type {(pen: CanvasRenderingContext2D, palette: Palette, tile: Tile, isDimmed: boolean) => void} */
@@ -115,8 +144,8 @@ function paintWords(pen, palette, { entry, label, x, y, width, height }) {
   let row = y + Math.min(height / 2, indent + size / 2 + 1) + 0.5;
   pen.font = `${size > 12 ? 600 : 500} ${size}px ${palette("font")}`;
   // A name loses its extension before it loses anything else.
-  const name = pen.measureText(label).width > room ? label.replace(/(?<=.)\.\w+$/, "") : label;
-  pen.fillText(fit(pen, name, room), x + indent, row);
+  const title = pen.measureText(label).width > room ? label.replace(/(?<=.)\.\w+$/, "") : label;
+  pen.fillText(fit(pen, title, room), x + indent, row);
   if (small === 0) return;
 
   const leading = small * 1.4;
@@ -127,8 +156,8 @@ function paintWords(pen, palette, { entry, label, x, y, width, height }) {
   const about = entry.about ? wrap(pen, entry.about.replaceAll("`", ""), room, rows) : [];
   for (const [at, line] of about.entries()) pen.fillText(line, x + indent, row + at * leading);
   pen.font = `${small - 0.5}px ${palette("code-font")}`;
-  for (const [at, [symbol, kind]] of entry.symbols.slice(0, Math.max(0, rows - about.length - 1)).entries()) {
-    pen.fillText(fit(pen, `${kind} ${symbol}`, room), x + indent, row + (about.length + at + 0.6) * leading);
+  for (const [at, { name, kind }] of entry.symbols.slice(0, Math.max(0, rows - about.length - 1)).entries()) {
+    pen.fillText(fit(pen, `${kind} ${name}`, room), x + indent, row + (about.length + at + 0.6) * leading);
   }
 }
 
@@ -136,17 +165,15 @@ function paintWords(pen, palette, { entry, label, x, y, width, height }) {
  * The name of a directory that has no room for a header, laid over its tiles.
  * @type {(pen: CanvasRenderingContext2D, palette: Palette, tile: Tile) => void}
  */
-function paintTag(pen, palette, { label, x, y, width, height }) {
-  if (!label || width < 40 || height < (width > 100 ? 14 : 26)) return;
-  pen.font = `600 9.5px ${palette("font")}`;
-  const text = fit(pen, label, width - 6);
-  if (!text) return;
+function paintTag(pen, palette, { tag }) {
+  if (!tag) return;
+  pen.font = FONTS.tag;
   pen.beginPath();
-  pen.roundRect(x, y, pen.measureText(text).width + 6, 14, [2, 0, 4, 0]);
+  pen.roundRect(tag.x, tag.y, tag.width, tag.height, [2, 0, 4, 0]);
   pen.fillStyle = `${palette("frame")}d8`;
   pen.fill();
   pen.fillStyle = palette("soft-ink");
-  pen.fillText(text, x + 3, y + 7.5);
+  pen.fillText(tag.text, tag.x + 3, tag.y + 7.5);
 }
 
 /** @type {(pen: CanvasRenderingContext2D, palette: Palette, tile: Tile, clearTop: number) => void} */
@@ -171,37 +198,38 @@ function paintStripes(pen, palette, { x, y, width, height }, clearTop) {
 
 /** @type {(pen: CanvasRenderingContext2D, palette: Palette, tile: Tile) => void} */
 function paintStaleMark(pen, palette, { x, y, width, height, header }) {
-  const inset = header ? header / 2 : Math.min(6, width / 2, height / 2);
+  const inset = header ? 9 : Math.min(6, width / 2, height / 2);
   dot(pen, [x + width - inset, y + inset], 4, palette("dirty"), palette("page"));
 }
 
 /**
- * The tiles that the strongest ties lead to, with the number of imports behind each.
- * @type {(tiles: Map<Entry, Tile>, own: Tile, ties: import("./project.mjs").Tie[]) => Map<Tile, number>}
+ * The tiles that the strongest ties lead to, with the number of imports or uses behind each.
+ * @type {(tiles: Map<Entry, Tile>, own: Tile, ties: import("./relations.mjs").Tie[]) => Map<Tile, Wire>}
  */
 function wireEnds(tiles, own, ties) {
   const ends = new Map();
-  for (const { lead, imports } of ties) {
+  for (const { lead, direct, indirect } of ties) {
     const tile = tileOf(tiles, lead);
     if (tile && tile !== own && (ends.size < MAX_WIRES || ends.has(tile))) {
-      ends.set(tile, (ends.get(tile) ?? 0) + imports);
+      const wire = ends.get(tile) ?? { weight: 0, direct: 0 };
+      ends.set(tile, { weight: wire.weight + direct + indirect, direct: wire.direct + direct });
     }
   }
   return ends;
 }
 
-/** @type {(pen: CanvasRenderingContext2D, palette: Palette, own: Tile, side: string, ends: Map<Tile, number>) => void} */
+/** @type {(pen: CanvasRenderingContext2D, palette: Palette, own: Tile, side: string, ends: Map<Tile, Wire>) => void} */
 function paintWires(pen, palette, own, side, ends) {
   /** @type {(tile: Tile, shift?: number) => [number, number]} */
   const centre = ({ x, y, width, height }, shift = 0) => [x + width / 2 + shift, y + height / 2];
   // The two sides bow apart and end apart, so both show where imports run both ways.
   const bow = side === "uses" ? 0.2 : -0.2;
   const [x, y] = centre(own);
-  const most = Math.max(4, ...ends.values());
+  const most = Math.max(4, ...[...ends.values()].map((wire) => wire.weight));
   pen.lineCap = "round";
-  for (const [tile, imports] of ends) {
+  for (const [tile, wire] of ends) {
     const [toX, toY] = centre(tile, Math.sign(bow) * Math.min(6, tile.width / 4));
-    const weight = 0.6 + 2.6 * Math.sqrt(imports / most);
+    const weight = 0.6 + 2.6 * Math.sqrt(wire.weight / most);
     pen.beginPath();
     pen.moveTo(x, y);
     pen.quadraticCurveTo((x + toX) / 2 + (toY - y) * bow, (y + toY) / 2 - (toX - x) * bow, toX, toY);
@@ -210,7 +238,9 @@ function paintWires(pen, palette, own, side, ends) {
     fade.addColorStop(0.6, palette(side));
     pen.strokeStyle = fade;
     pen.lineWidth = weight;
+    pen.setLineDash(wire.direct > 0 ? [] : [4, 3 + weight * 1.5]);
     pen.stroke();
+    pen.setLineDash([]);
     dot(pen, [toX, toY], 2.6 + weight * 0.7, palette(side), palette("page"));
   }
   if (ends.size > 0) dot(pen, [x, y], 5, palette("ink"), palette("page"));
@@ -229,31 +259,4 @@ function dot(pen, [x, y], radius, fill, rim) {
 function trace(pen, { x, y, width, height }, radius) {
   pen.beginPath();
   pen.roundRect(x, y, width, height, radius);
-}
-
-/**
- * As much of `text` as there is room for.
- * @type {(pen: CanvasRenderingContext2D, text: string, room: number) => string}
- */
-function fit(pen, text, room) {
-  const { width } = pen.measureText(text);
-  if (width <= room) return text;
-  const letters = [...text];
-  for (let kept = Math.floor((letters.length * room) / width); kept > 2; kept--) {
-    const cut = `${letters.slice(0, kept).join("").trimEnd()}…`;
-    if (pen.measureText(cut).width <= room) return cut;
-  }
-  return "";
-}
-
-/** @type {(pen: CanvasRenderingContext2D, text: string, room: number, most: number) => string[]} */
-function wrap(pen, text, room, most) {
-  const lines = [""];
-  for (const word of text.split(" ")) {
-    const last = lines[lines.length - 1];
-    const longer = last ? `${last} ${word}` : word;
-    if (last && lines.length < most && pen.measureText(longer).width > room) lines.push(word);
-    else lines[lines.length - 1] = longer;
-  }
-  return lines.map((line) => fit(pen, line, room));
 }

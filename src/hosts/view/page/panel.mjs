@@ -1,44 +1,40 @@
-// The words around the map: details, matches, the trail and the legend. Strings only ever become text nodes.
-import { byUse, entries, everything, lineage, root, subtree } from "./project.mjs";
+// The words around the map: details, matches, the trail, the tooltip and the legend.
+import { button, count, element, number, present, prose, row, section, swatch } from "./elements.mjs";
+import { byUse, data, entries, everything, fullName, lineage, root, sourceFirst, subtree } from "./project.mjs";
 
 /** @typedef {import("./project.mjs").Entry} Entry */
-/** @typedef {Node | string | false | undefined} Content */
+/** @typedef {import("./project.mjs").Definition} Definition */
 
-/** The entry that each button stands for. @type {WeakMap<Element, Entry>} */
-export const targets = new WeakMap();
-
-const FIRST_ROWS = 6;
-const MORE_ROWS = 200;
 const KINDS = ["source", "test", "docs", "config", "example", "generated", "vendored", "asset", "secret"];
 
 /**
  * @param {Entry} entry
- * @param {import("./project.mjs").Relations} relations
+ * @param {import("./relations.mjs").Relations} relations
  * @param {boolean} canZoom
  */
 export function details(entry, { uses, users }, canZoom) {
   const below = subtree(entry);
   const files = below.filter((other) => other.isFile);
-  const used = files.filter((file) => file.users.length > 0).sort(byUse);
+  const used = files.filter((file) => file.users.length > 0).sort((a, b) => sourceFirst(a, b) || byUse(a, b));
   const dirty = files.filter((file) => file.dirty > 0);
   const stale = below.filter((other) => other.stale);
-  /** @type {(tie: import("./project.mjs").Tie) => HTMLElement} */
-  const tieRow = (tie) => {
-    const made = row(tie.entry, fullName(tie.entry), entry.isFile ? "" : count(tie.imports, "import"));
-    // A source directory may be tied to this one by its tests alone.
-    made.firstChild?.replaceWith(swatch(tie.lead.kind));
-    return made;
-  };
-  /** @type {(child: Entry) => HTMLElement} */
-  const childRow = (child) => row(child, child.isFile ? child.name : `${child.name}/`, extent(child), child.about);
+  // Areas that are all directly in it would only repeat its directories.
+  const areas = entry.areas.some((area) => area.parent !== entry) ? entry.areas : [];
+  const directories = entry.children.filter((child) => !child.isFile && !areas.includes(child));
+  const ownFiles = entry.children.filter((child) => child.isFile);
+  /** @type {(part: Entry) => HTMLElement} */
+  const partRow = (part) =>
+    row(part, fullName(part).slice(entry === root ? 0 : entry.path.length + 1), extent(part), gist(part));
   /** @type {(other: Entry) => HTMLElement} */
   const pathRow = (other) => row(other, fullName(other), "");
-  const symbols = entry.symbols.map(([name, kind, file]) => {
-    const chip = button(entries[file], "chip", element("span", "faint", `${kind} `), name);
-    return element("li", "", Object.assign(chip, { title: entries[file].path }));
+  const symbols = section(entry.isFile ? "Symbols" : "Main symbols", entry.symbols, chip, {
+    layout: "chips",
+    firstRows: 12,
   });
+  if (entry.isFile && entry.leftOut > 0)
+    symbols?.append(remark(`${number(entry.leftOut)} more did not fit this page.`));
   return present([
-    entry.parent?.parent && element("p", "above", `${entry.parent.path}/`),
+    entry.parent?.parent && button(entry.parent, "above", fullName(entry.parent)),
     element("div", "title", element("h1", "", entry.name), canZoom && button(entry, "zoom", "Zoom in")),
     entry.about && element("p", "about", ...prose(entry.about)),
     element("p", "facts", swatch(entry.kind), [entry.kind, entry.language, summary(entry)].filter(Boolean).join(" · ")),
@@ -46,53 +42,77 @@ export function details(entry, { uses, users }, canZoom) {
     entry.stale &&
       element("p", "warning", "Its map on disk is out of date. ", ...prose("`project-map init` renews it.")),
     entry.isFile && entry.dirty > 0 && element("p", "warning", "Dirty: the model's text predates this file's outline."),
-    !entry.isFile && section("Dirty", "dirty", dirty, pathRow),
-    stale.some((other) => other !== entry) && section("Maps out of date", "stale", stale, pathRow),
-    section("Depends on", "uses", uses.ties, tieRow),
-    section("Used by", "users", users.ties, tieRow),
-    symbols.length > 0 && element("section", "", element("h2", "", "Symbols"), element("ul", "chips", ...symbols)),
-    entry === root && section("Most imported", "", used, (file) => row(file, file.path, number(file.users.length))),
-    section(
-      "Directories",
-      "",
-      entry.children.filter((child) => !child.isFile),
-      childRow,
-    ),
-    section(
-      "Files",
-      "",
-      entry.children.filter((child) => child.isFile),
-      childRow,
-    ),
-    section("How it is put together", "", entry.arch, (line) => element("p", "arch", ...prose(line))),
+    section("Areas", areas, partRow, { firstRows: 8 }),
+    section(areas.length > 0 ? "Other directories" : "Directories", directories, partRow),
+    entry !== root && section("Files", ownFiles, partRow),
+    entry.isFile && symbols,
+    section("Depends on", uses.ties, tieRow, { mark: "uses" }),
+    section("Used by", users.ties, tieRow, { mark: "users" }),
+    [...uses.ties, ...users.ties].some((tie) => tie.indirect > 0) &&
+      remark("Indirect, and dashed on the map: a name that comes through another file, such as a re-export."),
+    section("How it is put together", entry.arch, (line) => element("p", "arch", ...prose(line)), { firstRows: 12 }),
+    !entry.isFile && symbols,
+    entry === root && section("Most imported", used, (file) => row(file, file.path, number(file.users.length))),
+    entry === root && section("Files", ownFiles, partRow),
+    !entry.isFile && section("Dirty", dirty, pathRow, { mark: "dirty" }),
+    stale.some((other) => other !== entry) && section("Maps out of date", stale, pathRow, { mark: "stale" }),
   ]);
 }
 
-/** @param {import("./project.mjs").Match[]} matches */
-export function results(matches) {
-  /** @type {(match: import("./project.mjs").Match) => HTMLElement} */
-  const matchRow = ({ entry, symbol }) => row(entry, fullName(entry), symbol ?? "", entry.about);
-  return present([section("Matches", "", matches, matchRow, 40) || element("p", "about", "No name matches.")]);
+/** @param {Definition} symbol */
+export function symbolDetails(symbol) {
+  const { file, name, kind, line, signature, doc, users } = symbol;
+  return present([
+    button(file, "above", file.path),
+    element("h1", "", name),
+    signature && element("p", "signature", signature),
+    doc && element("p", "about", ...prose(doc)),
+    element("p", "facts", swatch(file.kind), `${kind} · line ${line} · ${usage(symbol)}`),
+    section("Used in", users, userRows, { mark: "users", firstRows: 12 }),
+    remark("Uses through reflection, strings or templates, or from outside the project, are not seen."),
+  ]);
 }
+
+/** @param {import("./search.mjs").Match[]} matches */
+export function results(matches) {
+  /** @type {(match: import("./search.mjs").Match) => HTMLElement} */
+  const matchRow = ({ entry, symbol }) =>
+    symbol ? row(symbol, symbol.name, symbol.kind, entry.path) : row(entry, fullName(entry), "", gist(entry));
+  return present([
+    section("Matches", matches, matchRow, { firstRows: 40 }) || element("p", "about", "No name matches."),
+    root.leftOut > 0 && remark(`${count(root.leftOut, "symbol")} of the longest files did not fit this page.`),
+  ]);
+}
+
+/** @param {string} text */
+export const notice = (text) => Object.assign(element("p", "warning", text), { id: "notice", role: "alert" });
 
 /** @param {Entry} open */
 export const trail = (open) => lineage(open).map((entry) => button(entry, "step", entry.name));
 
 /** @param {Entry} entry */
 export function tip(entry) {
-  const users = entry.users.length > 0 && `imported by ${number(entry.users.length)}`;
-  const facts = [summary(entry), users, entry.children.length > 0 && "double-click to zoom in"];
+  const indirect = entry.users.filter((user) => user.indirect.has(entry)).length;
+  const direct = entry.users.length - indirect;
+  const facts = [
+    summary(entry),
+    direct > 0 && `imported by ${number(direct)}`,
+    indirect > 0 && `used indirectly by ${number(indirect)}`,
+    entry.children.length > 0 && "double-click to zoom in",
+  ];
   return present([
     element("strong", "", fullName(entry)),
-    entry.about && element("p", "", ...prose(entry.about)),
+    gist(entry) && element("p", "", ...prose(gist(entry))),
     element("p", "faint", facts.filter(Boolean).join(" · ")),
   ]);
 }
 
 export function legend() {
   const kinds = new Set(everything.map((entry) => entry.kind));
+  /** @param {string} kind */
+  const scale = (kind) => kind === "source" && data.sourceScale > 1 && `, enlarged ${data.sourceScale}×`;
   return present([
-    ...KINDS.filter((kind) => kinds.has(kind)).map((kind) => element("li", "", swatch(kind), kind)),
+    ...KINDS.filter((kind) => kinds.has(kind)).map((kind) => element("li", "", swatch(kind), kind, scale(kind))),
     element("li", "", element("i", "swatch ramp"), "imported more"),
     root.dirty > 0 && element("li", "", element("i", "swatch dirty"), "dirty"),
     everything.some((entry) => entry.stale) && element("li", "", element("i", "swatch stale"), "map out of date"),
@@ -105,45 +125,55 @@ export function summary(entry) {
   return present([!entry.isFile && count(entry.files, "file"), count(entry.lines, "line")]).join(" · ");
 }
 
-/** @type {(amount: number, noun: string) => string} */
-export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
-
-const numberFormat = new Intl.NumberFormat("en");
-/** @param {number} amount */
-const number = (amount) => numberFormat.format(amount);
+/** @param {Definition} symbol */
+export function usage({ users }) {
+  const total = users.reduce((sum, [, uses]) => sum + uses, 0);
+  return total === 0 ? "no use found" : `${count(total, "use")} in ${count(users.length, "file")}`;
+}
 
 /** @param {Entry} entry */
 const extent = (entry) => (entry.isFile ? count(entry.lines, "line") : count(entry.assets ?? entry.files, "file"));
 
-/** @param {Entry} entry */
-const fullName = (entry) => (entry.isFile ? entry.path : `${entry.path || "."}/`);
+/** What it is for or, where nothing says so, the names that it defines. @param {Entry} entry */
+const gist = ({ about, symbols }) =>
+  about ||
+  symbols
+    .slice(0, 4)
+    .map(({ name }) => name)
+    .join(", ");
 
-/** @type {(contents: Content[]) => (Node | string)[]} */
-const present = (contents) => /** @type {(Node | string)[]} */ (contents.filter(Boolean));
+/** @param {string} text */
+const remark = (text) => element("p", "remark", text);
 
-/** Text between backticks is set as code. @param {string} text */
-const prose = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", "", part) : part));
+/** @param {Definition} symbol */
+function chip(symbol) {
+  const made = button(symbol, "chip", element("span", "faint", `${symbol.kind} `), symbol.name);
+  return Object.assign(made, { title: `${symbol.file.path}: ${usage(symbol)}` });
+}
 
-/** @type {(tag: string, className: string, ...contents: Content[]) => HTMLElement} */
-function element(tag, className, ...contents) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...present(contents));
+/** @param {import("./relations.mjs").Tie} tie */
+function tieRow({ entry, lead, direct, indirect }) {
+  const figures = entry.isFile
+    ? [indirect > 0 && "indirect"]
+    : [direct > 0 && count(direct, "import"), indirect > 0 && `${number(indirect)} indirect`];
+  const made = row(entry, fullName(entry), figures.filter(Boolean).join(", "));
+  // A source directory may be tied to this one by its tests alone.
+  made.firstChild?.replaceWith(swatch(lead.kind));
   return made;
 }
 
-/** @type {(entry: Entry, className: string, ...contents: Content[]) => HTMLElement} */
-function button(entry, className, ...contents) {
-  const made = element("button", className, ...contents);
-  targets.set(made, entry);
-  return made;
-}
-
-/** @param {string} kind */
-function swatch(kind) {
-  const made = element("i", "swatch");
-  made.style.setProperty("--kind", `var(--${kind})`);
-  return made;
+/** A file that uses a symbol, and the places in it. Each leads to the symbol around it. @param {import("./project.mjs").User} user */
+function userRows([id, uses, places = []]) {
+  const file = entries[id];
+  const placeRows = places.map(([line, holder]) => {
+    const around =
+      file.symbols.find(({ name }) => holder === name) ??
+      file.symbols.find(({ name }) => holder.startsWith(`${name}.`));
+    return button(around ?? file, "place", element("span", "faint", String(line)), holder || "top level");
+  });
+  const figure =
+    places.length > 0 && places.length < uses ? `${places.length} of ${count(uses, "use")}` : count(uses, "use");
+  return element("div", "", row(file, file.path, figure), ...placeRows);
 }
 
 /** A bar that shows each kind's share of the lines. @param {Entry[]} files */
@@ -155,42 +185,4 @@ function mix(files) {
     return lines > 0 && share;
   });
   return element("div", "mix", ...shares);
-}
-
-/** @type {(entry: Entry, name: string, figure: string, about?: string) => HTMLElement} */
-function row(entry, name, figure, about) {
-  const label = element("span", "name", element("bdi", "", name));
-  const note = about && element("span", "note", about.replaceAll("`", ""));
-  return button(entry, "row", swatch(entry.kind), label, element("span", "figure", figure), note);
-}
-
-/**
- * A titled list that starts short and grows on request. Nothing, if there are no items.
- * @template Item
- * @param {string} title
- * @param {string} mark The class of the sign before the title, if it has one.
- * @param {Item[]} items
- * @param {(item: Item) => HTMLElement} show
- */
-function section(title, mark, items, show, firstRows = FIRST_ROWS) {
-  if (items.length === 0) return undefined;
-  const [list, more] = [element("ul", ""), element("button", "more")];
-  /** @param {number} rows */
-  const grow = (rows) => {
-    const added = items.slice(list.children.length, list.children.length + rows).map(show);
-    list.append(...added.map((item) => element("li", "", item)));
-    more.textContent = `${number(items.length - list.children.length)} more`;
-    more.hidden = list.children.length === items.length;
-    return added[0];
-  };
-  grow(items.length === firstRows + 1 ? items.length : firstRows);
-  more.addEventListener("click", () => grow(MORE_ROWS).focus());
-  const heading = element("h2", "", mark && element("i", `swatch ${mark}`), title);
-  return element(
-    "section",
-    "",
-    element("div", "heading", heading, element("span", "faint", number(items.length))),
-    list,
-    more,
-  );
 }

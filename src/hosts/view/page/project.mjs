@@ -1,4 +1,4 @@
-// The project as a tree, and the questions that the page asks of it. `nodes.rs` writes the data.
+// The project as a tree. `nodes.rs` writes the data.
 
 /**
  * A file or a directory.
@@ -15,23 +15,35 @@
  * @property {boolean} stale Whether a directory's pair on disk is out of date.
  * @property {number} [assets] How many files it holds, if it is a subtree of assets.
  * @property {string[]} arch
- * @property {[name: string, kind: string, file: number][]} symbols
+ * @property {Definition[]} symbols Best first: a file's own, or the main ones below a directory.
+ * @property {number} leftOut How many more symbols the files in or below it define.
+ * @property {Entry[]} areas A directory's main parts, at any depth, weightiest first.
  * @property {Entry | undefined} parent
  * @property {Entry[]} children Largest first.
  * @property {Entry[]} uses
  * @property {Entry[]} users
+ * @property {Set<Entry>} indirect Those of `uses` that it reaches only through others.
  * @property {number[][]} layouts
  */
 
-/** @typedef {{ entry: Entry, imports: number, lead: Entry }} Tie `lead` is the file that stands for them. */
-/** @typedef {{ ties: Tie[], files: Entry[] }} Side */
-/** @typedef {{ uses: Side, users: Side }} Relations */
-/** @typedef {{ entry: Entry, symbol?: string }} Match */
+/**
+ * A top-level symbol.
+ * @typedef {object} Definition
+ * @property {Entry} file
+ * @property {string} name
+ * @property {string} kind
+ * @property {number} line
+ * @property {string} signature
+ * @property {string} doc
+ * @property {User[]} users
+ */
+
+/** @typedef {[file: number, uses: number, places?: [line: number, holder: string][]]} User */
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{ name: string, aspects: number[], extent: number, root: number, nodes: any[] }} */
+/** @type {{ name: string, aspects: number[], extent: number, sourceScale: number, root: number, nodes: any[] }} */
 export const data = JSON.parse(byId("data").textContent ?? "");
 
 /** @type {Entry[]} */
@@ -50,11 +62,14 @@ export const entries = data.nodes.map(
       stale: node.stale ?? false,
       assets: node.assets,
       arch: node.arch ?? [],
-      symbols: node.symbols ?? [],
+      symbols: [],
+      leftOut: node.leftOut ?? 0,
+      areas: [],
       parent: undefined,
       children: [],
       uses: [],
       users: [],
+      indirect: new Set(),
       layouts: node.layouts ?? [],
     },
 );
@@ -62,17 +77,25 @@ export const entries = data.nodes.map(
 export const root = entries[data.root];
 root.name = data.name;
 data.nodes.forEach((node, id) => {
+  if (!node) return;
   const entry = entries[id];
-  for (const child of node?.children ?? []) {
+  for (const child of node.children ?? []) {
     entry.children.push(entries[child]);
     entries[child].parent = entry;
     entries[child].path = entry === root ? entries[child].name : `${entry.path}/${entries[child].name}`;
   }
-  for (const used of node?.uses ?? []) {
+  for (const used of [...(node.uses ?? []), ...(node.indirect ?? [])]) {
     if (!entries[used]) continue;
     entry.uses.push(entries[used]);
     entries[used].users.push(entry);
   }
+  for (const used of node.indirect ?? []) entry.indirect.add(entries[used]);
+  for (const area of node.areas ?? []) if (entries[area]) entry.areas.push(entries[area]);
+  for (const { n: name, k: kind, l: line, s: signature = "", d: doc = "", u: users = [] } of node.symbols ?? []) {
+    entry.symbols.push({ file: entry, name, kind, line, signature, doc, users });
+  }
+  // Files come first, so their symbols are there by now.
+  for (const [file, position] of node.main ?? []) entry.symbols.push(entries[file].symbols[position]);
 });
 
 /** Every entry, parents first. */
@@ -82,9 +105,13 @@ for (const entry of everything.toReversed()) {
   entry.parent.lines += entry.lines;
   entry.parent.files += entry.files;
   entry.parent.dirty += entry.dirty;
+  entry.parent.leftOut += entry.leftOut;
 }
 
 export const byPath = new Map(everything.map((entry) => [entry.path, entry]));
+
+/** @param {Entry} entry */
+export const fullName = (entry) => (entry.isFile ? entry.path : `${entry.path || "."}/`);
 
 /**
  * `entry` and all below it, parents first.
@@ -107,62 +134,16 @@ export function lineage(entry) {
 }
 
 /**
- * What `entry` imports from outside itself, and what imports it: files for a file, directories for a directory.
- * @param {Entry} entry
- * @returns {Relations}
+ * The innermost directory that is or holds each of `some`, of which the first is a directory.
+ * @param {Entry[]} some
  */
-export function relationsOf(entry) {
-  const inside = new Set(subtree(entry));
-  /** @param {"uses" | "users"} direction */
-  const side = (direction) => {
-    /** @type {Map<Entry, number>} */
-    const counts = new Map();
-    for (const own of inside) {
-      for (const other of own[direction]) if (!inside.has(other)) counts.set(other, (counts.get(other) ?? 0) + 1);
-    }
-    /** @type {Map<Entry, Tie>} */
-    const groups = new Map();
-    for (const [file, imports] of [...counts].sort(
-      (a, b) => sourceFirst(a[0], b[0]) || b[1] - a[1] || byUse(a[0], b[0]),
-    )) {
-      const group = entry.isFile ? file : (file.parent ?? file);
-      const tie = groups.get(group) ?? { entry: group, imports: 0, lead: file };
-      tie.imports += imports;
-      groups.set(group, tie);
-    }
-    const ties = [...groups.values()];
-    ties.sort((a, b) => sourceFirst(a.lead, b.lead) || b.imports - a.imports || byUse(a.lead, b.lead));
-    return { ties, files: [...counts.keys()] };
-  };
-  return { uses: side("uses"), users: side("users") };
-}
-
-/**
- * The entries whose name or main symbols hold `query`, best first. With a `/` in it, paths are searched.
- * @param {string} query
- * @returns {Match[]}
- */
-export function search(query) {
-  const wanted = query.toLowerCase();
-  /** @param {string} text */
-  const holds = (text) => text.toLowerCase().includes(wanted);
-  /** @type {Match[]} */
-  const matches = [];
-  for (const entry of everything.slice(1)) {
-    const symbol = entry.isFile ? entry.symbols.find(([name]) => holds(name))?.[0] : undefined;
-    if (holds(wanted.includes("/") ? entry.path : entry.name)) matches.push({ entry });
-    else if (symbol) matches.push({ entry, symbol });
-  }
-  /** @param {Match} match */
-  const rank = ({ entry, symbol }) => {
-    const name = (symbol ?? entry.name).toLowerCase();
-    return (symbol ? 2 : 0) + (name === wanted || name.startsWith(`${wanted}.`) ? 0 : 1);
-  };
-  return matches.sort((a, b) => rank(a) - rank(b) || sourceFirst(a.entry, b.entry) || byUse(a.entry, b.entry));
+export function commonDirectory([first, ...others]) {
+  const lines = others.map(lineage);
+  return lineage(first).findLast((above, depth) => lines.every((line) => line[depth] === above)) ?? root;
 }
 
 /** @type {(a: Entry, b: Entry) => number} */
 export const byUse = (a, b) => b.users.length - a.users.length || b.lines - a.lines;
 
 /** @type {(a: Entry, b: Entry) => number} */
-const sourceFirst = (a, b) => Number(b.kind === "source") - Number(a.kind === "source");
+export const sourceFirst = (a, b) => Number(b.kind === "source") - Number(a.kind === "source");
