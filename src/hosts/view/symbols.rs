@@ -1,7 +1,7 @@
 //! Each file's top-level symbols, as many as the page has room for.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{
@@ -17,10 +17,6 @@ use crate::{
 
 /// How many symbols stand for a file or a directory. No file is cut to fewer.
 pub(super) const MAIN: usize = 12;
-
-/// How many symbols the source files may have in all, and how many the other files. The longest lists give way.
-const SOURCE_BUDGET: usize = 100_000;
-const OTHER_BUDGET: usize = 30_000;
 
 const MAX_NAME_CHARS: usize = 120;
 const MAX_SIGNATURE_CHARS: usize = 120;
@@ -56,15 +52,15 @@ pub(super) struct Symbol {
 
 /// The symbols of every file that `is_shown`, by [`FileId`].
 pub(super) fn all(snapshot: &Snapshot, is_shown: &[bool]) -> Vec<Symbols> {
-    let is_source = |file: FileId| snapshot.files[file].kind == FileKind::Source;
-    let limit = |of_source: bool, budget| {
-        let files = (0..is_shown.len()).filter(|&file| is_shown[file] && is_source(file) == of_source);
-        longest_list(files.map(|file| snapshot.files[file].facts.definitions.len()).collect(), budget)
-    };
-    let (source_limit, other_limit) = (limit(true, SOURCE_BUDGET), limit(false, OTHER_BUDGET));
+    let mut lengths = FxHashMap::<_, Vec<_>>::default();
+    for (file, _) in snapshot.files.iter().zip(is_shown).filter(|(_, is_shown)| **is_shown) {
+        lengths.entry(file.kind).or_default().push(file.facts.definitions.len());
+    }
+    let limits: FxHashMap<_, _> =
+        lengths.into_iter().map(|(kind, lengths)| (kind, longest_list(lengths, budget(kind)))).collect();
     let uses = uses::Uses::find(snapshot, is_shown);
     let of_file = |file: FileId| match is_shown[file] {
-        true => of_file(snapshot, &uses, file, if is_source(file) { source_limit } else { other_limit }),
+        true => of_file(snapshot, &uses, file, limits[&snapshot.files[file].kind]),
         false => Symbols::default(),
     };
     (0..is_shown.len()).into_par_iter().map(of_file).collect()
@@ -90,6 +86,15 @@ fn of_file(snapshot: &Snapshot, uses: &uses::Uses, file: FileId, limit: usize) -
         key: symbol.name,
     });
     Symbols { kept: kept.collect(), left_out }
+}
+
+/// How many symbols the files of one kind may have in all.
+fn budget(kind: FileKind) -> usize {
+    match kind {
+        FileKind::Source => 100_000,
+        FileKind::Test => 30_000,
+        _ => 5_000,
+    }
 }
 
 /// The length to which lists of these `lengths` must be cut to keep within `budget`.
