@@ -11,6 +11,8 @@ pub mod language;
 
 pub mod model;
 
+pub mod lexer;
+
 pub mod disk;
 
 pub mod config;
@@ -28,6 +30,8 @@ pub mod store;
 pub mod graph;
 
 pub mod snapshot;
+
+pub mod references;
 
 pub mod llm;
 
