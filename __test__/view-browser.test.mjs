@@ -344,6 +344,28 @@ export class Cart {
     assert.match(await page.locator(".facts").textContent(), /no use found/);
   });
 
+  test("counts a symbol as a type or a value too, but not a local of its name or a comment", async (t) => {
+    const page = await open(
+      t,
+      folder({
+        "shop/errors.py": "class Refused(Exception):\n    pass\n",
+        "shop/pay.py": `from shop.errors import Refused
+def pay():
+    try:
+        pass  # Refused
+    except Refused:
+        pass
+def explain(error: Refused): pass
+def shadow(Refused):
+    return Refused()
+RETRIED = [Refused]
+`,
+      }),
+      { hash: "#chosen=shop/errors.py&symbol=Refused" },
+    );
+    assert.deepEqual(await listed(page, "Used in", ".place"), ["5pay", "7explain", "10RETRIED"]);
+  });
+
   test("an address leads as near as it can, and says what is gone", async (t) => {
     const page = await open(t, folder(shop));
     for (const [hash, where, missing] of [

@@ -10,7 +10,9 @@ use crate::{
     discover::Need,
     disk,
     error::{Error, Result, catch_panic},
+    model::File,
     publish::Insistence,
+    references::Read,
     sync::Maps,
 };
 
@@ -20,6 +22,8 @@ pub struct Scene<'a> {
     pub root: &'a Path,
     /// Every directory's model, and the files behind them.
     pub maps: &'a Maps,
+    /// Gives a file's text, from which the uses of symbols are read.
+    pub read: Read<'a>,
     /// The directories whose pair on disk is missing or out of date, sorted. Empty before `init`.
     pub stale: Vec<&'a str>,
 }
@@ -52,7 +56,9 @@ impl Project {
                 let maps = sweep.maps()?;
                 // Made all at once, they are made in parallel.
                 maps.all_models();
-                let page = draw(&Scene { root: &self.root, maps: &maps, stale: stale(&maps, &sweep) });
+                let read = |file: &File| self.text_of(&file.path, file.kind);
+                let page =
+                    draw(&Scene { root: &self.root, maps: &maps, read: &read, stale: stale(&maps, &sweep) });
                 let readers = sweep.listing.readers_of("");
                 refuse_foreign(&file).map_err(Error::io(&file))?;
                 if out.is_some() {

@@ -11,6 +11,7 @@ mod dialect;
 mod library;
 mod literals;
 mod occurrences;
+mod outgoing;
 mod relatives;
 mod resolve;
 mod spellings;

@@ -92,7 +92,7 @@ impl Picture {
         for (id, _) in scene.maps.mapped() {
             snapshot.folders[id].files.iter().for_each(|&file| is_shown[file] = true);
         }
-        let symbols = symbols::all(snapshot, &is_shown);
+        let symbols = symbols::all(snapshot, scene.read, &is_shown);
         let folders: Vec<_> = (0..snapshot.folders.len())
             .into_par_iter()
             .map(|id| folder(scene, id, &weights, &symbols))

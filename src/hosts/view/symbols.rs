@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{
-    uses::{self, User},
+    uses::{User, Uses},
     wording::plain,
 };
 use crate::{
-    graph::Target,
     model::{FileId, FileKind, Name},
+    references::{Code, Read},
     snapshot::Snapshot,
     summary, text,
 };
@@ -51,14 +51,15 @@ pub(super) struct Symbol {
 }
 
 /// The symbols of every file that `is_shown`, by [`FileId`].
-pub(super) fn all(snapshot: &Snapshot, is_shown: &[bool]) -> Vec<Symbols> {
+pub(super) fn all(snapshot: &Snapshot, read: Read, is_shown: &[bool]) -> Vec<Symbols> {
     let mut lengths = FxHashMap::<_, Vec<_>>::default();
     for (file, _) in snapshot.files.iter().zip(is_shown).filter(|(_, is_shown)| **is_shown) {
         lengths.entry(file.kind).or_default().push(file.facts.definitions.len());
     }
     let limits: FxHashMap<_, _> =
         lengths.into_iter().map(|(kind, lengths)| (kind, longest_list(lengths, budget(kind)))).collect();
-    let uses = uses::Uses::find(snapshot, is_shown);
+    let code = Code::new(snapshot, read);
+    let uses = Uses::find(&code, is_shown);
     let of_file = |file: FileId| match is_shown[file] {
         true => of_file(snapshot, &uses, file, limits[&snapshot.files[file].kind]),
         false => Symbols::default(),
@@ -66,7 +67,7 @@ pub(super) fn all(snapshot: &Snapshot, is_shown: &[bool]) -> Vec<Symbols> {
     (0..is_shown.len()).into_par_iter().map(of_file).collect()
 }
 
-fn of_file(snapshot: &Snapshot, uses: &uses::Uses, file: FileId, limit: usize) -> Symbols {
+fn of_file(snapshot: &Snapshot, uses: &Uses, file: FileId, limit: usize) -> Symbols {
     let main = summary::main_definitions(snapshot, [file], MAIN);
     let mut symbols = snapshot.files[file].facts.outline.unpack().symbols;
     let mut seen = FxHashSet::default();
@@ -82,7 +83,7 @@ fn of_file(snapshot: &Snapshot, uses: &uses::Uses, file: FileId, limit: usize) -
         line: symbol.line,
         signature: plain(&text::shorten(&symbol.signature, MAX_SIGNATURE_CHARS)),
         doc: plain(&symbol.doc),
-        users: uses.of(Target { file, name: &symbol.name }),
+        users: uses.of(file, &symbol.name),
         key: symbol.name,
     });
     Symbols { kept: kept.collect(), left_out }

@@ -1,14 +1,13 @@
 //! Where each top-level symbol is used: every file with its count, and the first few places.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::wording::plain;
 use crate::{
-    graph::{Names, Target},
     model::{FileId, FileKind, Name},
-    snapshot::Snapshot,
+    references::{Code, split_last},
     text,
 };
 
@@ -21,66 +20,66 @@ const MAX_HOLDER_CHARS: usize = 120;
 #[derive(Serialize)]
 pub(super) struct User(FileId, usize, #[serde(skip_serializing_if = "Vec::is_empty")] Vec<(u32, String)>);
 
-/// The uses of every symbol, by the file that defines it and its name.
+/// The uses of every top-level symbol, by the file that defines it and its name.
 pub(super) struct Uses<'a> {
-    snapshot: &'a Snapshot,
+    code: &'a Code<'a>,
     places: Vec<FxHashMap<Name, Vec<Place>>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 struct Place {
     file: FileId,
     line: u32,
-    holder: Name,
 }
 
 impl<'a> Uses<'a> {
-    /// Finds the uses in each file that `is_shown`.
-    pub fn find(snapshot: &'a Snapshot, is_shown: &[bool]) -> Self {
-        let names = Names::new(&snapshot.files, &snapshot.graph.edges.links);
-        let files = (0..is_shown.len()).into_par_iter().filter(|&file| is_shown[file]);
-        let found: Vec<_> = files.map(|file| uses_in(snapshot, &names, file)).collect();
+    /// Finds the uses in each file that `is_shown`. A line counts once.
+    pub fn find(code: &'a Code<'a>, is_shown: &[bool]) -> Self {
+        let files = || (0..is_shown.len()).into_par_iter().filter(|&file| is_shown[file]);
+        let definitions = files().flat_map_iter(|file| &code.files[file].facts.definitions);
+        let defined: FxHashSet<_> = definitions.map(|definition| split_last(&definition.name).1).collect();
+        let used_in = |file: FileId| {
+            let imported: FxHashSet<_> = code.names.mentioned_by(file).collect();
+            let mut found = code.used_in(file, |word| defined.contains(word) || imported.contains(word));
+            found.retain(|&(symbol, _)| code.entry(symbol).parent.is_none());
+            (file, found)
+        };
         let mut places: Vec<FxHashMap<_, Vec<_>>> = is_shown.iter().map(|_| FxHashMap::default()).collect();
-        for (target, place) in found.into_iter().flatten() {
-            places[target.file].entry(target.name.into()).or_default().push(place);
+        for (file, found) in files().map(used_in).collect::<Vec<_>>() {
+            for (symbol, line) in found {
+                let known = places[symbol.file].entry(code.entry(symbol).symbol.name.clone()).or_default();
+                let place = Place { file, line };
+                known.extend((known.last() != Some(&place)).then_some(place));
+            }
         }
-        Self { snapshot, places }
+        Self { code, places }
     }
 
-    /// The files that use `target`: source first, and then those that use it most.
-    pub fn of(&self, target: Target) -> Vec<User> {
-        let places = self.places[target.file].get(target.name).map_or(&[][..], Vec::as_slice);
+    /// The files that use what `file` defines as `name`: source first, and then those that use it most.
+    pub fn of(&self, file: FileId, name: &str) -> Vec<User> {
+        let places = self.places[file].get(name).map_or(&[][..], Vec::as_slice);
         let mut by_file: Vec<_> = places.chunk_by(|a, b| a.file == b.file).collect();
         by_file.sort_by_key(|places| {
-            (self.snapshot.files[places[0].file].kind != FileKind::Source, std::cmp::Reverse(places.len()))
+            (self.code.files[places[0].file].kind != FileKind::Source, std::cmp::Reverse(places.len()))
         });
         let share = (PLACES_PER_SYMBOL / by_file.len().max(1)).max(PLACES_PER_FILE);
         let mut room = PLACES_PER_SYMBOL;
         let user = |places: &[Place]| {
             let listed = &places[..places.len().min(share).min(room)];
             room -= listed.len();
-            let spell =
-                |place: &Place| (place.line, plain(&text::safe_line(&place.holder, MAX_HOLDER_CHARS)));
-            User(places[0].file, places.len(), listed.iter().map(spell).collect())
+            User(
+                places[0].file,
+                places.len(),
+                listed.iter().map(|&place| (place.line, self.holder(place))).collect(),
+            )
         };
         by_file.into_iter().map(user).collect()
     }
-}
 
-fn uses_in<'a>(snapshot: &Snapshot, names: &Names<'a>, file: FileId) -> Vec<(Target<'a>, Place)> {
-    let outline = snapshot.files[file].facts.outline.unpack();
-    let enclosed = outline.definitions().map(|(parent, symbol)| {
-        let holder =
-            parent.map_or_else(|| symbol.name.clone(), |it| format!("{}.{}", it.name, symbol.name).into());
-        (holder, &symbol.references)
-    });
-    let mut found = Vec::new();
-    for (holder, references) in enclosed.chain([(Name::default(), &outline.references)]) {
-        found.extend(references.iter().filter_map(|reference| {
-            let (target, _) = names.resolve(file, &reference.name)?;
-            Some((target, Place { file, line: reference.line, holder: holder.clone() }))
-        }));
+    /// The name of the definition around `place`. Empty at the top level.
+    fn holder(&self, place: Place) -> String {
+        let symbols = self.code.symbols(place.file);
+        let name = symbols.around(place.line).map(|index| symbols.list[index].full_name());
+        plain(&text::safe_line(&name.unwrap_or_default(), MAX_HOLDER_CHARS))
     }
-    found.sort_by_key(|(target, place)| (place.line, *target));
-    found.dedup_by_key(|(target, place)| (place.line, *target));
-    found
 }

@@ -69,7 +69,7 @@ export function symbolDetails(symbol) {
     doc && element("p", "about", ...prose(doc)),
     element("p", "facts", swatch(file.kind), `${kind} · line ${line} · ${usage(symbol)}`),
     section("Used in", users, userRows, { mark: "users", firstRows: 12 }),
-    remark("Uses through reflection, strings or templates, or from outside the project, are not seen."),
+    remark("Only certain uses count. `project-map impact` also lists imports, doubtful uses and mentions in strings."),
   ]);
 }
 
@@ -143,7 +143,7 @@ const gist = ({ about, symbols }) =>
     .join(", ");
 
 /** @param {string} text */
-const remark = (text) => element("p", "remark", text);
+const remark = (text) => element("p", "remark", ...prose(text));
 
 /** @param {Definition} symbol */
 function chip(symbol) {
