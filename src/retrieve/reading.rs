@@ -115,6 +115,8 @@ impl Reading {
         let matches: Vec<_> = (0..source.lines.len()).map(line_match).collect();
         let (heat, warmth) = (spread(&matches, NEAR), spread(&matches, FAR));
         let pairs = query.neighbours();
+        let is_served = |part: &&Part| query.routes.iter().any(|(_, route)| *route == part.name);
+        let served: Vec<_> = source.parts.iter().filter(is_served).collect();
         let measure = |(part, counts): (&Part, &Vec<(Slot, f32)>)| {
             let mut signals = shape_signals(&source, part, query);
             let length: u32 = part.own.iter().map(|&line| source.lines[line].terms).sum();
@@ -131,6 +133,10 @@ impl Reading {
                 .map(|pair| pair.iter().map(|&slot| local[usize::from(slot)]).fold(f32::MAX, f32::min))
                 .sum();
             name_signals(part, query, &local, &mut signals);
+            // An annotated function takes its route's lines, and stands for it.
+            if !part.is_nested && served.iter().any(|route| route.span.contains(&part.header)) {
+                signals[PartSignal::LookedUp] = 1.0;
+            }
             signals
         };
         let mut parts: Vec<_> = source.parts.iter().zip(&counts).map(measure).collect();
