@@ -366,6 +366,17 @@ RETRIED = [Refused]
     assert.deepEqual(await listed(page, "Used in", ".place"), ["5pay", "7explain", "10RETRIED"]);
   });
 
+  test("says so where there is too much code to search it all for uses", async (t) => {
+    const files = { "app/pay.py": "def pay(): pass\n", "app/till.py": "from app.pay import pay\npay()\n" };
+    const long = `from app.pay import pay\npay()\n${`# ${"note ".repeat(19)}.\n`.repeat(39_000)}`;
+    for (const name of "abcdefghi") files[`__tests__/test_${name}.py`] = long;
+    const page = await open(t, folder(files), { hash: "#chosen=app/pay.py&symbol=pay" });
+    assert.match(
+      await page.locator("#panel").textContent(),
+      /9 uses in 9 files.*not searched.*: 1 file\..*app\/till\.py/,
+    );
+  });
+
   test("an address leads as near as it can, and says what is gone", async (t) => {
     const page = await open(t, folder(shop));
     for (const [hash, where, missing] of [

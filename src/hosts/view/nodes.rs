@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{
     layout::{self, ASPECTS, EXTENT},
     symbols::{self, Symbol, Symbols},
+    uses::Uses,
     weights::Weights,
     wording::plain,
 };
@@ -16,6 +17,7 @@ use crate::{
     graph::FolderId,
     model::{FileId, FileKind, Statement},
     project::Scene,
+    references::Code,
     summary,
     text::{self, path},
 };
@@ -30,6 +32,8 @@ pub(super) struct Picture {
     aspects: &'static [f64],
     extent: f64,
     source_scale: u64,
+    /// How many files were not searched for uses.
+    unsearched: usize,
     /// The root's position in `nodes`.
     root: usize,
     /// The files by [`FileId`], then the folders. What lies inside a subtree of assets is `None`.
@@ -92,7 +96,9 @@ impl Picture {
         for (id, _) in scene.maps.mapped() {
             snapshot.folders[id].files.iter().for_each(|&file| is_shown[file] = true);
         }
-        let symbols = symbols::all(snapshot, scene.read, &is_shown);
+        let code = Code::new(snapshot, scene.read);
+        let uses = Uses::find(&code, &is_shown);
+        let symbols = symbols::all(snapshot, &uses, &is_shown);
         let folders: Vec<_> = (0..snapshot.folders.len())
             .into_par_iter()
             .map(|id| folder(scene, id, &weights, &symbols))
@@ -111,6 +117,7 @@ impl Picture {
             aspects: &ASPECTS,
             extent: EXTENT,
             source_scale,
+            unsearched: uses.unsearched,
             root: snapshot.files.len(),
             nodes: files.chain(folders).collect(),
         }

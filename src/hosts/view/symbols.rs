@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     model::{FileId, FileKind, Name},
-    references::{Code, Read},
     snapshot::Snapshot,
     summary, text,
 };
@@ -51,17 +50,15 @@ pub(super) struct Symbol {
 }
 
 /// The symbols of every file that `is_shown`, by [`FileId`].
-pub(super) fn all(snapshot: &Snapshot, read: Read, is_shown: &[bool]) -> Vec<Symbols> {
+pub(super) fn all(snapshot: &Snapshot, uses: &Uses, is_shown: &[bool]) -> Vec<Symbols> {
     let mut lengths = FxHashMap::<_, Vec<_>>::default();
     for (file, _) in snapshot.files.iter().zip(is_shown).filter(|(_, is_shown)| **is_shown) {
         lengths.entry(file.kind).or_default().push(file.facts.definitions.len());
     }
     let limits: FxHashMap<_, _> =
         lengths.into_iter().map(|(kind, lengths)| (kind, longest_list(lengths, budget(kind)))).collect();
-    let code = Code::new(snapshot, read);
-    let uses = Uses::find(&code, is_shown);
     let of_file = |file: FileId| match is_shown[file] {
-        true => of_file(snapshot, &uses, file, limits[&snapshot.files[file].kind]),
+        true => of_file(snapshot, uses, file, limits[&snapshot.files[file].kind]),
         false => Symbols::default(),
     };
     (0..is_shown.len()).into_par_iter().map(of_file).collect()

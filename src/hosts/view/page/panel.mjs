@@ -68,6 +68,8 @@ export function symbolDetails(symbol) {
     signature && element("p", "signature", signature),
     doc && element("p", "about", ...prose(doc)),
     element("p", "facts", swatch(file.kind), `${kind} · line ${line} · ${usage(symbol)}`),
+    data.unsearched > 0 &&
+      remark(`Some code was not searched, as there is so much: ${count(data.unsearched, "file")}.`),
     section("Used in", users, userRows, { mark: "users", firstRows: 12 }),
     remark("Only certain uses count. `project-map impact` also lists imports, doubtful uses and mentions in strings."),
   ]);

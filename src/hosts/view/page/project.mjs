@@ -43,7 +43,7 @@
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{ name: string, aspects: number[], extent: number, sourceScale: number, root: number, nodes: any[] }} */
+/** @type {{ name: string, aspects: number[], extent: number, sourceScale: number, unsearched: number, root: number, nodes: any[] }} */
 export const data = JSON.parse(byId("data").textContent ?? "");
 
 /** @type {Entry[]} */
