@@ -98,7 +98,8 @@ function paintFrame(pen, palette, tile, isDimmed) {
   }
   // A directory with nothing of its own to say repeats what the one in it says.
   const isEcho =
-    rank === "group" && inner.children.some(({ about }) => about && inner.about.endsWith(about.slice(-40)));
+    rank === "group" &&
+    inner.children.some(({ isFile, about }) => !isFile && about && inner.about.endsWith(about.slice(-40)));
   if (rank !== "detail" && tile.caption.length === 0 && room - taken > 90 && !isEcho) {
     pen.fillText(fit(pen, inner.about.replaceAll("`", ""), room - taken), x + indent + taken, y + middle);
   }
