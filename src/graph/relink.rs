@@ -150,10 +150,13 @@ impl<'a> Relink<'a> {
         if is_reached_unnamed(tree, file, |id| self.origins[id].is_some()) {
             return None;
         }
-        self.names.extend([path::stem(&file.path), ANY_FILE]);
+        // Sass leaves out the `_` that starts the name of a partial.
+        self.names.extend([path::stem(&file.path), path::stem(&file.path).trim_start_matches('_'), ANY_FILE]);
         self.facades.extend(packages::facade_of(file));
         self.names.extend(named(&file.facts).flat_map(|definition| definition.name.split('.')));
-        if file.facts.language == Some(Language::Rust) || shared_imports(&file.facts).next().is_some() {
+        if matches!(file.facts.language, Some(Language::Rust | Language::Terraform))
+            || shared_imports(&file.facts).next().is_some()
+        {
             self.add_language(file.facts.language);
         }
         // Another of its files may now stand for a Go package.
@@ -243,6 +246,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
     let mut targets = manifests
         .flat_map(|it| it.entry_points.iter().chain(it.aliases.iter().flat_map(|(_, targets)| targets)));
     file.facts.manifest.is_some()
+        || name == "pubspec.yaml"
         || file.facts.import_config.is_some()
         || script::is_automatic_component(tree, &file.path)
         || !file.path.is_ascii()

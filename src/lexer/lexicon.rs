@@ -29,6 +29,8 @@ pub(super) struct Lexicon {
     /// The marks that may start a word, and that may end one.
     pub word_starts: &'static str,
     pub word_ends: &'static str,
+    /// Whether a hyphen between letters is part of a word.
+    pub has_hyphens: bool,
     /// Marks with the kind of token that each is, longest first. Whatever leads to a member has the kind `.`.
     pub marks: &'static [(&'static str, u8)],
     /// The words that start a declaration where they stand at the margin, and those that do anywhere.
@@ -76,6 +78,7 @@ const PLAIN: Lexicon = Lexicon {
     joins_lines: false,
     word_starts: "",
     word_ends: "",
+    has_hyphens: false,
     marks: &[("::", PATH), ("?.", b'.')],
     declarers: &[],
     sure_declarers: &[],
@@ -123,7 +126,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ],
             ..TYPED
         },
-        C | Cpp | Arduino => {
+        C | Cpp | Arduino | ObjectiveC => {
             &Lexicon { quotes: const { &[line(DOUBLE, "")] }, marks: &[("::", PATH), ("->", b'.')], ..TYPED }
         }
         Java | Zig | Haskell => &Lexicon { has_characters: true, ..PLAIN },
@@ -176,7 +179,21 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ],
             ..PLAIN
         },
-        Bash | Shells | PowerShell => &Lexicon {
+        PowerShell => &Lexicon {
+            has_hyphens: true,
+            spaces_comments: true,
+            quotes: const {
+                &[
+                    raw("@\"\n", "\n\"@", "$("),
+                    raw("@'\n", "\n'@", ""),
+                    raw(DOUBLE, DOUBLE, "$("),
+                    raw("'", "'", ""),
+                ]
+            },
+            marks: &[("`\"", OPERATOR), ("::", PATH)],
+            ..PLAIN
+        },
+        Bash | Shells => &Lexicon {
             spaces_comments: true,
             quotes: const { &[block(DOUBLE, "$("), Quote { has_escapes: false, ..line("'", "") }] },
             heredoc: "<<",
@@ -189,7 +206,7 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             ..PLAIN
         },
         Julia => &Lexicon {
-            comments: Some(CommentMarks { line: &["#"], block: &[("#=", "=#")] }),
+            comments: None,
             quotes: const { &[block(TRIPLE, "$("), line(DOUBLE, "$(")] },
             word_ends: "!",
             marks: &[("::", b':')],
@@ -197,15 +214,35 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
         },
         R => &Lexicon { marks: &[("::", PATH), ("<-", b'='), ("$", b'.')], ..PLAIN },
         Terraform => &Lexicon {
-            comments: Some(CommentMarks { line: &["#", "//"], block: &[("/*", "*/")] }),
+            has_hyphens: true,
             quotes: const { &[line(DOUBLE, "${")] },
+            heredoc: "<<",
+            declarers: &[
+                "resource",
+                "data",
+                "module",
+                "variable",
+                "output",
+                "locals",
+                "provider",
+                "terraform",
+            ],
             ..PLAIN
         },
         Sql => &Lexicon {
-            comments: Some(CommentMarks { line: &["--"], block: &[("/*", "*/")] }),
-            quotes: const { &[raw("'", "'", "")] },
+            quotes: const { &[raw("'", "'", ""), line(DOUBLE, ""), line("`", "")] },
+            declarers: &["CREATE", "create", "ALTER", "alter"],
             ..PLAIN
         },
+        Protobuf => &Lexicon { declarers: &["message", "enum", "service"], ..PLAIN },
+        Prisma => &Lexicon { declarers: &["model", "enum", "view", "type"], ..PLAIN },
+        GraphQl => &Lexicon {
+            quotes: const { &[block(TRIPLE, ""), line(DOUBLE, "")] },
+            declarers: &["type", "input", "interface", "enum", "extend", "query", "mutation", "fragment"],
+            ..PLAIN
+        },
+        // No quotes enclose the address in `url(http://…)`.
+        Sass => &Lexicon { has_hyphens: true, marks: &[("://", OPERATOR)], ..PLAIN },
         _ => &PLAIN,
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     CleanResult, InitResult, OutlineResult, OutlineSymbol, PairResult, PatchResult, StatusResult,
-    ValidateResult, ViewResult,
+    ValidateResult, ViewResult, unparsed::UnparsedLanguage,
 };
 use crate::{
     llm::Usage,
@@ -44,6 +44,7 @@ impl Report for InitResult {
             Some(writes) => format!("Dry run: would map {mapped}, and write {}.", count(writes, "map file")),
             None => format!("Mapped {mapped}: {}.", changes(&self.written, &self.removed)),
         }];
+        lines.extend(self.unparsed.iter().map(unparsed_line));
         lines.extend(skip_lines(&self.skipped));
         lines.extend(usage_lines(&self.usage, self.would_write.is_some()));
         lines.join("\n")
@@ -144,6 +145,7 @@ impl Report for StatusResult {
         };
         lines.push(format!("Injection mode: {}{payload}.", name_of(self.prompt_injection_mode)));
         lines.extend(mirror_lines(&self.mirrored));
+        lines.extend(self.unparsed.iter().map(unparsed_line));
         lines.extend(skip_lines(&self.skipped));
         lines.join("\n")
     }
@@ -243,6 +245,13 @@ fn changes(written: &[String], removed: &[String]) -> String {
 
 fn mirror_lines(mirrored: &[Mirrored]) -> Vec<String> {
     grouped("Pairs placed under .pi-map/:", mirrored.iter().map(|entry| (entry.reason, entry.path.as_str())))
+}
+
+fn unparsed_line(UnparsedLanguage { language, files, percent }: &UnparsedLanguage) -> String {
+    let files = count(*files, "file");
+    format!(
+        "Not parsed: {language}, {percent}% of the code ({files}). It is searched, but has no symbols, imports or callers."
+    )
 }
 
 fn skip_lines(skipped: &[Skip]) -> Vec<String> {

@@ -6,8 +6,11 @@ mod context;
 mod declared;
 mod expressions;
 mod hierarchy;
+mod imports;
+mod library_calls;
 mod members;
 mod names;
+mod signatures;
 
 pub use hierarchy::declared_in;
 pub use members::accessor_counterparts;
@@ -90,7 +93,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 Some(Key::Shorthand(_)) | None => {}
                 Some(key) => return self.key_meaning(site, key),
             }
-            match syntax.binding(at) {
+            let is_own =
+                || self.bindings(site.file, syntax.text(at)).binary_search_by_key(&at, |it| it.token).is_ok();
+            match syntax.binding(at).filter(|_| is_own()) {
                 Some(binding) => {
                     self.fixture(site, &binding).unwrap_or(Meaning::of(Declaration::Local(site)))
                 }

@@ -1,5 +1,7 @@
 //! Gathers a file's declarations and references from its marks, by how they nest.
 
+mod close;
+
 use std::{cmp::Reverse, ops::Range};
 
 use rustc_hash::FxHashSet;
@@ -15,22 +17,21 @@ use super::{
 };
 use crate::{
     extract::assemble::Lines,
-    model::{self, Flaw, Name, Relation, Symbol, SymbolKind},
+    model::{self, Flaw, Language, Name, Relation, SymbolKind},
 };
 
-/// Everything that `marks` say about `source`. Their nodes come from parsing `parsed_text`, which is as long.
+/// Everything that `marks` say about `source`.
 /// `losses` are the bytes that the marks do not cover well, the gravest first.
 pub(super) fn gather(
     dialect: &Dialect,
     mut marks: Vec<Mark>,
     losses: Vec<(Flaw, Range<usize>)>,
     source: &str,
-    parsed_text: &str,
 ) -> Parsed {
     marks.sort_by_key(|mark| {
         let rank = match &mark.role {
             Role::Declaration(declaration) => (0, declaration.name.start, declaration.pattern),
-            Role::Raise => (1, 0, 0),
+            Role::Raise | Role::Inert => (1, 0, 0),
             _ => (2, 0, 0),
         };
         (mark.range.start, Reverse(mark.range.end), rank)
@@ -38,13 +39,14 @@ pub(super) fn gather(
     let mut gatherer = Gatherer {
         dialect,
         source,
-        parsed_text,
         lines: Lines::new(source),
         frames: vec![Frame::new(0..usize::MAX, Shape::Group, 0)],
         docs: Docs::new(source, dialect.language),
         imports: Imports::default(),
         uses: FxHashSet::default(),
+        members: FxHashSet::default(),
         use_end: 0,
+        inert_end: 0,
         default_name: "",
         namespace: Name::default(),
         parsed: Parsed::default(),
@@ -58,15 +60,18 @@ pub(super) fn gather(
 struct Gatherer<'a, 't> {
     dialect: &'a Dialect,
     source: &'a str,
-    parsed_text: &'a str,
     lines: Lines,
     /// The declarations around the current mark, the file first.
     frames: Vec<Frame<'a, 't>>,
     docs: Docs<'a>,
     imports: Imports,
     uses: FxHashSet<Name>,
+    /// Dotted names, of which those count that start with what an import binds.
+    members: FxHashSet<Name>,
     /// Names before this are parts of an import or of a longer name.
     use_end: usize,
+    /// Calls before this are none.
+    inert_end: usize,
     default_name: &'a str,
     /// The full name of the namespace around the current mark.
     namespace: Name,
@@ -96,7 +101,9 @@ impl<'a, 't> Gatherer<'a, 't> {
                 frame.are_members_public &= is_public || frame.shape != Shape::Extension;
             }
             Role::VisibilityOf(is_public) => {
-                frame.visibility_by_name.insert(text.trim_start_matches(':'), is_public);
+                frame
+                    .visibility_by_name
+                    .insert(text.trim_start_matches([':', '(']).trim_end_matches(')'), is_public);
             }
             Role::Section => frame.are_members_public = !text.starts_with("private"),
             Role::Internal if !outer.iter().any(Frame::is_type) => frame.symbol.exported = false,
@@ -110,8 +117,15 @@ impl<'a, 't> Gatherer<'a, 't> {
                 frame.symbol.references.push(type_reference(dialect.dotted(text), Relation::Base));
             }
             Role::Returns(node) => drop(frame.returns.get_or_insert(node)),
+            Role::Annotation(piece) => drop(frame.annotation.get_or_insert(piece)),
+            Role::Owner(name) => frame.receiver = name,
             Role::Receiver => frame.receiver = dialect.dotted(text),
-            Role::Call => self.add_call(range),
+            Role::Inert => self.inert_end = self.inert_end.max(range.end),
+            Role::Call if range.start < self.inert_end => {}
+            Role::Call => self.add_call(dialect.callee(source, range)),
+            Role::CallOn(receiver) => self.add_call(Some((receiver + "." + text, range.end))),
+            Role::Named(name) => drop(self.uses.insert(name)),
+            Role::Member => drop(self.members.insert(dialect.dotted(text))),
             Role::Raise => {
                 let owner = frame.owner;
                 let raised = dialect.raised(text).map(|name| type_reference(name, Relation::Raised));
@@ -130,6 +144,8 @@ impl<'a, 't> Gatherer<'a, 't> {
                 self.use_end = self.use_end.max(range.end);
             }
             Role::Comment => self.docs.add_comment(range),
+            Role::Doc => self.docs.add_string(range),
+            Role::InnerDoc if frame.symbol.doc.is_empty() => frame.symbol.doc = self.docs.of_string(range),
             Role::Prefix => self.docs.add_prefix(range),
             Role::Entry => self.parsed.facts.is_entry_point = true,
             Role::Import(form) => {
@@ -139,15 +155,22 @@ impl<'a, 't> Gatherer<'a, 't> {
                     frame.visibility_by_name.insert(exported, true);
                 }
             }
-            Role::Visibility(_) | Role::Internal | Role::Readonly => {}
+            Role::Visibility(_) | Role::Internal | Role::Readonly | Role::InnerDoc => {}
         }
     }
 
-    fn add_call(&mut self, range: Range<usize>) {
+    fn add_call(&mut self, callee: Option<(Name, usize)>) {
         self.docs.end_header();
-        let Some((name, end)) = self.dialect.callee(self.source, range) else { return };
-        if self.dialect.has_free_functions && !name.contains('.') {
+        let Some((name, end)) = callee else { return };
+        // Some languages declare a function as they call one.
+        let declared = self.frames.last().and_then(|frame| frame.declarations.last());
+        if declared.is_some_and(|declared| declared.name.end == end) {
+            return;
+        }
+        if self.dialect.has_free_functions && (!name.contains('.') || self.dialect.has_whole_names) {
             self.uses.insert(name.clone());
+        } else if self.imports.has_aliases {
+            self.members.insert(name.clone());
         }
         if self.dialect.has_free_functions && name.matches('.').count() > 1 {
             let start = end - name.rsplit('.').next().map_or(0, str::len);
@@ -179,7 +202,7 @@ impl<'a, 't> Gatherer<'a, 't> {
             }
         }
         let parent = top - usize::from(is_in_type_position);
-        let is_macro = declaration.shape == Shape::Symbol(SymbolKind::Macro);
+        let is_macro = declaration.shape == Shape::Symbol(SymbolKind::Macro) && self.has_preprocessor();
         if !self.frames[parent].holds_declarations() && !is_macro {
             declaration.shape = Shape::Local;
         }
@@ -199,11 +222,20 @@ impl<'a, 't> Gatherer<'a, 't> {
         self.frames.push(frame);
     }
 
+    /// Whether macros belong to the file, wherever they stand.
+    fn has_preprocessor(&self) -> bool {
+        self.dialect.language.family() == Language::C
+    }
+
     /// The file's package is the first namespace, followed inwards while it is empty.
     fn enter_namespace(&mut self, name: &str, frame: &mut Frame) {
         // Without a block, a namespace holds until the next one.
         let has_block = self.source.get(frame.range.clone()).is_some_and(|it| it.trim_end().ends_with('}'));
-        let outer = if has_block { self.namespace.clone() } else { Name::default() };
+        let outer = if has_block || self.dialect.chains_namespaces {
+            self.namespace.clone()
+        } else {
+            Name::default()
+        };
         self.namespace = arrange::qualified(&outer, &self.dialect.dotted(name));
         let package = &mut self.parsed.facts.package;
         if package.is_empty()
@@ -212,100 +244,5 @@ impl<'a, 't> Gatherer<'a, 't> {
             package.clone_from(&self.namespace);
         }
         frame.outer_namespace = has_block.then_some(outer);
-    }
-
-    fn close(&mut self) {
-        let Some(mut frame) = self.frames.pop() else { return };
-        frame.apply_visibility_by_name();
-        if let Some(outer) = frame.outer_namespace.take() {
-            self.namespace = outer;
-        }
-        let first = frame.declarations.first().map_or(0..0, |first| first.name.clone());
-        let mut found = Vec::new();
-        match frame.shape {
-            Shape::Local => return,
-            Shape::Symbol(_) if !first.is_empty() => found = self.symbols_of(frame),
-            Shape::Extension => {
-                let extended = self.dialect.dotted(&self.source[first]);
-                for mut member in frame.symbol.members {
-                    member.name = extended.clone() + "." + &member.name;
-                    found.push(member);
-                }
-            }
-            // The fields of a nameless struct mean something only as those of the type around it.
-            Shape::Symbol(kind) if kind != SymbolKind::Enum && !self.frames.iter().any(Frame::is_type) => {}
-            _ => found = frame.symbol.members,
-        }
-        let is_macro = found.first().is_some_and(|symbol| symbol.kind == SymbolKind::Macro);
-        let parent = if is_macro { Some(0) } else { self.frames.iter().rposition(Frame::holds_declarations) };
-        if is_macro || !self.frames.iter().any(Frame::is_type) {
-            for symbol in found.iter_mut().filter(|symbol| symbol.namespaces.is_empty()) {
-                symbol.namespaces.push(self.namespace.clone());
-            }
-        }
-        self.frames[parent.unwrap_or(0)].symbol.members.append(&mut found);
-    }
-
-    fn symbols_of(&self, mut frame: Frame) -> Vec<Symbol> {
-        let end_line = self.lines.of(frame.range.end.saturating_sub(1));
-        let mut symbols = Vec::with_capacity(frame.declarations.len());
-        for declaration in std::mem::take(&mut frame.declarations) {
-            let Shape::Symbol(mut kind) = declaration.shape else { continue };
-            if frame.is_readonly && kind == SymbolKind::Variable {
-                kind = SymbolKind::Constant;
-            }
-            let mut name = self.dialect.declared(&self.source[declaration.name.clone()]);
-            if !frame.receiver.is_empty() {
-                name = frame.receiver.clone() + "." + &name;
-            }
-            let line = self.lines.of(declaration.name.start);
-            // Only the first of several names keeps what was gathered.
-            let rest = Symbol { exported: frame.symbol.exported, ..Symbol::default() };
-            symbols.push(Symbol {
-                name,
-                kind,
-                signature: declaration.signature.unwrap_or_else(|| frame.signature(kind, self.parsed_text)),
-                line,
-                end_line: if declaration.is_prototype { line } else { end_line.max(line) },
-                is_prototype: declaration.is_prototype && !kind.is_type(),
-                ..std::mem::replace(&mut frame.symbol, rest)
-            });
-        }
-        symbols.retain(|symbol| !symbol.name.is_empty());
-        symbols
-    }
-
-    fn finish(mut self) -> Parsed {
-        while self.frames.len() > 1 {
-            self.close();
-        }
-        let mut file = self.frames.swap_remove(0);
-        file.apply_visibility_by_name();
-        let Parsed { facts, outline, .. } = &mut self.parsed;
-        outline.references = file.symbol.references;
-        outline.symbols = arrange::arrange(file.symbol.members, &mut facts.package, &mut outline.references);
-        for symbol in &mut outline.symbols {
-            symbol.is_default |= symbol.name == self.default_name;
-        }
-        facts.is_entry_point |= arrange::has_main(&outline.symbols);
-        facts.doc = self.docs.of_file();
-        // A file's lead symbol has to be exported, and a package-private class is not.
-        if let [only] = &outline.symbols[..]
-            && !only.exported
-            && only.kind.is_type()
-            && facts.doc.is_empty()
-        {
-            facts.doc = only.doc.clone();
-        }
-        facts.imports = self.imports.list;
-        facts.imports.shrink_to_fit();
-        for name in facts.imports.iter().flat_map(|import| &import.names) {
-            self.uses.remove(name.local());
-        }
-        arrange::drop_own_names(&mut self.uses, &outline.symbols);
-        facts.uses = self.uses.into_iter().filter(|name| !name.is_empty()).collect();
-        facts.uses.shrink_to_fit();
-        self.parsed.comments = self.docs.comments;
-        self.parsed
     }
 }
