@@ -269,6 +269,8 @@ export type InitResult = {
   wouldWrite?: number;
   /** What was left out or not read in full, and why. */
   skipped: Array<Skip>;
+  /** The languages that much of the code is in, but that are not parsed. */
+  unparsed: Array<UnparsedLanguage>;
   /** The directories whose pairs are under `.pi-map/`, and why. */
   mirrored: Array<Mirrored>;
   /** Whether a line was added to `.gitignore`, which a packager would otherwise pass over. */
@@ -504,6 +506,8 @@ export type StatusResult = {
   directories: number;
   /** What is left out or not read in full, and why. */
   skipped: Array<Skip>;
+  /** The languages that much of the code is in, but that are not parsed. */
+  unparsed: Array<UnparsedLanguage>;
   /** The directories whose pairs are under `.pi-map/`, and why. */
   mirrored: Array<Mirrored>;
   /** How Pi puts maps in the agent's context. */
@@ -531,6 +535,16 @@ export type SymbolUse = {
   definition: number | null;
   /** The base or the override that it names, if it may reach the symbol through that. */
   through: string | null;
+};
+
+/** A language whose files are searched and listed, but have no symbols or imports. */
+export type UnparsedLanguage = {
+  /** Its name, or the extension where several languages share that. */
+  language: string;
+  /** How many source files are written in it. */
+  files: number;
+  /** Its share of the lines of source code. */
+  percent: number;
 };
 
 /** What a run spent on a model, or in a dry run would spend. */

@@ -29,7 +29,10 @@ test("a diff lists what changed, who uses it, what broke and the tests to run", 
   assert.deepEqual(places(result.broken), ["app/car.ts:1", "app/car.ts:2"]);
   assert.deepEqual(places(result.callers), ["app/car.ts:2", "app/sizes.test.ts:2"]);
   assert.deepEqual(result.tests, ["app/sizes.test.ts"]);
-  assert.match(cli(["impact", "--diff"], { cwd: root }).stdout, /renamed `MAX_SEATS` to `SEATS`; still used at app\/car\.ts:1,2/);
+  assert.match(
+    cli(["impact", "--diff"], { cwd: root }).stdout,
+    /renamed `MAX_SEATS` to `SEATS`; still used at app\/car\.ts:1,2/,
+  );
   assert.deepEqual(changes(await impact({ root, diff: true, target: "lib" })), []);
 });
 
@@ -50,7 +53,10 @@ test("a diff starts at a revision, or where this branch left it, in a project be
 
 test("what cannot be compared is refused", async () => {
   const root = repository(files);
-  await assert.rejects(impact({ root, diff: "--output=x" }), { code: "NOT_FOUND", message: /no commit called --output/ });
+  await assert.rejects(impact({ root, diff: "--output=x" }), {
+    code: "NOT_FOUND",
+    message: /no commit called --output/,
+  });
   await assert.rejects(impact({ root, diff: "HEAD..main" }), { code: "USAGE" });
   await assert.rejects(impact({ root }), { code: "USAGE" });
   await assert.rejects(impact({ root: folder(files), diff: true }), { code: "USAGE", message: /git repository/ });
@@ -67,8 +73,15 @@ test("several targets are answered at once, and the limit finishes a cut list", 
 test("Pi is told what an edit or a command broke, once, and not what it mended", { timeout: 180_000 }, async (t) => {
   const pi = await startPi(t, await mappedShop({}, files));
   const rename = (path, from, to) => call("edit", { path, edits: [{ oldText: from, newText: to }] });
-  const broken = await pi.prompt("go on", rename("app/sizes.ts", "MAX_SEATS", "SEATS"), call("bash", { command: "true" }));
-  const note = broken.at(-1).messages.map(textOf).find((text) => text.includes("still used"));
+  const broken = await pi.prompt(
+    "go on",
+    rename("app/sizes.ts", "MAX_SEATS", "SEATS"),
+    call("bash", { command: "true" }),
+  );
+  const note = broken
+    .at(-1)
+    .messages.map(textOf)
+    .find((text) => text.includes("still used"));
   assert.match(note, /renamed `MAX_SEATS` to `SEATS`; still used at app\/car\.ts:1,2/);
   assert.ok(note.length <= 800);
   assert.equal(count(broken.at(-1), "still used"), 1);

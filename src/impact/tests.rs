@@ -157,9 +157,11 @@ impl Evidence {
 
         let tests: Vec<_> = (0..files.len()).filter(|&file| is_runnable(&files[file])).collect();
         let is_beside = |file: FileId| {
-            path::ancestors(&files[file].path)
-                .take(1 + usize::from(is_in_test_folder(&files[file])))
-                .any(|it| folders.contains(it))
+            // The root's folder of tests is that of the whole project.
+            let folder = path::parent(&files[file].path);
+            let outer =
+                Some(path::parent(folder)).filter(|it| !it.is_empty() && is_in_test_folder(&files[file]));
+            folders.contains(folder) || outer.is_some_and(|it| folders.contains(it))
         };
         let beside = tests.iter().filter(|&&file| is_beside(file)).count() as f32;
         let mut at_distance = [0f32; MAX_TEST_DISTANCE + 1];
@@ -179,6 +181,8 @@ impl Evidence {
             let (test, distance) = (&files[file], distances[file]);
             let own = (family(test), subject(&test.path));
             let is_namesake = named.contains(&own);
+            let imports_source =
+                || self.sources.iter().any(|&it| snapshot.graph.dependents[it].contains(&file));
             let is_reached = distance != UNREACHED || is_beside(file) || self.used_by.contains_key(&file);
             if !is_reached && !is_namesake && !is_diff {
                 return None;
@@ -204,7 +208,7 @@ impl Evidence {
             let used = self.used_by.get(&file).copied().unwrap_or_default();
             let score = used + signs.iter().filter(|(holds, _)| *holds).map(|(_, worth)| worth).sum::<f32>();
             let is_listed = distance <= nearest
-                || is_namesake && (distance <= 2 || is_beside(file) || likeness > 0.6)
+                || is_namesake && (distance <= 2 || is_beside(file) || likeness > 0.6 || imports_source())
                 || is_beside(file) && beside <= 3.0
                 || used >= THROUGH_HELPER / 4.0;
             (is_listed || is_diff && (is_reached || likeness > 0.4)).then_some((file, score))

@@ -6,12 +6,17 @@ use rustc_hash::FxHashSet;
 use super::{
     code::Code,
     dialect::Feature,
-    resolve::Resolver,
+    resolve::{Resolver, declared_in},
     spellings::Subject,
     symbols::{SymbolId, split_last},
-    types::Declaration,
+    syntax::Block,
+    types::{Declaration, Site},
+    uses::Uses,
 };
-use crate::{extract::keys::Space, model::SymbolKind};
+use crate::{
+    extract::keys::Space,
+    model::{Role, SymbolKind},
+};
 
 /// Subtypes of subtypes are followed until there are so many, or they are so deep.
 const MAX_SUBTYPES: usize = 500;
@@ -19,13 +24,10 @@ const MAX_GENERATIONS: usize = 16;
 
 impl Resolver<'_, '_> {
     /// Completes `subtypes`, which holds the direct ones that name their base, and adds the `bases` of each type.
-    pub fn add_related_types(
-        &self,
-        subject: &Subject,
-        subtypes: &mut Vec<Declaration>,
-        bases: &mut Vec<Declaration>,
-    ) {
-        let code = self.code;
+    pub fn add_related_types(&self, subject: &Subject, uses: &mut Uses) {
+        let (code, Uses { references, implementations: subtypes, bases, .. }) = (self.code, uses);
+        let typed = references.iter().filter(|it| it.role == Role::Type && it.definition.is_some());
+        bases.extend(typed.flat_map(|it| self.traits_given_at(it.site)));
         let types = subject.definitions.iter().filter_map(|&(it, _)| as_type(code, it));
         for own in types {
             bases.extend(self.ancestors(Declaration::Symbol(own)));
@@ -95,6 +97,24 @@ impl Resolver<'_, '_> {
                     || self.syntax(site.file).key(site.token).is_some()
             }
         }
+    }
+
+    /// The trait of an `impl Trait for Type` whose type is named at `site`.
+    fn traits_given_at(&self, site: Site) -> Vec<Declaration> {
+        if !self.code.dialect(site.file).has(Feature::ConstructorPatterns) {
+            return Vec::new();
+        }
+        let syntax = self.syntax(site.file);
+        let start = syntax.name_start(site.token);
+        let is_its =
+            |block: &Block| syntax.implementation(&block.header).is_some_and(|(_, own)| own == start);
+        let block =
+            syntax.follows(start, &["for"]).then(|| syntax.block_after(start)).flatten().filter(is_its);
+        block
+            .and_then(|block| self.implemented_by(site, &block))
+            .as_ref()
+            .map(declared_in)
+            .unwrap_or_default()
     }
 
     /// The methods of the type `owner`, in whichever files they stand.

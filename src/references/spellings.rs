@@ -36,10 +36,8 @@ impl Subject {
     pub fn new(code: &Code, asked: &[Declaration]) -> Self {
         let (resolver, mut subject) = (Resolver::new(code, None), Self::default());
         for &declaration in asked {
-            subject.add(&resolver, declaration, None);
-        }
-        for position in 0..subject.definitions.len() {
-            subject.add_original(&resolver, position);
+            let original = original_of(code, declaration).map(|it| subject.add(&resolver, it, None));
+            subject.add(&resolver, declaration, original);
         }
         for _ in 0..MAX_RENAMES {
             let known = (subject.definitions.len(), subject.names.len(), subject.local_names.len());
@@ -110,22 +108,6 @@ impl Subject {
             }
         }
         position
-    }
-
-    /// Adds what the definition at `position` merely renames.
-    fn add_original(&mut self, resolver: &Resolver, position: usize) {
-        let (Declaration::Symbol(symbol), code) = (self.definitions[position].0, resolver.code) else {
-            return;
-        };
-        let mut own =
-            code.files[symbol.file].facts.definitions.iter().filter(|_| code.entry(symbol).owner.is_empty());
-        let Some(own) = own.find(|it| it.name == code.entry(symbol).name) else { return };
-        let original = code.names.aliases(Target { file: symbol.file, name: &own.name }).skip(1).last();
-        // A value that starts as a copy of another is its own.
-        let is_renamed = |id: &SymbolId| !code.entry(*id).symbol.kind.is_value() || own.is_default;
-        if let Some(original) = original.and_then(|target| top_level(code, target)).filter(is_renamed) {
-            self.definitions[position].1 = Some(self.add(resolver, Declaration::Symbol(original), None));
-        }
     }
 
     /// Adds the definitions and the imports that rename a known one.
@@ -205,6 +187,17 @@ impl Subject {
         self.position(declaration)
             .or_else(|| self.constructed.iter().find(|(owner, _)| *owner == declaration).map(|&(_, at)| at))
     }
+}
+
+/// What `declaration` merely renames.
+fn original_of(code: &Code, declaration: Declaration) -> Option<Declaration> {
+    let Declaration::Symbol(symbol) = declaration else { return None };
+    let entry = Some(code.entry(symbol)).filter(|entry| entry.owner.is_empty())?;
+    let own = code.files[symbol.file].facts.definitions.iter().find(|it| it.name == entry.name)?;
+    let original = code.names.aliases(Target { file: symbol.file, name: &own.name }).skip(1).last()?;
+    // A value that starts as a copy of another is its own.
+    let is_renamed = |id: &SymbolId| !code.entry(*id).symbol.kind.is_value() || own.is_default;
+    top_level(code, original).filter(is_renamed).map(Declaration::Symbol)
 }
 
 fn top_level(code: &Code, target: Target) -> Option<SymbolId> {

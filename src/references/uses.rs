@@ -77,7 +77,7 @@ impl Code<'_> {
                 .judge(occurrences, &mut uses);
         }
         if search.narrow.is_none() {
-            resolver.add_related_types(&subject, &mut uses.implementations, &mut uses.bases);
+            resolver.add_related_types(&subject, &mut uses);
         }
 
         uses.references.sort_by_key(|it| {

@@ -83,8 +83,8 @@ fn wrappers_and_renames_are_followed() {
         "Card",
         &[
             ("Card.tsx", "function Card() { return null }\nexport default observer(Card) // USE\n"),
-            ("index.ts", "export { default as Tile } from './Card' // TEXT\n"),
-            ("a.tsx", "import Box from './Card' // TEXT\nexport const A = () => <Box /> // USE\n"),
+            ("index.ts", "export { default as Tile } from './Card'\n"),
+            ("a.tsx", "import Box from './Card'\nexport const A = () => <Box /> // USE\n"),
             ("b.tsx", "import { Tile } from '.'\nexport const B = () => <Tile /> // USE\n"),
         ],
     );

@@ -47,9 +47,19 @@ impl Resolver<'_, '_> {
         let qualified =
             || self.qualified(site.file, &dotted[..dotted.len() - syntax.text(at).len() - 1], name);
         let found = may_be_namespace.then(qualified).flatten().unwrap_or(found);
+        // A library may hand on the project's values, as settings do, but a plain call is its own.
+        let is_library_call = || {
+            is_plain
+                && start + 2 == at
+                && syntax.arguments_of(at).is_some()
+                && !library::is_distinctive(name)
+                && matches!(self.meaning(site.at(start)), Meaning::Foreign)
+        };
         match found {
             found if found.is_found() => found,
-            found => self.extension(site.file, name).unwrap_or(found),
+            _ if let Some(extension) = self.extension(site.file, name) => extension,
+            _ if is_library_call() => Meaning::Foreign,
+            found => found,
         }
     }
 
