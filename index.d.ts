@@ -27,13 +27,8 @@ export function buildInjectionPayload(options?: Options & { contextWindow?: numb
 /** One file's symbols and imports. */
 export function outline(options: Options & { file: string }): Answer<OutlineResult>;
 
-/**
- * Every use of some symbols, or what depends on some files. With `diff` (a revision, or `true` for `HEAD`), what changed
- * since then and what that broke. With `to`, the chains of calls to that symbol. `limit` bounds only the text.
- */
-export function impact(
-  options: Options & { target?: string | string[]; diff?: string | boolean; to?: string; depth?: number; limit?: number },
-): Answer<ImpactResult>;
+/** What depends on a file, or what calls a symbol. `depth` is 1 unless given. */
+export function impact(options: Options & { target: string; depth?: number }): Answer<ImpactResult>;
 
 /** What every function takes. */
 export interface Options extends Config {
@@ -105,8 +100,48 @@ export interface Config {
   llmTimeoutMs?: number;
 }
 
+/** A use that no longer works. */
+export type BrokenUse = {
+  /** The symbol or the file that it uses, as that was called. */
+  name: string;
+  /** What has happened to that. */
+  change: Change;
+  /** What it is called now, if it was renamed. */
+  newName: string | null;
+  /** The using file. */
+  path: string;
+  /** The line of the use, from 1. */
+  line: number;
+};
+
 /** Which rule set a budget: the share of the `window`, the `cap`, or the cap as a `fallback` for an unknown window. */
 export type BudgetSource = "window" | "cap" | "fallback";
+
+/** One call in a chain. */
+export type CallHop = {
+  /** The caller. */
+  from: string;
+  /** What it calls, or what overrides it. */
+  to: string;
+  /** The caller's file. */
+  path: string;
+  /** The line of the call, from 1. */
+  line: number;
+  /** Whether the call may reach something else. */
+  byNameOnly: boolean;
+};
+
+/** Something that the target calls. */
+export type Callee = {
+  /** `name`, or `Type.member`. */
+  name: string;
+  /** The defining file. */
+  path: string;
+  /** The line of its name, from 1. */
+  line: number;
+  /** Whether the call only has its name, and may reach something else. */
+  byNameOnly: boolean;
+};
 
 /** A function that calls the target. */
 export type Caller = {
@@ -121,6 +156,9 @@ export type Caller = {
   /** The position in `definitions` of what it calls, unless it matches by name only. */
   definition: number | null;
 };
+
+/** What has happened to a symbol, the gravest first. */
+export type Change = "removed" | "renamed" | "signature" | "edited" | "added";
 
 /** What `clean` did. */
 export type CleanResult = {
@@ -164,7 +202,7 @@ export type Excerpt = {
 /** What a file is for, from the foreground to the background. */
 export type FileKind = "source" | "config" | "test" | "docs" | "example" | "generated" | "vendored" | "asset" | "secret";
 
-/** One definition of the target symbol. */
+/** One definition of a target symbol. */
 export type ImpactDefinition = {
   /** `name`, or `Type.member`. */
   name: string;
@@ -174,29 +212,45 @@ export type ImpactDefinition = {
   signature: string;
   /** The defining file. */
   path: string;
-  /** The line of its name, from 1. */
+  /** The line of its name, from 1. Of one that is removed, the line that it had. */
   line: number;
   /** The position in `definitions` of the one that this merely renames. */
   aliasOf: number | null;
+  /** What a diff did to it. */
+  change: Change | null;
 };
 
 /** What a target names. */
-export type ImpactKind = "file" | "directory" | "symbol";
+export type ImpactKind = "file" | "directory" | "symbol" | "several" | "diff";
 
-/** Who depends on a file, a directory or a symbol. Every list is whole, and ranked. */
+/** What uses some files or symbols, or what a change has touched. Every list is whole, and ranked. */
 export type ImpactResult = {
-  /** The path or the symbol that was looked up. */
+  /** What was looked up. */
   target: string;
-  /** What the target turned out to be. */
+  /** What that turned out to be. */
   kind: ImpactKind;
-  /** Where a symbol is defined, each definition followed by its aliases. Empty for a path. */
+  /** Where the symbols are defined, and then their aliases. For a diff, the symbols that changed. */
   definitions: Array<ImpactDefinition>;
+  /** For a diff, the uses that are left of what it removed, renamed or reshaped. */
+  broken: Array<BrokenUse>;
+  /** The chains of calls that lead to `to`, the shortest first. */
+  paths: Array<Array<CallHop>>;
+  /** Every use of the symbols, the certain ones first. */
+  references: Array<SymbolUse>;
+  /** The functions that call a symbol, each at its first call, the certain ones first. */
+  callers: Array<Caller>;
+  /** The types that extend or implement a symbol, and the members that override it. */
+  implementations: Array<Relative>;
+  /** The types that a symbol extends or implements, and the members that it overrides. */
+  bases: Array<Relative>;
+  /** What a symbol calls, in the order of its first calls. */
+  callees: Array<Callee>;
+  /** The other lines with its name: in strings, templates, config, other languages, comments and docs. */
+  mentions: Array<Mention>;
   /** The files that use the target, then those that use them, up to the depth asked for. */
   dependents: Array<Dependent>;
-  /** The tests to run, nearest first. */
+  /** The tests to run, the likeliest first. */
   tests: Array<string>;
-  /** The functions that call a symbol, certain ones first. Empty for a path. */
-  callers: Array<Caller>;
   /** What the analysis could not see. */
   notes: Array<string>;
 };
@@ -262,6 +316,14 @@ export type LlmRequest = {
   items: Array<string>;
   /** The most tokens that the reply may take, reasoning included. */
   maxTokens: number;
+};
+
+/** A line that has the name as text. */
+export type Mention = {
+  /** From the root. */
+  path: string;
+  /** From 1. */
+  line: number;
 };
 
 /** A subtree or directory whose pairs are under `.pi-map/`. */
@@ -379,6 +441,16 @@ export type Progress = {
   total: number;
 };
 
+/** A type or a member above or below the target. */
+export type Relative = {
+  /** `name`, or `Type.member`. */
+  name: string;
+  /** The defining file. */
+  path: string;
+  /** The line of its name, from 1. */
+  line: number;
+};
+
 /** A symbol that matches the query. */
 export type RelevantSymbol = {
   /** Its name; `Type.method` for a member, and `outer.inner` for a nested function. */
@@ -404,6 +476,9 @@ export type RetrieveResult = {
   /** Each run of source lines that `markdown` prints, in its order. */
   excerpts: Array<Excerpt>;
 };
+
+/** How a name is used. */
+export type Role = "call" | "type" | "value" | "import" | "override";
 
 /** A path that was left out or not read in full. */
 export type Skip = {
@@ -443,6 +518,24 @@ export type StatusResult = {
 
 /** What a symbol is. */
 export type SymbolKind = "class" | "struct" | "interface" | "trait" | "enum" | "type" | "module" | "function" | "method" | "macro" | "route" | "constant" | "variable" | "field";
+
+/** One use of a symbol. */
+export type SymbolUse = {
+  /** The using file. */
+  path: string;
+  /** The line of the name, from 1. */
+  line: number;
+  /** The symbol around it: `name`, `Type.member`, a route, or `(top level)`. */
+  from: string;
+  /** How it is used. */
+  role: Role;
+  /** Whether it may be a use of something else with that name. */
+  byNameOnly: boolean;
+  /** The position in `definitions` of what it uses, unless it matches by name only. */
+  definition: number | null;
+  /** The base or the override that it names, if it may reach the symbol through that. */
+  through: string | null;
+};
 
 /** A language whose files are searched and listed, but have no symbols or imports. */
 export type UnparsedLanguage = {
