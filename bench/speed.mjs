@@ -7,16 +7,18 @@ import { availableParallelism, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { copyCorpus } from "./lib/corpus.mjs";
+import { timeHooks } from "./lib/hooks.mjs";
 import { INTERFACES } from "./lib/interfaces/index.mjs";
 import { timeOperations } from "./lib/operations.mjs";
 import { codeGraphCommand, timeCodeGraph, timeGitStatus } from "./lib/peers.mjs";
 import { corpusReport, scaleReport } from "./lib/report.mjs";
 
+const WAYS_IN = [...Object.keys(INTERFACES), "hook"];
 const USAGE = `usage: node bench/speed.mjs <git repository>... [options]
 
   --repeats N          runs of each operation, of which the median is shown (default 5)
   --cold-repeats N     runs of each operation that starts from an empty cache (default 3)
-  --interfaces LIST    out of ${Object.keys(INTERFACES).join(",")} (default all)
+  --interfaces LIST    out of ${WAYS_IN.join(",")} (default all)
   --codegraph FOLDER   where bench/corpora.mjs installed CodeGraph (default: beside the first corpus)
   --no-codegraph       leave CodeGraph out; it is always left out on a corpus called linux
 
@@ -27,7 +29,7 @@ const { values, positionals: folders } = parseArgs({
   options: {
     repeats: { type: "string", default: "5" },
     "cold-repeats": { type: "string", default: "3" },
-    interfaces: { type: "string", default: Object.keys(INTERFACES).join(",") },
+    interfaces: { type: "string", default: WAYS_IN.join(",") },
     codegraph: { type: "string" },
     "no-codegraph": { type: "boolean" },
     help: { type: "boolean" },
@@ -38,7 +40,7 @@ const interfaces = String(values.interfaces).split(",");
 const isValid =
   folders.length > 0 &&
   Object.values(repeats).every((count) => Number.isInteger(count) && count > 0) &&
-  interfaces.every((name) => Object.hasOwn(INTERFACES, name));
+  interfaces.every((name) => WAYS_IN.includes(name));
 if (values.help || !isValid) {
   console.error(USAGE);
   process.exit(values.help ? 0 : 2);
@@ -63,7 +65,8 @@ for (const folder of folders) {
     const rows = [];
     for (const key of interfaces) {
       console.error(`${name}: ${key}`);
-      rows.push(...(await timeOperations(corpus, INTERFACES[key], repeats)));
+      const timed = key === "hook" ? timeHooks(corpus, repeats) : timeOperations(corpus, INTERFACES[key], repeats);
+      rows.push(...(await timed));
     }
     console.error(`${name}: peers`);
     const peers = {

@@ -59,7 +59,7 @@ pub mod project;
 
 mod hosts;
 
-pub use hosts::run_executable;
+pub use hosts::{Agent, HookEvent, Moment, run_executable};
 
 #[global_allocator]
 static ALLOCATOR: parser::CountingAllocator = parser::CountingAllocator;

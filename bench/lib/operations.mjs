@@ -21,7 +21,7 @@ import { folderMb, summarize } from "./measure.mjs";
 
 /**
  * @typedef {import("./measure.mjs").Sample & {
- *   label: string, via: Interface, cacheMb: number, correctness: string
+ *   label: string, via: Pick<Interface, "label" | "staysRunning">, cacheMb: number, correctness: string
  * }} Row
  */
 

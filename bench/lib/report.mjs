@@ -23,6 +23,8 @@ const SMALL_TREE = { files: 100, coldRatio: 10 };
 const LARGE_TREE = { files: 50_000, operations: ["retrieve", "impact"], timesGitStatus: 2 };
 /** The same in a running process, with a floor for where `git status` is quicker still. */
 const WARM = { operations: ["retrieve", "patch", "inject", "impact"], timesGitStatus: 1.5, floorMs: 15 };
+/** @type {Record<string, number>} */
+const HOOK_TARGETS_MS = { django: 100 };
 const MAX_BLOCKED_MS = 20;
 const QUERIES = ["retrieve, first", "retrieve", "outline", "impact"];
 /** @type {Record<string, {coldMb: number, queryMb: number, cacheMb?: number}>} */
@@ -33,7 +35,7 @@ export function corpusReport({ name, corpus, rows, peers }) {
   const ours = rows.map((row) => [
     row.label,
     row.via.label,
-    figure(row.ms),
+    against(row.ms, row.via.label === "hook" ? HOOK_TARGETS_MS[name] : undefined),
     ...comparison(corpus.files, row, peers),
     against(row.blockedMs, MAX_BLOCKED_MS),
     against(row.peakMb, memoryTarget(name, row)),

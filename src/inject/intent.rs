@@ -19,6 +19,13 @@ const ARCHITECTURE_PHRASES: [[&str; 2]; 8] = [
     ["cross", "cutting"],
 ];
 
+/// What Pi and Gemini CLI put around the files and skills that they paste into a prompt.
+const PASTES: [(&str, &str); 3] = [
+    ("<file name=\"", "</file>"),
+    ("<skill name=\"", "</skill>"),
+    ("--- Content from referenced files ---", "--- End of content ---"),
+];
+
 /// A pasted log says little about what is wanted, and costs time.
 const MAX_WORDS: usize = 4000;
 
@@ -47,16 +54,16 @@ impl Intent {
     }
 }
 
-/// `message` without the files and skills that Pi has pasted into it.
+/// `message` without the files and skills that the agent has pasted into it.
 pub fn own_text(message: &str) -> String {
     own_words(message).collect()
 }
 
-/// The parts of `message` around the files and skills that Pi has pasted into it.
+/// The parts of `message` around the files and skills that the agent has pasted into it.
 /// A file may hold a closing tag of its own, so all up to the last one is left out.
 pub(super) fn own_words(message: &str) -> impl Iterator<Item = &str> {
-    let start = ["<file name=\"", "<skill name=\""].iter().filter_map(|tag| message.find(tag)).min();
+    let start = PASTES.iter().filter_map(|(opening, _)| message.find(opening)).min();
     let (before, rest) = message.split_at(start.unwrap_or(message.len()));
-    let end = ["</file>", "</skill>"].iter().filter_map(|tag| Some(rest.rfind(tag)? + tag.len())).max();
+    let end = PASTES.iter().filter_map(|(_, closing)| Some(rest.rfind(closing)? + closing.len())).max();
     [before, &rest[end.unwrap_or(rest.len())..]].into_iter()
 }

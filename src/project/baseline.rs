@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Project, impact::Earlier, sweep::Sweep};
 use crate::{
     discover::Need,
@@ -17,7 +19,7 @@ use crate::{
 const MAX_EDITED_FILES: usize = 300;
 
 /// A project's code at one moment.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Baseline {
     /// The hash of each file's record.
     hashes: BTreeMap<Arc<str>, u64>,
@@ -26,18 +28,25 @@ pub struct Baseline {
 }
 
 impl Project {
-    /// The project as it is now.
-    pub fn baseline(&self) -> Result<Baseline> {
-        self.sweep(Need::Sources, |sweep| Ok(Baseline { hashes: hashes(sweep), texts: BTreeMap::new() }))
+    /// The project as it is now, with those texts of an `earlier` baseline that still hold.
+    pub fn baseline(&self, earlier: Baseline) -> Result<Baseline> {
+        let hashes = self.sweep(Need::Sources, |sweep| Ok(hashes(sweep)))?;
+        let mut texts = earlier.texts;
+        texts.retain(|file, _| hashes.get(file.as_str()) == earlier.hashes.get(file.as_str()));
+        Ok(Baseline { hashes, texts })
+    }
+
+    /// A baseline at which just the files at `typed` were different: as in the last commit.
+    pub fn committed_baseline(&self, typed: &[String]) -> Baseline {
+        let files = typed.iter().filter_map(|typed| self.inside(typed).ok());
+        Baseline { hashes: files.map(|file| (file.into(), 0)).collect(), ..Baseline::default() }
     }
 
     /// Keeps the text of the file at `typed`, which is about to be edited.
     pub fn keep_text(&self, baseline: &mut Baseline, typed: &str) {
         let file = self.inside(typed).ok().filter(|file| baseline.hashes.contains_key(file.as_str()));
         let unknown = file.filter(|file| !baseline.texts.contains_key(file));
-        baseline
-            .texts
-            .extend(unknown.and_then(|file| Some((file.clone(), self.text_of(&file, FileKind::Source)?))));
+        baseline.texts.extend(unknown.and_then(|file| self.text_to_keep(&file)));
     }
 
     /// The certain uses of what has been removed or reshaped since `baseline`, and the baseline of now.
@@ -52,13 +61,16 @@ impl Project {
                 return Ok((Vec::new(), next));
             }
             let still_there = changed.iter().filter(|file| next.hashes.contains_key(file.as_str()));
-            next.texts.extend(
-                still_there.filter_map(|file| Some((file.clone(), self.text_of(file, FileKind::Source)?))),
-            );
+            next.texts.extend(still_there.filter_map(|file| self.text_to_keep(file)));
             let revised = self.revised(self.texts_at(baseline, changed)?)?;
             let read = &|file: &File| self.text_of(&file.path, file.kind);
             Ok((impact::broken_by(&sweep.snapshot, read, &revised, &self.control)?, next))
         })
+    }
+
+    /// `file` with its text. A hook writes that to the cache, so it holds no secret.
+    fn text_to_keep(&self, file: &str) -> Option<(String, String)> {
+        Some((file.to_owned(), text::blank_secrets(&self.text_of(file, FileKind::Source)?).into_owned()))
     }
 
     /// The text that `files` had at `baseline`, or else in the last commit.

@@ -2,6 +2,7 @@
 
 use super::{Project, Report, has_root_pair};
 use crate::{
+    config::{Config, Expansion},
     discover::Need,
     error::Result,
     inject::{Block, Budget, InjectionPayload, Page, Preamble, Style, Upkeep, wording},
@@ -18,6 +19,20 @@ impl Project {
             let maps = sweep.maps()?;
             Ok(self.payload_of(&maps, window, upkeep, sweep.plan(&maps).stale_files()))
         })
+    }
+
+    /// The block for a host that takes `max_bytes` at most and mends stale pairs itself, if there is a root pair to show.
+    pub fn brief_block(&self, max_bytes: usize) -> Result<Option<String>> {
+        let config = Config {
+            context_expansion: Expansion::Digest,
+            context_budget_max_tokens: self.config.context_budget_max_tokens.min(max_bytes / 4),
+            ..self.config.clone()
+        };
+        let brief = Self { config, ..self.clone() };
+        let payload = self.sweep(Need::Pairs, |sweep| {
+            Ok(brief.payload_of(&*sweep.maps()?, None, Upkeep::ByHost, Vec::new()))
+        })?;
+        Ok((!payload.included.is_empty()).then_some(payload.text))
     }
 
     /// The pages of a host's `block` as they should be now.

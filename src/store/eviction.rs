@@ -1,6 +1,7 @@
 //! Keeps the folder of caches from growing for ever.
 
 use std::{
+    ffi::OsStr,
     fs,
     path::Path,
     time::{Duration, SystemTime},
@@ -27,8 +28,7 @@ pub(super) fn is_ageing(file: &Path) -> bool {
 
 pub(super) fn evict(folder: &Path) {
     let describe = |entry: fs::DirEntry| {
-        let metadata =
-            entry.metadata().ok().filter(|_| entry.file_name().to_str().is_some_and(is_cache_name))?;
+        let metadata = entry.metadata().ok().filter(|_| is_ours(&entry.file_name(), ".sqlite"))?;
         Some((age(metadata.modified().ok()?), metadata.len(), entry.path()))
     };
     let mut caches: Vec<_> =
@@ -54,9 +54,9 @@ fn age(time: SystemTime) -> Duration {
     time.elapsed().unwrap_or_default()
 }
 
-/// The folder may be one that the user keeps other files in.
-fn is_cache_name(name: &str) -> bool {
+/// Whether `name` is two hashes and this `ending`. The folder may be one that the user keeps other files in.
+pub(super) fn is_ours(name: &OsStr, ending: &str) -> bool {
     let is_hash = |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let hashes = name.strip_suffix(".sqlite").and_then(|stem| stem.split_once('-'));
-    hashes.is_some_and(|(root, format)| is_hash(root) && is_hash(format))
+    let hashes = name.to_str().and_then(|name| name.strip_suffix(ending)?.split_once('-'));
+    hashes.is_some_and(|(first, second)| is_hash(first) && is_hash(second))
 }

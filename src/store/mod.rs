@@ -9,6 +9,7 @@ mod eviction;
 mod postings;
 mod refresh;
 mod segment;
+mod sessions;
 
 use std::{
     hash::BuildHasher,
@@ -20,6 +21,7 @@ use std::{
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
 pub use postings::{Posting, Postings};
+pub use sessions::{SessionFault, SessionFile};
 
 use crate::{
     discover::Found,
@@ -194,6 +196,7 @@ impl Store {
     pub fn erase(&mut self) {
         self.database.remove();
         Database::for_root(&self.root).remove();
+        sessions::erase(&self.root);
         *self = Self::new(&self.root);
     }
 

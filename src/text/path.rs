@@ -80,3 +80,13 @@ pub fn between(top: &std::path::Path, inner: &std::path::Path) -> Option<String>
 fn last(text: &str, wanted: u8) -> Option<usize> {
     text.bytes().rposition(|byte| byte == wanted)
 }
+
+/// An absolute path of Git Bash, Cygwin or WSL such as `/c/src`, or of a URL such as `/c:/src`, as Windows spells it.
+pub fn with_drive(typed: &str) -> Option<String> {
+    let mounted = ["/mnt/", "/cygdrive/", "/"].iter().find_map(|mount| typed.strip_prefix(mount))?;
+    let (drive, rest) = mounted.split_once('/').unwrap_or((mounted, ""));
+    let drive = drive.strip_suffix(':').unwrap_or(drive);
+    let is_drive =
+        matches!(drive.as_bytes(), [letter] if letter.is_ascii_alphabetic()) && !typed.contains('\\');
+    is_drive.then(|| format!("{}:\\{}", drive.to_ascii_uppercase(), rest.replace('/', "\\")))
+}

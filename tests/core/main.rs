@@ -9,6 +9,7 @@ mod file_names;
 mod fingerprint;
 mod generated;
 mod go;
+mod hooks;
 mod impact;
 mod inject;
 mod languages;

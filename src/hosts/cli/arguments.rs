@@ -1,10 +1,13 @@
 //! The command line's grammar and help.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::project::PatchMode;
+use crate::{
+    hosts::{agents::Agent, hook::upkeep},
+    project::PatchMode,
+};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -13,6 +16,7 @@ Examples:
   project-map impact src/auth/tokens.ts      Who depends on this file?
   project-map impact --diff                  What did my change break, and which tests cover it?
   project-map validate                       Are the maps true?
+  project-map setup claude                   Have Claude Code get the maps unasked
 
 Exit codes: 0 done; 1 validate found something, or summaries are left undone; 2 usage, config or I/O error.";
 
@@ -28,6 +32,14 @@ pub(super) struct CommandLine {
     pub json: bool,
     #[command(subcommand)]
     pub command: Command,
+}
+
+/// Whether these `arguments`, which may not parse, are meant for `hook`.
+pub(super) fn is_hook(arguments: &[OsString]) -> bool {
+    let is_command = |&(at, word): &(usize, &OsString)| {
+        !word.as_encoded_bytes().starts_with(b"-") && arguments[..at].last().is_none_or(|flag| flag != "-C")
+    };
+    arguments.iter().enumerate().find(is_command).is_some_and(|(_, word)| word == "hook")
 }
 
 #[derive(Subcommand)]
@@ -115,6 +127,28 @@ pub(super) enum Command {
     Watch,
     /// Serve the tools to an agent, by the Model Context Protocol on standard input and output
     Mcp,
+    /// Give an agent the hooks and the MCP server, in all your projects
+    Setup {
+        /// The agent
+        agent: Agent,
+        /// Undo that
+        #[arg(long)]
+        remove: bool,
+        /// Show each change in full, without making it
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Answer one event of an agent, as JSON on standard input, with context for its model; always exits 0
+    Hook {
+        /// The agent
+        agent: Agent,
+        /// Keep the block for the next event
+        #[arg(long)]
+        defer: bool,
+    },
+    /// What a hook leaves running in the background
+    #[command(name = upkeep::COMMAND, hide = true)]
+    Refresh,
     /// Draw the project as a treemap, in one offline HTML page
     View {
         /// Where to write the page [default: .pi-map/view.html in the root]

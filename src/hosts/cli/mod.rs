@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::{mcp, view};
+use super::{hook, mcp, setup, view};
 use crate::{
     config::Settings,
     error::{Error, Result},
@@ -37,6 +37,14 @@ const MAX_STDIN_BYTES: u64 = 2 << 20;
 /// Runs the command line `arguments`, without the program's name, and returns the exit code.
 pub(super) fn run(arguments: impl Iterator<Item = OsString>) -> u32 {
     stdio::make_blocking();
+    let arguments: Vec<_> = arguments.collect();
+    // To an agent, a hook that fails is one that refuses the prompt or the tool.
+    let is_hook = arguments::is_hook(&arguments);
+    let code = parse_and_execute(arguments);
+    if is_hook { SUCCESS } else { code }
+}
+
+fn parse_and_execute(arguments: Vec<OsString>) -> u32 {
     let line = match CommandLine::try_parse_from(["project-map".into()].into_iter().chain(arguments)) {
         Ok(line) => line,
         Err(message) => {
@@ -82,6 +90,24 @@ fn execute(line: CommandLine) -> Result<u32> {
             let open = move || open(line.root.as_deref(), &Settings::new());
             open().iter().for_each(warn_of_notices);
             return mcp::serve(open, render).map(|()| SUCCESS);
+        }
+        Command::Hook { agent, defer } => {
+            hook::answer(agent, line.root, defer)?.iter().try_for_each(|output| print(output))?;
+            return Ok(SUCCESS);
+        }
+        Command::Refresh => return hook::upkeep::run(root).map(|()| SUCCESS),
+        Command::Setup { agent, remove, dry_run } => {
+            let plan = if remove { setup::Plan::removal(agent) } else { setup::Plan::addition(agent) }?;
+            print(&if line.json {
+                plan.json(dry_run).to_string()
+            } else {
+                text::printable(&plan.text(dry_run)).into_owned()
+            })?;
+            if !dry_run {
+                plan.apply()?;
+                plan.advice().iter().for_each(|advice| warn(advice));
+            }
+            return Ok(SUCCESS);
         }
         Command::View { out } => {
             let out = out.map(std::path::absolute).transpose().map_err(Error::io("--out"))?;

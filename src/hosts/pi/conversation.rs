@@ -1,6 +1,9 @@
 //! What goes into the conversation and when: the block, hints, notes, reminders and strict mode's guard.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{PathBuf, is_separator},
+    time::Duration,
+};
 
 use serde_json::{Value, json};
 
@@ -12,13 +15,15 @@ use super::{
 use crate::{
     config::InjectionMode,
     error::Result,
+    hosts::unasked::Edits,
     inject::{Block, Budget, Cause, Delivery, Intent, Upkeep, has_bypass, wording},
     project::{Project, has_root_pair},
     sync::readable_root_pair,
+    text::path,
 };
 
 const HINT: &str = "pi-project-map-hint";
-pub(super) const NOTE: &str = "pi-project-map-note";
+const NOTE: &str = "pi-project-map-note";
 const REMINDER: &str = "pi-project-map-reminder";
 const GUARD: &str = "pi-project-map-guard";
 
@@ -34,7 +39,7 @@ impl Step<'_> {
     pub(super) fn prompt(&mut self, text: &str, history: &History, conversation: String) -> Result<()> {
         self.state().run = Run { is_bypassed: has_bypass(text), ..Run::default() };
         // What the user has changed meanwhile is not the agent's doing.
-        *lock(&self.session.baseline) = None;
+        *lock(&self.session.edits) = Edits::default();
         if std::mem::take(&mut self.state().has_user_shell) {
             self.session.refresher.owe();
         }
@@ -92,13 +97,13 @@ impl Step<'_> {
 
     pub(super) fn guard_tool(&mut self, tool: &str, path: Option<&str>) -> Result<()> {
         if SHELL_TOOLS.contains(&tool) {
-            self.before_writing(&self.project()?, None);
+            lock(&self.session.edits).before_writing(&self.project()?, &[]);
         }
         if !EDITING_TOOLS.contains(&tool) {
             return Ok(());
         }
         let project = self.project()?;
-        self.before_writing(&project, path);
+        lock(&self.session.edits).before_writing(&project, path.map(pi_path).as_slice());
         if path.is_some_and(|path| is_inside(&project, path)) {
             self.actions.guard = self.missing_path(&project)?.map(Cause::guard);
         }
@@ -136,8 +141,8 @@ impl Step<'_> {
             self.session.refresher.wait(&self.link.control, Some(NOTE_PATIENCE))?;
         }
         self.inform(&project, history)?;
-        if has_written {
-            self.tell_breakage(&project);
+        if let Some(note) = has_written.then(|| lock(&self.session.edits).breakage(&project)).flatten() {
+            self.append(NOTE, note.text, json!({ "broken": note.gist }));
         }
         if self.state().run.has_edit {
             self.remind(&project, Intent::Edit);
@@ -216,7 +221,7 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn append(&mut self, custom_type: &'static str, content: String, details: Value) {
+    fn append(&mut self, custom_type: &'static str, content: String, details: Value) {
         let display = [HINT, GUARD].contains(&custom_type);
         self.actions.messages.push(Message { custom_type, content, display, details });
     }
@@ -254,9 +259,13 @@ fn is_inside(project: &Project, typed: &str) -> bool {
     project.inside(&path).is_ok() || through_link()
 }
 
-/// `typed` as Pi reads it, which is with `~/` and `file://`.
+/// `typed` as Pi reads it, which is with `~` and `file://`, and on Windows with a shell's `/c/`.
 pub(super) fn pi_path(typed: &str) -> String {
-    let from_home = || Some(dirs::home_dir()?.join(typed.strip_prefix("~/")?));
+    if let Some(native) = path::with_drive(typed).filter(|_| cfg!(windows)) {
+        return native;
+    }
+    let in_home = typed.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(is_separator));
+    let from_home = || Some(dirs::home_dir()?.join(in_home?.trim_start_matches(is_separator)));
     let from_url =
         || reqwest::Url::parse(typed).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
     from_home().or_else(from_url).unwrap_or_else(|| PathBuf::from(typed)).to_string_lossy().into_owned()

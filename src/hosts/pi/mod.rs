@@ -1,6 +1,5 @@
 //! A session of the Pi coding agent. The extension hands it each event, and carries out the actions that come back.
 
-mod breakage;
 mod bundle;
 mod command;
 mod consent;
@@ -18,13 +17,16 @@ use std::{
 use protocol::{Actions, Answers, Event, EventKind, Model, Saved};
 use refresh::{Freshness, Refresher};
 
-use super::callback::Callback;
+use super::{
+    callback::Callback,
+    unasked::{Edits, preloads},
+};
 use crate::{
     config::{Config, InjectionMode},
     error::{Error, Result},
     inject::{Block, BudgetSource, Changes, Delivery, has_bypass},
     model::Control,
-    project::{Baseline, Project, has_root_pair},
+    project::{Project, has_root_pair},
     text,
 };
 
@@ -36,8 +38,7 @@ const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Session {
     state: Mutex<State>,
     changes: Mutex<Changes>,
-    /// The code before the edits that the agent has not been told about.
-    baseline: Mutex<Option<Baseline>>,
+    edits: Mutex<Edits>,
     refresher: Arc<Refresher>,
     /// Held while summaries are bought, so that parallel calls cannot each spend what is left of the cap.
     spending_lock: Mutex<()>,
@@ -227,10 +228,6 @@ impl<'a> Step<'a> {
         let mode = (mode != InjectionMode::Strong).then(|| format!("{mode:?}").to_lowercase());
         [format!("map: {freshness}")].into_iter().chain(size).chain(mode).collect::<Vec<_>>().join(" · ")
     }
-}
-
-fn preloads(mode: InjectionMode) -> bool {
-    matches!(mode, InjectionMode::Strong | InjectionMode::Strict)
 }
 
 /// A panic has been reported by the time that a lock is found poisoned, and Pi must go on.

@@ -8,10 +8,10 @@ use std::{
 
 use super::lock;
 use crate::{
-    error::{Error, Result, catch_panic},
-    git::Repository,
+    error::Result,
+    hosts::unasked,
     model::Control,
-    project::{PatchMode, Project, STACK_BYTES, has_root_pair},
+    project::{Project, STACK_BYTES, has_root_pair},
 };
 
 /// How often a waiter looks at its abort flag.
@@ -117,12 +117,8 @@ impl Refresher {
 }
 
 fn refresh(project: &Project) -> Freshness {
-    if let Some(operation) = Repository::around(&project.root).and_then(|found| found.operation_in_progress())
-    {
-        return Freshness::Paused(operation);
-    }
-    match catch_panic(|| project.patch(&[], PatchMode::Auto)) {
-        Ok(_) | Err(Error::NotInitialized | Error::Aborted) => Freshness::Fresh,
+    match unasked::refresh(project) {
+        Ok(operation) => operation.map_or(Freshness::Fresh, Freshness::Paused),
         Err(error) => Freshness::Failed(error.to_string()),
     }
 }

@@ -1,0 +1,20 @@
+// A project for hooks to speak about, and what they say of it.
+import { init } from "../index.js";
+import { repository, shop } from "./support.mjs";
+
+export const TASK = "An expired reset token is still accepted by TokenStore.check; compare it in constant time";
+export const OTHER_TASK = "The cart total counts the prices instead of adding them up: fix total in the cart module";
+export const BLOCK = /PI_MAP_ROOT_PAIR_START/g;
+export const BUNDLE = /return compare\(token, "x"\)/g;
+export const NOTE = /renamed `total` to `sum`; still used at src\/index\.ts:2,3/g;
+export const TOTAL = "src/cart/total.ts";
+/** A busy machine must not cost a test its bundle. */
+export const PATIENT = { PI_MAP_PROMPT_CONTEXT_WAIT_MS: "5000" };
+
+export const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+
+export async function mappedShop(files = {}) {
+  const root = repository({ ...shop, ...files });
+  await init({ root });
+  return root;
+}

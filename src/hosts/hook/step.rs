@@ -1,0 +1,160 @@
+//! What one event adds to the agent's context.
+
+use std::time::Duration;
+
+use super::{
+    HookEvent,
+    memory::{BlockState, Memory},
+    transcript::Tail,
+};
+use crate::{
+    config::InjectionMode,
+    error::Error,
+    hosts::{
+        agents::{Dialect, Moment},
+        unasked::{self, Edits, PATIENCE},
+    },
+    inject::wording,
+    project::Project,
+    sync::readable_root_pair,
+};
+
+/// What a new process may need to load the index, which Pi has done before the prompt.
+const START_UP: Duration = Duration::from_secs(1);
+const BETWEEN_PARTS: &str = "\n\n";
+
+/// The handling of one event.
+pub(super) struct Step<'a> {
+    pub project: &'a Project,
+    pub dialect: &'static Dialect,
+    pub event: &'a HookEvent,
+    pub memory: &'a mut Memory,
+}
+
+/// What comes of it.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// For the model, within the agent's limit.
+    pub text: String,
+    /// Whether the pairs or the index may have fallen behind.
+    pub needs_refresh: bool,
+}
+
+impl Step<'_> {
+    /// If the block `is_deferred`, it waits for the next event.
+    pub fn take(mut self, is_deferred: bool) -> Outcome {
+        let (project, event) = (self.project, self.event);
+        let mut outcome = match event.moment {
+            Moment::Start => self.start(),
+            Moment::Prompt => self.prompt(),
+            Moment::AfterWrite => self.after_write(),
+            Moment::BeforeWrite => {
+                self.memory.edits.before_writing(project, &event.files);
+                return Outcome::default();
+            }
+            Moment::Reply => {
+                self.memory.hear(&event.text);
+                return Outcome::default();
+            }
+            Moment::Summary => {
+                self.memory.said.clear();
+                return Outcome::default();
+            }
+        };
+        // A late answer means that the index is not ready, and the block would only add its own wait.
+        let is_late = event.moment == Moment::Prompt && outcome.needs_refresh;
+        let can_carry = self.dialect.saves_block || event.moment == Moment::Start;
+        if self.memory.block == BlockState::Owed && can_carry && !is_deferred && !is_late {
+            self.add_block(&mut outcome.text);
+        }
+        outcome
+    }
+
+    fn start(&mut self) -> Outcome {
+        if !self.event.is_resumed {
+            self.memory.forget();
+        } else if self.memory.block == BlockState::Unknown || !self.dialect.saves_block {
+            self.memory.block = BlockState::Owed;
+        }
+        Outcome { needs_refresh: true, ..Outcome::default() }
+    }
+
+    fn prompt(&mut self) -> Outcome {
+        let (project, event) = (self.project, self.event);
+        self.look_for_compaction();
+        let recorded = self.tail(0).map(|tail| tail.conversation()).unwrap_or_default();
+        let conversation = [recorded.as_str(), &event.conversation, &self.memory.said].concat();
+        let bundle = unasked::bundle(project, &event.text, conversation, START_UP);
+        let is_late = matches!(bundle, Err(Error::Aborted));
+        let text = bundle.ok().flatten().map(|bundle| bundle.text).unwrap_or_default();
+        let text = whole_lines(&text, self.dialect.max_bytes).to_owned();
+        self.memory.hear(&event.text);
+        self.memory.hear(&text);
+
+        // What the user has changed meanwhile is not the agent's doing.
+        if self.dialect.event_at(Moment::BeforeWrite).is_none() && !is_late {
+            self.memory.edits.begin(project);
+        } else {
+            self.memory.edits = Edits::default();
+        }
+        Outcome { text, needs_refresh: is_late }
+    }
+
+    fn after_write(&mut self) -> Outcome {
+        self.look_for_compaction();
+        if !self.event.files.is_empty() {
+            self.memory.edits.begin_late(self.project, &self.event.files);
+        }
+        let note = self.memory.edits.breakage(self.project).map(|note| note.text);
+        let lines = note.map(|note| [note].into_iter().chain(self.project.root_note()).collect::<Vec<_>>());
+        Outcome { text: lines.unwrap_or_default().join("\n"), needs_refresh: true }
+    }
+
+    /// Puts the block before `text`, if it is ready in time and both fit.
+    fn add_block(&mut self, text: &mut String) {
+        let max_bytes = self.dialect.max_bytes;
+        let block = match self.project.config.prompt_injection_mode {
+            InjectionMode::Off => None,
+            InjectionMode::Advisory => readable_root_pair(&self.project.root).map(|pair| {
+                [wording::available(&pair)]
+                    .into_iter()
+                    .chain(self.project.root_note())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }),
+            InjectionMode::Strong | InjectionMode::Strict => {
+                unasked::within(PATIENCE, self.project, move |project| project.brief_block(max_bytes))
+                    .ok()
+                    .flatten()
+            }
+        };
+        let Some(block) = block else { return };
+        let both = if text.is_empty() { block } else { [&block, BETWEEN_PARTS, text].concat() };
+        if both.len() <= max_bytes {
+            (*text, self.memory.block) = (both, BlockState::Sent);
+        }
+    }
+
+    fn look_for_compaction(&mut self) {
+        if !self.dialect.transcript.as_ref().is_some_and(|format| format.is_sole_sign) {
+            return;
+        }
+        let Some(tail) = self.tail(self.memory.searched.unwrap_or(0)) else { return };
+        if tail.compaction().is_some() {
+            self.memory.forget();
+        }
+        self.memory.searched = Some(tail.end());
+    }
+
+    fn tail(&self, from: u64) -> Option<Tail> {
+        Tail::read(self.dialect.transcript.as_ref()?, self.event.transcript.as_ref()?, from)
+    }
+}
+
+/// The lines of `text` that fit in `max_bytes`. A budget counts characters, and some scripts take three bytes for one.
+fn whole_lines(text: &str, max_bytes: usize) -> &str {
+    if text.len() <= max_bytes {
+        return text;
+    }
+    &text[..memchr::memrchr(b'\n', &text.as_bytes()[..=max_bytes]).unwrap_or(0)]
+}

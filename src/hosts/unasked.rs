@@ -1,0 +1,145 @@
+//! What any agent gets without asking, and how long it is kept waiting. Pi's session and the hooks both follow this.
+
+use std::{
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    config::InjectionMode,
+    error::{Error, Result, catch_panic},
+    git::Repository,
+    inject,
+    model::Control,
+    project::{Baseline, PatchMode, Project, STACK_BYTES, has_root_pair},
+};
+
+/// How long an edit or a request is held. A search that takes longer is made again after the next edit.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Text for the model.
+pub(super) struct Told<T> {
+    pub text: String,
+    /// What a host shows or records beside it.
+    pub gist: T,
+}
+
+/// The code before the edits that the agent has not been told about.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Edits(Option<Baseline>);
+
+/// Whether the block goes into the context.
+pub(super) fn preloads(mode: InjectionMode) -> bool {
+    matches!(mode, InjectionMode::Strong | InjectionMode::Strict)
+}
+
+pub(super) fn wants_bundles(project: &Project) -> bool {
+    project.config.prompt_context
+        && preloads(project.config.prompt_injection_mode)
+        && has_root_pair(&project.root)
+}
+
+/// The bundle for `prompt` with its overview, if that is a new task after `conversation`. A host whose process has
+/// nothing loaded yet waits longer by `start_up`. Fails with [`Error::Aborted`] if the bundle is late.
+pub(super) fn bundle(
+    project: &Project,
+    prompt: &str,
+    conversation: String,
+    start_up: Duration,
+) -> Result<Option<Told<String>>> {
+    if !wants_bundles(project) {
+        return Ok(None);
+    }
+    let (start, patience) = (Instant::now(), Duration::from_millis(project.config.prompt_context_wait_ms));
+    // New commits are read to the end, for the next prompt's sake. This one waits for only a few.
+    let reader = project.clone();
+    let _ = in_background(move || reader.read_history()).recv_timeout(patience / 3);
+
+    let task = inject::own_text(prompt);
+    // What the user pasted into the prompt is in the conversation too.
+    let conversation = if task == prompt { conversation } else { conversation + "\n" + prompt };
+    let left = (patience + start_up).saturating_sub(start.elapsed());
+    let bundle = within(left, project, move |project| project.bundle_for_task(&task, &conversation))?;
+    Ok(bundle.map(|bundle| {
+        let lines = [bundle.markdown.trim_end().to_owned()].into_iter().chain(project.root_note());
+        Told { text: lines.collect::<Vec<_>>().join("\n"), gist: bundle.overview() }
+    }))
+}
+
+impl Edits {
+    /// Notes how the code stands before a tool that may write, and keeps the text of the `files` that it names.
+    pub fn before_writing(&mut self, project: &Project, files: &[String]) {
+        if self.0.is_none() {
+            self.begin(project);
+        }
+        if let Some(baseline) = &mut self.0 {
+            files.iter().for_each(|file| project.keep_text(baseline, file));
+        }
+    }
+
+    /// Takes the code as it stands for the start of the agent's edits.
+    pub fn begin(&mut self, project: &Project) {
+        let earlier = self.0.take().unwrap_or_default();
+        if are_watched(project) {
+            self.0 = within(PATIENCE, project, move |project| project.baseline(earlier)).ok();
+        }
+    }
+
+    /// Where nothing was noted before `files` were written, takes the last commit for how they stood.
+    pub fn begin_late(&mut self, project: &Project, files: &[String]) {
+        if self.0.is_none() && are_watched(project) {
+            self.0 = Some(project.committed_baseline(files));
+        }
+    }
+
+    /// The note on what the edits since the last one have broken, with the number of broken uses.
+    pub fn breakage(&mut self, project: &Project) -> Option<Told<usize>> {
+        let baseline = self.0.clone().filter(|_| are_watched(project))?;
+        let (broken, next) =
+            within(PATIENCE, project, move |project| project.broken_since(&baseline)).ok()?;
+        self.0 = Some(next);
+        Some(Told { text: inject::broken_note(&broken)?, gist: broken.len() })
+    }
+}
+
+fn are_watched(project: &Project) -> bool {
+    project.config.prompt_injection_mode != InjectionMode::Off && has_root_pair(&project.root)
+}
+
+/// Brings the pairs up to date, or else names the git operation whose half-made tree is not worth mapping.
+pub(super) fn refresh(project: &Project) -> Result<Option<&'static str>> {
+    let operation = Repository::around(&project.root).and_then(|found| found.operation_in_progress());
+    if operation.is_some() {
+        return Ok(operation);
+    }
+    match catch_panic(|| project.patch(&[], PatchMode::Auto)) {
+        Ok(_) | Err(Error::NotInitialized | Error::Aborted) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// The result of `work`, which is aborted once `patience` has run out.
+pub(super) fn within<T: Send + 'static>(
+    patience: Duration,
+    project: &Project,
+    work: impl FnOnce(&Project) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let control = Control::default();
+    let project = Project { control: control.clone(), ..project.clone() };
+    let outcome = in_background(move || work(&project)).recv_timeout(patience);
+    control.abort();
+    outcome.unwrap_or(Err(Error::Aborted))
+}
+
+/// The result of `work`, once it is there. If no thread can be started, none comes.
+pub(super) fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> mpsc::Receiver<Result<T>> {
+    let (sender, receiver) = mpsc::channel();
+    let _ =
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(sender.send(catch_panic(work))));
+    receiver
+}
