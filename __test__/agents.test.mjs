@@ -77,15 +77,17 @@ for (const [name, { rename, shell, outline, full }] of Object.entries(TOOLS)) {
   test(`${name} gets the block again after a compaction, and a note on a command`, needs(name), () => {
     const { agent, root } = setUp(name);
     const replies = [
-      // Gemini CLI keeps the latest part of a conversation, so the block must lie well before that.
-      ...Array(3).fill(shell("seq 1500")),
+      // Gemini CLI summarises only up to a prompt, and keeps the latest third.
+      shell("seq 1500"),
+      { text: "Done." },
       { ...shell("true"), tokens: full },
       shell(`sed -i s/total/sum/ ${TOTAL}`),
       { text: "Done." },
     ];
-    const { requests } = converse(agent, root, [first(TASK), next(TASK)], replies);
+    const { requests } = converse(agent, root, [first(TASK), next("go on"), next(TASK)], replies);
 
     const [compacted, last] = [requests.at(-2), requests.at(-1)];
+    assert.doesNotMatch(textOf(compacted), /\n1499\n/, "the first turn is summarised");
     assert.deepEqual(tally(compacted), [1, 0, 1]);
     assert.deepEqual(tally(last), [1, 1, 1], "the bundle that was summarised away comes again");
   });

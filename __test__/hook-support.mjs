@@ -2,7 +2,8 @@
 import { init } from "../index.js";
 import { repository, shop } from "./support.mjs";
 
-export const TASK = "An expired reset token is still accepted by TokenStore.check; compare it in constant time";
+export const TASK =
+  "An expired reset token is still accepted by TokenStore.check; make auth compare it in constant time, with the crypto helper";
 export const OTHER_TASK = "The cart total counts the prices instead of adding them up: fix total in the cart module";
 export const BLOCK = /PI_MAP_ROOT_PAIR_START/g;
 export const BUNDLE = /return compare\(token, "x"\)/g;

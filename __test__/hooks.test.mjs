@@ -255,7 +255,10 @@ test("a session's memory is private, holds no secret, is bounded, and goes with 
 
   for (const file of sessionFiles()) fs.utimesSync(file, 0, 0);
   session("claude", await mappedShop()).prompt("thanks");
-  assert.equal(sessionFiles().length, 2, "only the new one and the user's file");
+  assert.deepEqual(
+    sessionFiles().filter((file) => fs.statSync(file).mtimeMs === 0),
+    [join(folderOfSessions, "mine.txt")],
+  );
 });
 
 test("a cache that cannot be written costs the memory, not the block", async () => {
@@ -307,6 +310,18 @@ test("a search that does not end is left behind, and the block comes later", {
   assert.equal(session("claude", root, { id, env: { PATH: `${slow}:${process.env.PATH}` } }).start(), "");
   fs.rmSync(join(slow, "git"));
   assert.equal(count(session("claude", root, { id }).prompt("thanks"), BLOCK), 1);
+});
+
+test("with an empty cache, hooks that race the background process still come to speak", async () => {
+  const parts = [...Array(1500).keys()].map((number) => [`parts/p${number}.ts`, `export const p${number} = 1;\n`]);
+  const root = await mappedShop(Object.fromEntries(parts));
+  const env = { PI_MAP_CACHE_DIR: scratch() };
+  const deferred = session("claude", root, { env });
+  assert.equal(hook(["claude", "--defer"], deferred.json("SessionStart"), env).stdout, "");
+  let said = "";
+  await until(() => (said += deferred.prompt("thanks")));
+  assert.equal(count(said, BLOCK), 1);
+  assert.equal(count(deferred.prompt(TASK), BUNDLE), 1);
 });
 
 test("the Node stub exits 0 for a hook when the executable is missing", () => {

@@ -73,7 +73,8 @@ fn handle(agent: Agent, event: &HookEvent, project: &Project, is_deferred: bool)
         file => file.ok(),
     };
     let mut memory = file.as_mut().map(Memory::load).unwrap_or_default();
-    let step = Step { project, dialect: agent.dialect(), event, memory: &mut memory };
+    let can_search = !upkeep::is_indexing(&project.root);
+    let step = Step { project, dialect: agent.dialect(), event, memory: &mut memory, can_search };
     let outcome = step.take(is_deferred);
     if let Some(file) = &mut file {
         memory.save(file);

@@ -29,6 +29,8 @@ pub(super) struct Step<'a> {
     pub dialect: &'static Dialect,
     pub event: &'a HookEvent,
     pub memory: &'a mut Memory,
+    /// Whether the index can be expected to answer in time.
+    pub can_search: bool,
 }
 
 /// What comes of it.
@@ -43,71 +45,73 @@ pub(super) struct Outcome {
 impl Step<'_> {
     /// If the block `is_deferred`, it waits for the next event.
     pub fn take(mut self, is_deferred: bool) -> Outcome {
-        let (project, event) = (self.project, self.event);
-        let mut outcome = match event.moment {
+        let moment = self.event.moment;
+        let needs_refresh = matches!(moment, Moment::Start | Moment::AfterWrite);
+        let mut outcome = Outcome { text: String::new(), needs_refresh };
+        match moment {
             Moment::Start => self.start(),
-            Moment::Prompt => self.prompt(),
-            Moment::AfterWrite => self.after_write(),
-            Moment::BeforeWrite => {
-                self.memory.edits.before_writing(project, &event.files);
-                return Outcome::default();
-            }
-            Moment::Reply => {
-                self.memory.hear(&event.text);
-                return Outcome::default();
-            }
-            Moment::Summary => {
-                self.memory.said.clear();
-                return Outcome::default();
-            }
+            Moment::Prompt => outcome = self.prompt(),
+            Moment::Reply => self.memory.hear(&self.event.text),
+            Moment::Summary => self.memory.said.clear(),
+            Moment::BeforeWrite | Moment::AfterWrite if !self.can_search => {}
+            Moment::BeforeWrite => self.memory.edits.before_writing(self.project, &self.event.files),
+            Moment::AfterWrite => outcome.text = self.after_write(),
+        }
+        let can_carry = match moment {
+            Moment::Start => !is_deferred,
+            Moment::Prompt | Moment::AfterWrite => self.dialect.saves_block,
+            Moment::Reply | Moment::Summary | Moment::BeforeWrite => false,
         };
-        // A late answer means that the index is not ready, and the block would only add its own wait.
-        let is_late = event.moment == Moment::Prompt && outcome.needs_refresh;
-        let can_carry = self.dialect.saves_block || event.moment == Moment::Start;
-        if self.memory.block == BlockState::Owed && can_carry && !is_deferred && !is_late {
+        if self.memory.block == BlockState::Owed && can_carry && self.can_search {
             self.add_block(&mut outcome.text);
         }
         outcome
     }
 
-    fn start(&mut self) -> Outcome {
+    fn start(&mut self) {
         if !self.event.is_resumed {
             self.memory.forget();
         } else if self.memory.block == BlockState::Unknown || !self.dialect.saves_block {
             self.memory.block = BlockState::Owed;
         }
-        Outcome { needs_refresh: true, ..Outcome::default() }
     }
 
     fn prompt(&mut self) -> Outcome {
-        let (project, event) = (self.project, self.event);
         self.look_for_compaction();
-        let recorded = self.tail(0).map(|tail| tail.conversation()).unwrap_or_default();
-        let conversation = [recorded.as_str(), &event.conversation, &self.memory.said].concat();
-        let bundle = unasked::bundle(project, &event.text, conversation, START_UP);
-        let is_late = matches!(bundle, Err(Error::Aborted));
-        let text = bundle.ok().flatten().map(|bundle| bundle.text).unwrap_or_default();
-        let text = whole_lines(&text, self.dialect.max_bytes).to_owned();
-        self.memory.hear(&event.text);
-        self.memory.hear(&text);
-
+        let outcome = if self.can_search { self.bundle() } else { Outcome::default() };
+        // After a search that was late, another would only add its own wait.
+        self.can_search &= !outcome.needs_refresh;
+        self.memory.hear(&self.event.text);
+        self.memory.hear(&outcome.text);
         // What the user has changed meanwhile is not the agent's doing.
-        if self.dialect.event_at(Moment::BeforeWrite).is_none() && !is_late {
-            self.memory.edits.begin(project);
+        if self.can_search && self.dialect.event_at(Moment::BeforeWrite).is_none() {
+            self.memory.edits.begin(self.project);
         } else {
             self.memory.edits = Edits::default();
         }
-        Outcome { text, needs_refresh: is_late }
+        outcome
     }
 
-    fn after_write(&mut self) -> Outcome {
+    fn bundle(&self) -> Outcome {
+        let recorded = self.tail(0).map(|tail| tail.conversation()).unwrap_or_default();
+        let conversation = [recorded.as_str(), &self.event.conversation, &self.memory.said].concat();
+        let bundle = unasked::bundle(self.project, &self.event.text, conversation, START_UP);
+        let needs_refresh = matches!(bundle, Err(Error::Aborted));
+        let text = bundle.ok().flatten().map(|bundle| bundle.text).unwrap_or_default();
+        Outcome { text: whole_lines(&text, self.dialect.max_bytes).to_owned(), needs_refresh }
+    }
+
+    fn after_write(&mut self) -> String {
         self.look_for_compaction();
         if !self.event.files.is_empty() {
             self.memory.edits.begin_late(self.project, &self.event.files);
         }
-        let note = self.memory.edits.breakage(self.project).map(|note| note.text);
-        let lines = note.map(|note| [note].into_iter().chain(self.project.root_note()).collect::<Vec<_>>());
-        Outcome { text: lines.unwrap_or_default().join("\n"), needs_refresh: true }
+        let note = self.memory.edits.breakage(self.project);
+        note.map(|note| self.with_root(note.text)).unwrap_or_default()
+    }
+
+    fn with_root(&self, text: String) -> String {
+        [text].into_iter().chain(self.project.root_note()).collect::<Vec<_>>().join("\n")
     }
 
     /// Puts the block before `text`, if it is ready in time and both fit.
@@ -115,13 +119,9 @@ impl Step<'_> {
         let max_bytes = self.dialect.max_bytes;
         let block = match self.project.config.prompt_injection_mode {
             InjectionMode::Off => None,
-            InjectionMode::Advisory => readable_root_pair(&self.project.root).map(|pair| {
-                [wording::available(&pair)]
-                    .into_iter()
-                    .chain(self.project.root_note())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            }),
+            InjectionMode::Advisory => {
+                readable_root_pair(&self.project.root).map(|pair| self.with_root(wording::available(&pair)))
+            }
             InjectionMode::Strong | InjectionMode::Strict => {
                 unasked::within(PATIENCE, self.project, move |project| project.brief_block(max_bytes))
                     .ok()

@@ -2,8 +2,9 @@
 
 use std::{
     env,
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
+    sync::OnceLock,
     time::Duration,
 };
 
@@ -12,12 +13,18 @@ use crate::{
     disk,
     error::Result,
     hosts::unasked,
+    model::{Control, Phase},
     project::{Project, has_root_pair},
     store::{SessionFault, SessionFile},
 };
 
 /// The hidden command that [`start`] runs.
 pub(in crate::hosts) const COMMAND: &str = "refresh";
+/// The name of the lock that a long refresh holds.
+const INDEXING: &str = "indexing";
+const MANY_FILES: usize = 300;
+/// Another hook holds that lock for less than this to look at it.
+const GLANCE: Duration = Duration::from_millis(20);
 
 /// Begins a refresh that outlives this process.
 pub(super) fn start(root: &Path) {
@@ -44,7 +51,24 @@ pub(in crate::hosts) fn run(root: Option<&Path>) -> Result<()> {
     }
     drop(disk::lock(&project.root, &project.control)?);
     drop(turn);
-    unasked::refresh(&project).map(drop)
+    project.control = announcing(project.root.clone());
+    // The pairs wait for a git operation to end, but the hooks need the index meanwhile.
+    unasked::refresh(&project)?.map_or(Ok(()), |_| project.warm_up())
+}
+
+/// Whether a refresh is parsing much of the project. A search would be late, and its writes would make that start anew.
+pub(super) fn is_indexing(root: &Path) -> bool {
+    SessionFile::open(root, INDEXING, GLANCE).is_err_and(|fault| fault == SessionFault::Busy)
+}
+
+/// A control that makes [`is_indexing`] true once its operation has many files to parse, for as long as it lives.
+fn announcing(root: PathBuf) -> Control {
+    let sign = OnceLock::new();
+    Control::default().with_progress(move |progress| {
+        if progress.phase == Phase::Parse && progress.total > MANY_FILES {
+            sign.get_or_init(|| SessionFile::open(&root, INDEXING, unasked::PATIENCE));
+        }
+    })
 }
 
 /// An agent may end a hook's whole process group.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jsonc_parser::{
     ParseOptions,
-    cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode},
+    cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode, CstToken},
 };
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
@@ -45,12 +45,15 @@ fn edit_json(text: &str, entries: &[Entry], edit: Edit) -> Outcome<String> {
         allow_single_quoted_strings: false,
         ..ParseOptions::default()
     };
-    let root = CstRootNode::parse(text, &options).map_err(|error| error.to_string())?;
-    if edit == Edit::Remove {
-        root.object_value().iter().for_each(|top| entries.iter().for_each(|entry| remove_json(top, entry)));
-    } else {
+    let parse = |text: &str| CstRootNode::parse(text, &options).map_err(|error| error.to_string());
+    let mut root = parse(text)?;
+    if edit == Edit::Add {
         let top = root.object_value_or_create().ok_or("it does not hold an object")?;
         entries.iter().try_for_each(|entry| add_json(&top, entry))?;
+    } else {
+        while let Some(ours) = entries.iter().find_map(|entry| find_json(&root, entry)) {
+            root = parse(&without(&root, &ours))?;
+        }
     }
     Ok(root.to_string())
 }
@@ -76,26 +79,47 @@ fn add_json(top: &CstObject, entry: &Entry) -> Outcome<()> {
             refuse_twins(&table(within)?, list)?;
             let items =
                 table(within)?.array_value_or_create(list).ok_or(format!("\"{list}\" is not a list"))?;
-            let ours: Vec<_> = items.elements().into_iter().filter(is_ours).collect();
-            if !ours.iter().any(|item| has_command(Some(item.clone()), value)) {
-                ours.into_iter().for_each(CstNode::remove);
-                items.append(input(value));
+            match items.elements().iter().find(|item| is_ours(item)).and_then(CstNode::as_object) {
+                Some(item) if has_command(Some(item.clone().into()), value) => {}
+                Some(item) => drop(item.replace_with(input(value))),
+                None => drop(items.append(input(value))),
             }
         }
     }
     Ok(())
 }
 
-fn remove_json(top: &CstObject, entry: &Entry) {
-    let (Entry::Member { within, name, .. } | Entry::Item { within, list: name, .. }) = entry else { return };
-    let Some(member) = top.object_value(within).and_then(|table| table.get(name)).filter(is_ours) else {
-        return;
+/// The next node to take out for `entry`: its item, or the whole member if that holds nothing else.
+fn find_json(root: &CstRootNode, entry: &Entry) -> Option<CstNode> {
+    let (Entry::Member { within, name, .. } | Entry::Item { within, list: name, .. }) = entry else {
+        return None;
     };
-    let Some(items) = member.array_value() else { return member.remove() };
-    items.elements().into_iter().filter(is_ours).for_each(CstNode::remove);
-    // A list that holds a comment is not empty.
-    if items.to_string().split_whitespace().collect::<String>() == "[]" {
-        member.remove();
+    let member = root.object_value()?.object_value(within)?.get(name)?;
+    let Some(items) = member.array_value() else {
+        return member.value().filter(is_ours).map(|_| member.into());
+    };
+    let item = items.elements().into_iter().find(is_ours)?;
+    let is_alone = items.elements().len() == 1 && !items.children().iter().any(CstNode::is_comment);
+    Some(if is_alone { member.into() } else { item })
+}
+
+/// The text of `root` without `node` and its comma. The library's own removal takes the comments nearby with it.
+fn without(root: &CstRootNode, node: &CstNode) -> String {
+    let comma_before = || node.previous_siblings().find(CstNode::is_comma)?.as_token();
+    node.trailing_comma().or_else(comma_before).into_iter().for_each(CstToken::remove);
+    let path = [node.clone()].into_iter().chain(node.ancestors().map(CstNode::from));
+    let start: usize = path
+        .flat_map(|above| above.previous_siblings().collect::<Vec<_>>())
+        .map(|it| it.to_string().len())
+        .sum();
+    let text = root.to_string();
+    let (before, after) = (&text[..start], &text[start + node.to_string().len()..]);
+    let indented = before.trim_end_matches([' ', '\t']);
+    match after.split_once('\n') {
+        Some((rest, below)) if indented.ends_with('\n') && rest.trim().is_empty() => {
+            [indented, below].concat()
+        }
+        _ => [before, after].concat(),
     }
 }
 
