@@ -115,7 +115,7 @@ test("extreme nesting in any language neither kills nor stops the run", async ()
   assert.match(mapOf(root, "lib"), /function:good/);
 });
 
-test("children that are killed at random leave no wrong answer", onLinux, async () => {
+test("children that are killed at random leave no wrong answer", onLinux, async (t) => {
   const functions = (n) => Array.from({ length: 200 }, (_, k) => `def f${n}_${k}(a):\n    return g(a)\n`).join("");
   const files = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`p${n % 6}/m${n}.py`, functions(n)]));
   const root = folder({ ...shop, ...files });
@@ -125,7 +125,7 @@ test("children that are killed at random leave no wrong answer", onLinux, async 
   const [random, killed] = [seeded(1), new Set()];
   const pick = (list) => list[Math.floor(random() * list.length)];
   const killer = (async () => {
-    while (killed.size < 100) {
+    while (killed.size < 100 && !t.signal.aborted) {
       await setTimeout(random() * 30);
       const child = pick(parsersOf(process.pid));
       if (child && kill(child, pick(["SIGKILL", "SIGTERM", "SIGSEGV", "SIGABRT"]))) killed.add(child);

@@ -19,8 +19,8 @@ if (files.length === 0) {
  * @param {string} line
  */
 function foldersOf(line) {
-  const [, start = "", names = ""] = line.match(/^- (.*?)(?:\{(.*)\})?\/(?: — |$)/) ?? [];
-  return names.split(",").map((name) => start + name);
+  const [, start = "", names = "", end = ""] = line.match(/^- (.*?)(?:\{(.*)\}(.*?))?\/(?: — |$)/) ?? [];
+  return names.split(",").map((name) => start + name + end);
 }
 
 /** @type {{ repo: string, tokens: number, named: boolean[] }[]} */

@@ -8,7 +8,7 @@ mod finish;
 mod go;
 mod head;
 pub mod keys;
-mod notebook;
+pub mod notebook;
 mod python;
 mod query;
 mod readers;

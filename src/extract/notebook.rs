@@ -39,9 +39,35 @@ struct Kernel {
     language: Option<String>,
 }
 
-/// Reads `source`, with `read_code` for its code. Lines are those of the file as it is stored.
-pub(super) fn read(path: &str, source: &str, read_code: fn(Language, &str, &str) -> Parsed) -> Parsed {
-    let Ok(notebook) = serde_json::from_str::<Notebook>(source) else { return Parsed::default() };
+/// The cells' text, by kind.
+struct Content {
+    markdown: String,
+    code: String,
+    /// For each line of the code, the line of the file that it is stored on.
+    line_numbers: Vec<u32>,
+    /// The lines of all cells.
+    count: u32,
+    kernel: Option<Language>,
+}
+
+/// `source` as Python, with its code on the lines that it is stored on and all else in comments.
+pub fn as_python(source: &str) -> String {
+    let content = content(source).filter(|it| it.kernel == Some(Language::Python));
+    let mut code = content.iter().flat_map(|it| it.line_numbers.iter().zip(it.code.lines())).peekable();
+    let mut text = String::with_capacity(source.len());
+    for (number, stored) in (1..).zip(source.lines()) {
+        let own: Vec<_> =
+            std::iter::from_fn(|| code.next_if(|(at, _)| **at == number)).map(|it| it.1).collect();
+        match own.is_empty() {
+            true => text.extend(["#", stored, "\n"]),
+            false => text.extend([&own.join("; "), "\n"]),
+        }
+    }
+    text
+}
+
+fn content(source: &str) -> Option<Content> {
+    let notebook = serde_json::from_str::<Notebook>(source).ok()?;
     let stored = Lines::new(source);
     let (mut markdown, mut code, mut line_numbers, mut count) = (String::new(), String::new(), Vec::new(), 0);
     for cell in &notebook.cells {
@@ -71,13 +97,25 @@ pub(super) fn read(path: &str, source: &str, read_code: fn(Language, &str, &str)
 
     let kernel =
         notebook.metadata.kernelspec.and_then(|kernel| kernel.language).unwrap_or_else(|| "python".into());
-    let language = Language::ALL
-        .iter()
-        .find(|it| it.is_parsed() && !it.row().holds_values && it.label().eq_ignore_ascii_case(&kernel));
-    let Parsed { facts, mut outline, .. } =
-        language.map(|&it| read_code(it, path, &code)).unwrap_or_default();
+    let is_kernel =
+        |it: &Language| it.is_parsed() && !it.row().holds_values && it.label().eq_ignore_ascii_case(&kernel);
+    Some(Content {
+        markdown,
+        code,
+        line_numbers,
+        count,
+        kernel: Language::ALL.iter().copied().find(is_kernel),
+    })
+}
+
+/// Reads `source`, with `read_code` for its code. Lines are those of the file as it is stored.
+pub(super) fn read(path: &str, source: &str, read_code: fn(Language, &str, &str) -> Parsed) -> Parsed {
+    let Some(Content { markdown, code, line_numbers, count, kernel }) = content(source) else {
+        return Parsed::default();
+    };
+    let Parsed { facts, mut outline, .. } = kernel.map(|it| read_code(it, path, &code)).unwrap_or_default();
     // Imports are resolved as Python's, and a notebook's variables are its working data.
-    let mut imports = if language == Some(&Language::Python) { facts.imports } else { Vec::new() };
+    let mut imports = if kernel == Some(Language::Python) { facts.imports } else { Vec::new() };
     for variable in outline.symbols.extract_if(.., |symbol| symbol.kind.is_value()) {
         outline.references.extend(variable.references);
     }

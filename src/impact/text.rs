@@ -31,7 +31,7 @@ struct Place {
 impl ImpactResult {
     /// The best `limit` places, with a count of the rest.
     pub fn text(&self) -> String {
-        let mut sections = self.sections();
+        let mut sections = self.sections(self.limit);
         sections.retain(|section| !section.places.is_empty());
         share_out(&mut sections, self.limit);
         let mut text = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
@@ -54,14 +54,14 @@ impl ImpactResult {
             };
             text.extend(path.iter().map(hop));
         }
-        let total: usize = sections.iter().map(|section| section.places.len()).sum();
+        let total: usize = self.sections(usize::MAX).iter().map(|section| section.places.len()).sum();
         if total.max(self.broken.len()) > self.limit {
             text += &format!("Lists are cut; a limit of {} shows all.\n", total.max(self.broken.len()));
         }
         text + &self.caveats()
     }
 
-    fn sections(&self) -> Vec<Section> {
+    fn sections(&self, limit: usize) -> Vec<Section> {
         let (is_diff, is_numbered) = (
             self.kind == ImpactKind::Diff,
             self.originals() > 1 && self.paths.is_empty() && self.kind != ImpactKind::Diff,
@@ -100,7 +100,7 @@ impl ImpactResult {
         let is_news = |it: &&SymbolUse| {
             it.role != Role::Override
                 && !(it.role == Role::Import
-                    && (is_diff || using.contains(&it.path) && self.references.len() > self.limit))
+                    && (is_diff || using.contains(&it.path) && self.references.len() > limit))
         };
         let (by_name, mut certain): (Vec<_>, Vec<_>) =
             self.references.iter().filter(is_news).partition(|it| it.by_name_only);

@@ -1,6 +1,6 @@
 //! The source folders by name, which is what an agent uses of the pairs below the root.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     graph::{Folder, FolderId},
@@ -92,17 +92,41 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     }
     let is_alone = |entry: &Entry| !entry.is_plain || !entry.role.is_empty();
     entries.sort_by_cached_key(|it| (path::depth(&it.parent), it.parent.clone(), is_alone(it), it.folder));
-    let lines =
-        entries.chunk_by(|a, b| a.parent == b.parent && !is_alone(a) && !is_alone(b)).map(|run| match run {
-            [only] => only.line(),
-            _ => format!(
-                "- {}{{{}}}/\n",
-                run[0].parent,
-                run.iter().map(|it| &*it.name).collect::<Vec<_>>().join(",")
-            ),
-        });
+    let runs: Vec<_> =
+        entries.chunk_by(|a, b| a.parent == b.parent && !is_alone(a) && !is_alone(b)).collect();
+    // Only children of one name share a line too: `src/{auth,cart}/views/`.
+    let kinship = |run: &[Entry]| match run {
+        [only] if !is_alone(only) && !only.parent.is_empty() => {
+            let (above, own) = split_parent(&only.parent);
+            Some(((above.to_owned(), only.name.clone()), own.to_owned()))
+        }
+        _ => None,
+    };
+    let mut cousins = FxHashMap::<_, Vec<_>>::default();
+    runs.iter()
+        .filter_map(|run| kinship(run))
+        .for_each(|(key, own)| cousins.entry(key).or_default().push(own));
+    let lines = runs.iter().filter_map(|&run| match (kinship(run), run) {
+        (Some((key, _)), _) => Some(format!("- {}{}/{}/\n", key.0, braced(&cousins.remove(&key)?), key.1)),
+        (None, [only]) => Some(only.line()),
+        _ => Some(format!(
+            "- {}{}/\n",
+            run[0].parent,
+            braced(&Vec::from_iter(run.iter().map(|it| it.name.clone())))
+        )),
+    });
     let rest = (entries.len() < all).then(|| format!("- … and {} smaller\n", all - entries.len()));
     [HEADING.to_owned()].into_iter().chain(lines).chain(rest).collect()
+}
+
+/// `a/b/` as `a/` and `b`.
+fn split_parent(parent: &str) -> (&str, &str) {
+    let own = path::name(parent.trim_end_matches('/'));
+    (&parent[..parent.len() - own.len() - 1], own)
+}
+
+fn braced(names: &[String]) -> String {
+    if let [only] = names { only.clone() } else { format!("{{{}}}", names.join(",")) }
 }
 
 impl Entry {

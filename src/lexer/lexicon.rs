@@ -98,7 +98,8 @@ pub(super) fn of(language: Language) -> &'static Lexicon {
             marks: &[("===", OPERATOR), ("!==", OPERATOR), ("?.", b'.')],
             ..PLAIN
         },
-        Python => &Lexicon {
+        Python | Notebook => &Lexicon {
+            comments: Some(CommentMarks { line: &["#"], block: &[] }),
             quotes: const { &[block(TRIPLE, "{"), block("'''", "{"), line(DOUBLE, "{"), line("'", "{")] },
             string_prefixes: "rbuftRBUFT",
             field_prefixes: "ftFT",

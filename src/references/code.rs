@@ -14,7 +14,7 @@ use super::{
     syntax::Syntax,
 };
 use crate::{
-    extract::keys::Space,
+    extract::{keys::Space, notebook},
     graph::{Link, Lists, Names},
     lexer,
     model::{File, FileId, Language, Name},
@@ -45,7 +45,7 @@ pub struct Code<'a> {
     pub names: Names<'a>,
     pub(super) links: &'a Lists<Link>,
     pub(super) postings: &'a Postings,
-    pub(super) read: Read<'a>,
+    read: Read<'a>,
     /// The files that define more than `postings` know of.
     unindexed: Vec<FileId>,
     symbols: Vec<OnceLock<Box<Symbols>>>,
@@ -152,7 +152,7 @@ impl<'a> Code<'a> {
     }
 
     pub(super) fn syntax(&self, file: FileId) -> &Syntax<'_> {
-        let read = || self.scan(file, (self.read)(&self.files[file]).unwrap_or_default());
+        let read = || self.scan(file, self.read_code(file).unwrap_or_default());
         self.sources[file].get_or_init(read).borrow_dependent()
     }
 
@@ -160,7 +160,7 @@ impl<'a> Code<'a> {
     pub fn text(&self, file: FileId) -> Option<std::borrow::Cow<'_, str>> {
         match self.sources[file].get() {
             Some(source) => Some(source.borrow_owner().into()),
-            None => Some((self.read)(&self.files[file])?.into()),
+            None => Some(self.read_code(file)?.into()),
         }
     }
 
@@ -179,6 +179,11 @@ impl<'a> Code<'a> {
         } else {
             work(scan().borrow_dependent())
         }
+    }
+
+    fn read_code(&self, file: FileId) -> Option<String> {
+        let text = (self.read)(&self.files[file])?;
+        Some(if self.language(file) == Some(Language::Notebook) { notebook::as_python(&text) } else { text })
     }
 
     fn scan(&self, file: FileId, text: String) -> Source {

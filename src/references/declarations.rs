@@ -6,7 +6,7 @@ use super::{
     library,
     occurrences::{Reading, Target},
     resolve::{Resolver, declared_in},
-    symbols::{SymbolId, dotted},
+    symbols::{Entry, SymbolId, dotted},
     syntax::Key,
     types::{Declaration, Meaning, Site},
 };
@@ -61,10 +61,18 @@ impl Code<'_> {
         }
     }
 
-    /// The full name of the innermost symbol around `line`.
+    /// The full name of the innermost symbol around `line`. A route's also has the function that registers it.
     pub fn name_around(&self, file: FileId, line: u32) -> Option<String> {
         let symbols = self.symbols(file);
-        symbols.around(line).map(|index| symbols.list[index].full_name())
+        let inner = &symbols.list[symbols.around(line)?];
+        let registers = |it: &&Entry| {
+            matches!(it.symbol.kind, SymbolKind::Function | SymbolKind::Method) && it.symbol.covers(line)
+        };
+        let outer = (inner.symbol.kind == SymbolKind::Route).then(|| symbols.list.iter().rfind(registers));
+        Some(match outer.flatten() {
+            Some(function) => format!("{} in {}", inner.name, function.full_name()),
+            None => inner.full_name(),
+        })
     }
 
     /// The declarations of `name` that no outline has, in `file` or anywhere: nested functions and types, the members

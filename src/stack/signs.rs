@@ -86,6 +86,8 @@ static SIGNS: &[Sign] = signs! {
     Route "HTTP route" " " { places: "*/conf/routes", mark: Each(r"^(?:GET|POST|PUT|PATCH|DELETE) ") }
     Route "HTTP route" JS { places: "*/+server.* */pages/api/* */app/*/route.ts */app/*/route.js" }
     Route "HTTP route" JS { places: "*/server/api/* */server/routes/*", words: "defineEventHandler" }
+    Route "HTTP route" "cs" { words: "RouteGroupBuilder IEndpointRouteBuilder", mark: Each(r"^\s*\w+\.Map(?:Get|Post|Put|Patch|Delete)\([A-Z]") }
+    Route "HTTP route" "scala" { words: "scalatra", mark: Each(r#"^\s+(?:get|post|put|patch|delete)\("/"#) }
     Route "tRPC procedure" JS { words: "trpc TRPC Procedure", mark: Each(r"^\s+\w+: \w*[pP]rocedure\b") }
 
     Handler "controller" "rb ex php scala" { places: "*_controller.* */controller/* */controllers/*" }
@@ -93,6 +95,7 @@ static SIGNS: &[Sign] = signs! {
     Handler "request handler" "py" { words: "tornado http.server", mark: Each(r"^class \w+\(.*RequestHandler\)") }
     Handler "GraphQL resolver" JS { words: "graphql", mark: Each(r"^\s*@(?:Query|Mutation)\(|^\s+(?:Query|Mutation): \{") }
     Handler "GraphQL resolver" "go rb py" { places: "*.resolvers.go */graphql/*mutations/* */graphql/*resolvers*" }
+    Handler "socket handler" JS { places: "*/server/* */server.* */backend/*", mark: Each(r#"^\s*socket\.on\(\s*['"]"#) }
     Handler "IPC handler" JS { words: "ipcMain", mark: Each(r"ipcMain\.(?:handle|on)\(") }
     Handler "Tauri command" "rs" { words: "tauri", mark: Each(r"^\s*#\[tauri::command") }
     Handler "HTTP handler" "go" {
@@ -148,7 +151,7 @@ static SIGNS: &[Sign] = signs! {
     Job "job" "ts js go cs java rs" { places: "*/jobs/* */queues/* */cron/* */scheduledtasks/*" }
 
     Migration "migration" "sql py rb php ts js mjs cjs exs go rs cs java kt xml" {
-        places: "*/migrations/* */db/migrate/* */db/migration/* */alembic/versions/* */db/changelog/* */changelogs/*.xml \
+        places: "*migrations/* */db/migrate/* */db/migration/* */alembic/versions/* */db/changelog/* */changelogs/*.xml \
                  */drizzle/*.sql *.up.sql */migration/*.sql"
     }
     Migration "migration file" "go kt" { places: "*migrations.*" }
@@ -171,6 +174,7 @@ static SIGNS: &[Sign] = signs! {
     Model "entity" JVM {
         words: "springframework.data mybatisplus exposed", mark: Each(r"^@(?:Document|Table|TableName)\b|^object (\w+) ?: \w*Table\(")
     }
+    Model "Slick table" "scala" { mark: Each(r"class (\w+)\(.*\) extends Table\[") }
     Model "EF Core entity" "cs" { words: "DbSet<", mark: Each(r"public (?:\w+ )?DbSet<(?:\w+\.)*(\w+)>") }
     Model "Sequelize model" JS { words: "sequelize Sequelize", mark: Each(r#"^@Table\b|\bsequelize\.define\(\s*['"](\w+)|class (\w+) extends Model\b"#) }
     Model "ORM entity" JS { words: "typeorm @mikro-orm", mark: Each(r"^@Entity\(|\bnew EntitySchema\b") }

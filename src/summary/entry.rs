@@ -72,10 +72,10 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         .map(|manifest| path::name(&manifest.name))
         .chain([path::name(&snapshot.folders[id].path)]);
     let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
-    // Where no manifest gives a name, the one folder in `lib` does.
+    // Where no manifest gives a name, a folder in `lib` does.
     let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
     let names: Vec<_> = named
-        .chain(in_lib.take(1).map(|&it| path::name(&snapshot.folders[it].path)))
+        .chain(in_lib.take(MAX_ENTRY_POINTS).map(|&it| path::name(&snapshot.folders[it].path)))
         .map(|name| name.replace('-', "_").to_lowercase())
         .collect();
     let usual = USUAL_ENTRY_POINTS
@@ -118,14 +118,9 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     };
     let is_program = |&file: &FileId| {
         let file = &snapshot.files[file];
-        let is_android_start = || {
-            file.path.ends_with("/MainActivity.kt")
-                || file.path.ends_with("/MainApplication.kt")
-                || file.path.ends_with("/MainActivity.java")
-        };
         file.kind == FileKind::Source
             && (file.facts.is_entry_point
-                || is_android_start()
+                || fits(&file.path, "*/MainActivity.kt */MainActivity.java */src/main/*Application.kt")
                 || fits(path::name(&file.path), "Program.cs *AppDelegate.swift Main.hs"))
             && path::name(&file.path) != "build.rs"
     };

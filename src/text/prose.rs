@@ -138,9 +138,10 @@ fn strip_markers(line: &str) -> &str {
 
 /// Drops a doc tag whose text is the description itself.
 fn strip_lead_tag(line: &str) -> &str {
-    const TAGS: [&str; 8] = [
+    const TAGS: [&str; 9] = [
         "@fileoverview",
         "@file ",
+        "\\file ",
         "@description",
         "@overview",
         "@summary",

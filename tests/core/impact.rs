@@ -241,3 +241,10 @@ fn bad_targets_are_refused() {
     assert_eq!([code("missing", 1), code("app/crypto.py:missing", 1), code("::", 1)], ["NOT_FOUND"; 3]);
     assert_eq!(impact(&[("a/x.py", ""), ("b/x.py", "")], "x.py", 1).unwrap_err().code(), "USAGE");
 }
+
+#[test]
+fn a_handler_s_use_names_its_route_and_the_function_that_registers_it() {
+    let source = "package a\nimport \"net/http\"\nfunc list() {}\nfunc mount() {\n\thttp.HandleFunc(\"GET /hens\", list)\n}\n";
+    let references = impact(&[("a.go", source)], "list", 1).unwrap().references;
+    assert_eq!(references.iter().map(|it| &*it.from).collect::<Vec<_>>(), ["GET /hens in mount"]);
+}

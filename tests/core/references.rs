@@ -305,3 +305,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_notebook_s_cells_are_code() {
+    let notebook = r#"{ "cells": [
+ { "cell_type": "markdown", "source": ["We smooth it. TEXT"] },
+ { "cell_type": "code", "source": [
+  "from curves import smooth\n",
+  "def plot(smooth):\n",
+  "    smooth()\n",
+  "smooth(\"a\")  # USE"
+ ] } ] }"#;
+    check("smooth", &[("curves.py", "def smooth(name): pass\n"), ("study.ipynb", notebook)]);
+}

@@ -43,12 +43,27 @@ pattern!(
     )
 );
 
+pattern!(
+    /// The words that only the list after them completes.
+    DANGLING = r",? (?:and )?(?:offering|featuring|including|providing|supporting|with|(?:that|which) [a-z]+)$"
+);
+
+/// Whether a manifest's `description` is what its generator wrote, or what the build fills in.
+pub(super) fn is_placeholder(description: &str) -> bool {
+    pattern!(
+        PLACEHOLDER = r"(?i-u)[$#]\{|\$\(|^description (?:for|of) |your description here|^a new flutter |^demo project for "
+    );
+    PLACEHOLDER.is_match(description)
+}
+
 /// The opening sentence of `paragraph` if it is a description, rather than links, a notice or a lead-in.
 pub(super) fn sentence(paragraph: &str) -> Option<String> {
     let text = plain(paragraph);
     let sentence = text::first_sentence(&text);
-    let is_lead_in = text.strip_suffix(':') == Some(&sentence)
-        && ![" is a", " contains ", " provides "].iter().any(|verb| sentence.contains(verb));
+    let opens_list = text.strip_suffix(':') == Some(&sentence);
+    let is_lead_in =
+        opens_list && ![" is a", " contains ", " provides "].iter().any(|verb| sentence.contains(verb));
+    let sentence = if opens_list { DANGLING.replace(&sentence, ".").into_owned() } else { sentence };
     (is_informative(&sentence) && !is_lead_in && !sentence.ends_with('?')).then_some(sentence)
 }
 

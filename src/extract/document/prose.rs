@@ -169,7 +169,9 @@ impl Reader {
         }
         let is_module_code = self.markup == Markup::Markdown
             && (paragraph.starts_with("import ") || paragraph.starts_with("export "));
+        let is_alert = paragraph.starts_with("[!") && !paragraph.starts_with("[![");
         if is_list_item(paragraph)
+            || is_alert
             || is_module_code
             || paragraph.starts_with(['$', '{'])
             || is_table(paragraph)
@@ -202,10 +204,9 @@ impl Reader {
 
 /// Whether a heading opens the section that says what the subject is, in one of the commoner languages.
 fn is_introductory(heading: &str) -> bool {
-    const OPENERS: [&str; 25] = [
+    const OPENERS: [&str; 24] = [
         "about",
-        "introduc",
-        "introduç",
+        "intro",
         "overview",
         "descri",
         "summary",
@@ -247,8 +248,7 @@ fn is_introductory(heading: &str) -> bool {
     ];
     const MAX_ENDING_CHARS: usize = 8;
     let heading = heading.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-    heading == "intro"
-        || OPENERS.iter().any(|opener| heading.starts_with(opener)) && !heading.starts_with("describ")
+    OPENERS.iter().any(|opener| heading.starts_with(opener)) && !heading.starts_with("describ")
         || heading.chars().count() <= MAX_ENDING_CHARS
             && ENDINGS.iter().any(|ending| heading.ends_with(ending))
 }

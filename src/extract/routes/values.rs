@@ -6,7 +6,7 @@ use super::{
     walk::{Handler, Walk},
 };
 use crate::{
-    language::{Language, pattern},
+    language::{self, Language, pattern},
     lexer::{ARROW, LITERAL, STRING, WORD},
     model::Name,
     text,
@@ -26,6 +26,8 @@ pub(super) struct Spelled {
     /// Whether it is text, at least in part.
     pub is_literal: bool,
 }
+
+const PARAMETERS: &str = "{path} {pattern} {route} {url} {uri} {template} {endpoint}";
 
 impl Walk<'_> {
     /// The path in `span`, or each of a list. Empty if it is no path at all.
@@ -69,7 +71,8 @@ impl Walk<'_> {
             path.is_literal |= is_literal;
             at = next;
         }
-        Some(path)
+        // A helper that registers whatever it is given has no route of its own.
+        (path.is_literal || !language::fits(&path.text, PARAMETERS)).then_some(path)
     }
 
     /// The string that a name of this file is set to, or else the name in braces.

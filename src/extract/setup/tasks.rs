@@ -66,8 +66,10 @@ pub(super) fn starts(file: &str, source: &str) -> Vec<String> {
     let words = match path::name(file) {
         "package.json" => {
             let scripts = &values::parse(file, source)["scripts"];
-            let bodies = ["start", "serve", "dev"].into_iter().filter_map(|name| scripts[name].as_str());
-            bodies.flat_map(shell::commands).flatten().collect()
+            let words = |name: &str| scripts[name].as_str().into_iter().flat_map(shell::commands).flatten();
+            // `start` often only runs another script.
+            let through = |word: String| words(&word).collect::<Vec<_>>().into_iter().chain([word]);
+            ["start", "serve", "dev"].into_iter().flat_map(words).flat_map(through).collect()
         }
         "index.html" => {
             let tags = source.split("<script").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
