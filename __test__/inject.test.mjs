@@ -58,6 +58,8 @@ test("by default the root pair is followed by the source folders, shallow first,
   const root = await mapped({
     ...shop,
     "app/main/java/org/shop/Main.java": "class Main {}\n",
+    "src/auth/views/form.py": "def form(): pass\n",
+    "src/cart/views/list.py": "def rows(): pass\n",
     "docs/guide.md": "# Guide\n",
     "scripts/release.js": "release();\n",
     ".github/scripts/label.js": "label();\n",
@@ -67,6 +69,7 @@ test("by default the root pair is followed by the source folders, shallow first,
   assert.deepEqual(section(payload.text, "source folders"), [
     "- src/",
     "- src/{auth,cart}/",
+    "- src/{auth,cart}/views/",
     "- app/main/java/org/shop/",
     END,
   ]);

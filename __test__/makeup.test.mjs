@@ -119,6 +119,48 @@ test("frameworks and usual commands are known on each platform", async () => {
   }
 });
 
+test("a usual command has what the build files say that it needs", async () => {
+  const project = (platform) => ({
+    "Shop.xcodeproj/project.pbxproj": `SDKROOT = ${platform};\nproductType = "com.apple.product-type.bundle.unit-test";\n`,
+    "Shop.xcodeproj/xcshareddata/xcschemes/Shop.xcscheme": "<Scheme/>\n",
+    "Shop/Till.swift": "struct Till {}\n",
+    "ShopTests/TillTests.swift": "import XCTest\n",
+  });
+  const autotools = { "configure.ac": "AC_INIT\n", "a.c": "int a;\n", "tests/a_test.c": "int b;\n" };
+  const cases = [
+    [project("macosx"), "test", "xcodebuild test -scheme Shop"],
+    [project("iphoneos"), "test", undefined],
+    [{ ...autotools, "Makefile.am": "TESTS = a\n" }, "test", "make check"],
+    [{ ...autotools, "Makefile.am": "test: a\n\t./a\n" }, "test", "make test"],
+    [{ ...autotools, "Makefile.am": "", "autogen.sh": "" }, "build", "./autogen.sh && ./configure && make"],
+    [
+      { "CMakeLists.txt": 'project(a)\noption(A_TESTS "Build the tests" OFF)\n', "a.c": "int a;\n" },
+      "build",
+      "cmake -B build -DA_TESTS=ON && cmake --build build",
+    ],
+    [
+      {
+        "Cargo.toml": '[package]\nname = "a"\n',
+        ".github/workflows/ci.yml": workflow("run: cargo test --features db"),
+      },
+      "build",
+      "cargo build --features db",
+    ],
+    [{ "package.json": { scripts: { test: "jest" } }, "a.js": "export const a = 1;\n" }, "test", undefined],
+  ];
+  for (const [files, label, expected] of cases) assert.equal(said(await mapped(files), label), expected);
+});
+
+test("an alert, the lead-in to a list and a line of usage describe nothing", async () => {
+  const root = await mapped({
+    "README.md":
+      "> [!WARNING]\n> Fake copies of this exist. They carry bad things.\n\n# Shop\n\nShop is a till offering:\n\n- Sums\n",
+    "wipe.py": '"""python wipe.py all"""\n',
+  });
+  assert.equal(section(mapOf(root), "role")[0], "Shop is a till.");
+  assert.doesNotMatch(mapOf(root), /bad things|wipe\.py all/);
+});
+
 test("a command that deploys, publishes or drops data is not offered, however deep that lies", async () => {
   const scripts = (scripts) => ({ "package.json": { scripts: { test: "vitest", ...scripts } } });
   const cases = [

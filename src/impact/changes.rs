@@ -64,6 +64,8 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
                 signature: entry.symbol.signature.clone(),
                 path: path.clone(),
                 line: entry.symbol.line,
+                other_lines: Vec::new(),
+                part_of: None,
                 alias_of: None,
                 change: Some(change),
             },

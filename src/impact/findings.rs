@@ -1,6 +1,6 @@
 //! Gathers what is found about each target, and ranks it.
 
-use std::{cmp::Reverse, ops::Range};
+use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -144,6 +144,7 @@ impl<'f, 'a> Findings<'f, 'a> {
             self.sources.push(file);
         }
         self.evidence.add_history(snapshot, commits);
+        self.evidence.add_new_words(snapshot, code, revised);
         changes.sort_by_key(|it| (it.now.map(|id| snapshot.files[id.file].kind), it.shown.change));
         let is_searched = |id: &SymbolId| snapshot.files[id.file].kind != FileKind::Test;
         let searched: Vec<_> = changes.iter().filter_map(|it| it.now).filter(is_searched).collect();
@@ -237,13 +238,21 @@ impl<'f, 'a> Findings<'f, 'a> {
     /// Adds `uses` and their definitions, or the one that a diff has `changed` in their place.
     fn add_uses(&mut self, uses: Uses, changed: Option<ImpactDefinition>) {
         let (first, is_whole) = (self.result.definitions.len(), changed.is_none());
-        let shown = |&(it, original): &(Declaration, Option<usize>)| ImpactDefinition {
-            alias_of: original.map(|at| first + at),
-            ..definition(self.code, it)
+        let shown = |(position, &(it, original)): (usize, &(Declaration, Option<usize>))| {
+            let own = definition(self.code, it);
+            let others = uses.redeclarations.iter().filter(|&&(at, line)| at == position && line != own.line);
+            let whole =
+                uses.definitions[..position].iter().position(|&(other, _)| self.code.are_one(other, it));
+            ImpactDefinition {
+                other_lines: Vec::from_iter(others.map(|&(_, line)| line).collect::<BTreeSet<_>>()),
+                part_of: whole.map(|at| first + at),
+                alias_of: original.map(|at| first + at),
+                ..own
+            }
         };
         match changed {
             Some(changed) => self.result.definitions.push(changed),
-            None => self.result.definitions.extend(uses.definitions.iter().map(shown)),
+            None => self.result.definitions.extend(uses.definitions.iter().enumerate().map(shown)),
         }
         for file in uses.definitions.iter().map(|(it, _)| it.file()).filter(|_| is_whole) {
             self.sources.push(file);
@@ -295,6 +304,8 @@ fn definition(code: &Code, declaration: Declaration) -> ImpactDefinition {
         signature: described.signature,
         path,
         line: described.line,
+        other_lines: Vec::new(),
+        part_of: None,
         alias_of: None,
         change: None,
     }

@@ -76,6 +76,10 @@ pub struct ImpactDefinition {
     pub path: String,
     /// The line of its name, from 1. Of one that is removed, the line that it had.
     pub line: u32,
+    /// The other lines of its file that declare the name: overloads, prototypes and constructors.
+    pub other_lines: Vec<u32>,
+    /// The position in `definitions` of the one that this is another part of, such as a prototype's body.
+    pub part_of: Option<usize>,
     /// The position in `definitions` of the one that this merely renames.
     pub alias_of: Option<usize>,
     /// What a diff did to it.

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::reach::{MAX_TEST_DISTANCE, UNREACHED};
+use super::{
+    changes::Revised,
+    reach::{MAX_TEST_DISTANCE, UNREACHED},
+};
 use crate::{
     extract::keys::Space,
     language,
@@ -27,12 +30,15 @@ const IN_FOLDER: f32 = 1.5;
 const CHANGED_TOGETHER: f32 = 4.0;
 const SAYS_NAME: f32 = 1.0;
 const NAMED_AFTER_SYMBOL: f32 = 2.0;
+const NAMED_AFTER_WORD: f32 = 2.0;
 const SAYS_CALLER: f32 = 1.5;
 const BY_DISTANCE: f32 = 1.0;
 /// A test that does not use a target itself needs this share of the best one's evidence.
 const LEAST_SHARE: f32 = 0.15;
 /// A diff gets so many, or one for every two changed files, besides the tests that changed.
 const DIFF_TESTS: usize = 5;
+/// Of more files than this, the first speak for the rest.
+const MAX_FILES: usize = 200;
 /// A helper's uses are followed for so many of its functions.
 const MAX_HELPERS: usize = 30;
 /// Names that say nothing without their directory's, besides those of indexes and entry points.
@@ -129,6 +135,32 @@ impl Evidence {
         }
     }
 
+    /// Adds the tests that are named after words which the `revised` files say more often than they did.
+    pub fn add_new_words(&mut self, snapshot: &Snapshot, code: &Code, revised: &[Revised]) {
+        const MAX_WORDS: usize = 12;
+        let mut gains = BTreeMap::<_, i32>::new();
+        let mut count = |text: &str, step: i32| {
+            text::terms::each(text, |term, piece| {
+                *gains.entry(term).or_default() += step * i32::from(piece != text::terms::Piece::Compound)
+            })
+        };
+        for Revised { path, before } in revised.iter().take(MAX_FILES) {
+            let Some(file) = snapshot.find(path).filter(|&it| snapshot.files[it].kind == FileKind::Source)
+            else {
+                continue;
+            };
+            count(&code.text(file).unwrap_or_default(), 1);
+            before.iter().for_each(|(text, _)| count(text, -1));
+        }
+        let mut gained: Vec<_> = gains.into_iter().filter(|&(_, gain)| gain > 1).collect();
+        gained.sort_by_key(|&(_, gain)| -gain);
+        let (words, gains): (Vec<_>, Vec<_>) = gained.into_iter().take(MAX_WORDS).unzip();
+        for (list, gain) in snapshot.postings.find(&words).iter().zip(&gains) {
+            let named = list.iter().filter(|it| it.space == Space::FileName).map(|it| it.file);
+            self.share(snapshot, NAMED_AFTER_WORD * *gain as f32 / gains[0] as f32, named);
+        }
+    }
+
     /// The tests, the likeliest first. Those of a diff are only the likely ones.
     pub fn tests(
         mut self,
@@ -153,7 +185,7 @@ impl Evidence {
         let users = self.used_by.keys().map(|&file| &files[file]).filter(|it| it.kind == FileKind::Source);
         let (user_count, named_users) = (users.clone().count(), subjects(&mut users.clone()));
         let folders: FxHashSet<_> = sources.iter().map(|it| path::parent(&it.path)).collect();
-        let source_words: Vec<_> = sources.iter().take(200).map(|it| words(&it.path)).collect();
+        let source_words: Vec<_> = sources.iter().take(MAX_FILES).map(|it| words(&it.path)).collect();
 
         let tests: Vec<_> = (0..files.len()).filter(|&file| is_runnable(&files[file])).collect();
         let is_beside = |file: FileId| {
@@ -221,8 +253,12 @@ impl Evidence {
                     .chain(code.named_in(file, "test"))
                     .any(|(_, it)| it.symbol.kind.is_type())
         };
-        let inline =
-            self.sources.iter().take(200).filter(has_inline_tests).map(|&file| (file, HAS_INLINE_TESTS));
+        let inline = self
+            .sources
+            .iter()
+            .take(MAX_FILES)
+            .filter(has_inline_tests)
+            .map(|&file| (file, HAS_INLINE_TESTS));
         let mut chosen: Vec<_> = tests.iter().copied().filter_map(judge).chain(inline).collect();
         chosen.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let changed = chosen.iter().filter(|(file, _)| self.sources.contains(file)).count();

@@ -67,9 +67,9 @@ impl ImpactResult {
             self.originals() > 1 && self.paths.is_empty() && self.kind != ImpactKind::Diff,
         );
         let place = |path: &str, line, label| Place { path: path.to_owned(), line, label };
-        let definitions = self.definitions.iter().enumerate().map(|(position, it)| {
+        let definitions = self.definitions.iter().enumerate().flat_map(|(position, it)| {
             let number = if is_numbered && it.alias_of.is_none() {
-                format!("[{}] ", position + 1)
+                format!("[{}] ", it.part_of.unwrap_or(position) + 1)
             } else {
                 String::new()
             };
@@ -80,11 +80,17 @@ impl ImpactResult {
                 (None, None) => shorten(&it.signature, MAX_SIGNATURE_CHARS).into_owned(),
             };
             let kind = if is_diff { String::new() } else { format!("{} ", it.kind.label()) };
-            place(&it.path, Some(it.line), format!("{number}{kind}{}{detail}", it.name))
+            let label = format!("{number}{kind}{}{detail}", it.name);
+            [&it.line]
+                .into_iter()
+                .chain(&it.other_lines)
+                .map(move |&line| place(&it.path, Some(line), label.clone()))
         });
         let used = |it: &SymbolUse| {
-            let original =
-                it.definition.map(|at| self.definitions[at].alias_of.unwrap_or(at)).filter(|_| is_numbered);
+            let original = it
+                .definition
+                .map(|at| self.definitions[at].alias_of.or(self.definitions[at].part_of).unwrap_or(at))
+                .filter(|_| is_numbered);
             let from = match it.role {
                 Role::Import => "import",
                 _ => it.from.strip_prefix(TOP_LEVEL).unwrap_or(&it.from),
@@ -181,12 +187,7 @@ impl ImpactResult {
     }
 
     fn originals(&self) -> usize {
-        let originals = self.definitions.iter().filter(|it| it.alias_of.is_none());
-        // The parts of one symbol have one name, in files that differ only in their extension.
-        originals
-            .map(|it| (&it.name, it.path.rsplit_once('.').map(|(stem, _)| stem)))
-            .collect::<FxHashSet<_>>()
-            .len()
+        self.definitions.iter().filter(|it| it.alias_of.is_none() && it.part_of.is_none()).count()
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Setup {
     pub libraries: Vec<Name>,
     /// The paths of what it builds with its own: Maven's modules, and the projects that one of .NET refers to.
     pub modules: Vec<String>,
+    /// The option without which CMake builds no tests.
+    pub test_switch: Option<Name>,
     /// The files that it starts a program from, as written.
     pub starts: Vec<String>,
     /// Its scripts, targets or recipes. A shell script is one task with no name.

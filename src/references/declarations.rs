@@ -61,6 +61,11 @@ impl Code<'_> {
         }
     }
 
+    /// Whether two declarations are parts of one symbol.
+    pub fn are_one(&self, first: Declaration, second: Declaration) -> bool {
+        matches!((first, second), (Declaration::Symbol(a), Declaration::Symbol(b)) if Resolver::new(self, None).is_one(a, b))
+    }
+
     /// The full name of the innermost symbol around `line`. A route's also has the function that registers it.
     pub fn name_around(&self, file: FileId, line: u32) -> Option<String> {
         let symbols = self.symbols(file);

@@ -32,6 +32,9 @@ pub struct Search<'s> {
 pub struct Uses {
     /// Those asked about, their other parts, and their aliases, each of which has the position of its original.
     pub definitions: Vec<(Declaration, Option<usize>)>,
+    /// Each other line of a definition's file that declares its name, with the definition's position: overloads,
+    /// prototypes, constructors and companions.
+    pub redeclarations: Vec<(usize, u32)>,
     /// In the order of files and lines, one for each line and role.
     pub references: Vec<Use>,
     /// Subtypes and overrides.
@@ -204,7 +207,9 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                 Reading::Declared { declaration, .. } if uses.implementations.contains(&declaration) => {
                     add(usize::MAX, Role::Override, self.member, None)
                 }
-                Reading::Declared { .. } => {}
+                Reading::Declared { declaration, .. } => {
+                    uses.redeclarations.extend(self.redeclared_by(declaration).map(|at| (at, line)))
+                }
                 Reading::Used { token, role, target: Target::Declared(found), subtypes, .. } => {
                     let constructed = || {
                         self.subject
@@ -238,6 +243,22 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                 }
             }
         }
+    }
+
+    /// The position of the definition whose name `declaration` must share.
+    fn redeclared_by(&self, declaration: Declaration) -> Option<usize> {
+        let (Declaration::Symbol(id), code) = (declaration, self.resolver.code) else { return None };
+        let entry = code.entry(id);
+        let is_its_type = |&(it, _): &(Declaration, _)| {
+            matches!(it, Declaration::Symbol(own) if own.file == id.file
+                && code.entry(own).symbol.kind.is_type()
+                && (entry.parent == Some(own.index) || entry.owner == code.entry(own).owner)
+                && code.entry(own).name == self.name)
+        };
+        self.positions
+            .get(&declaration)
+            .copied()
+            .or_else(|| self.subject.definitions.iter().position(is_its_type))
     }
 
     /// The definition that an unresolved word in `file` may mean, and whether it can mean nothing else.

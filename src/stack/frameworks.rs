@@ -254,12 +254,12 @@ static FRAMEWORKS: &[Framework] = frameworks! {
     }
     Elixir Data { "Ecto": "ecto ecto-sql", "PostgreSQL": "postgrex", "Oban": "oban", }
     Swift App {
-        "Vapor": "vapor", "Hummingbird": "hummingbird", "SwiftNIO": "swift-nio",
+        "macOS": "macosx", "iOS": "iphoneos", "Vapor": "vapor", "Hummingbird": "hummingbird", "SwiftNIO": "swift-nio",
         "Composable Architecture": "swift-composable-architecture", "ArgumentParser": "swift-argument-parser",
     }
     Swift Data { "Fluent": "fluent", "GRDB": "grdb*", "Realm": "realm*", }
     Swift Library { "Alamofire": "alamofire", "RxSwift": "rxswift", "Sparkle": "sparkle", }
-    Swift Test { "Quick": "quick", }
+    Swift Test { "XCTest": "unit-test", "Quick": "quick", }
     Native App {
         "Qt": "qt qt4 qt5 qt6 qt5* qt6*", "KDE Frameworks": "kf5* kf6*", "GTK": "gtk gtk2 gtk3 gtk4 gtk+-* gtkmm*",
         "wxWidgets": "wxwidgets", "SDL": "sdl sdl2 sdl3", "GLFW": "glfw glfw3", "Dear ImGui": "imgui", "JUCE": "juce",
@@ -272,7 +272,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "Eigen": "eigen3", "FFmpeg": "ffmpeg libavcodec", "Cairo": "cairo", "libuv": "libuv", "libevent": "libevent",
         "OpenSSL": "openssl", "libcurl": "curl libcurl", "Protocol Buffers": "protobuf", "pybind11": "pybind11",
     }
-    Native Test { "GoogleTest": "gtest googletest", "Catch2": "catch2", "doctest": "doctest", "cmocka": "cmocka", "CTest": "enable-testing ctest", "Zig test": "addtest", }
+    Native Test { "GoogleTest": "gtest googletest", "Catch2": "catch2", "doctest": "doctest", "cmocka": "cmocka", "CTest": "enable-testing ctest", "Automake tests": "tests test check-local", "Zig test": "addtest", }
     Haskell App {
         "Servant": "servant*", "Yesod": "yesod*", "Scotty": "scotty", "Warp": "warp", "Brick": "brick",
         "optparse-applicative": "optparse-applicative",

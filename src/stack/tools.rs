@@ -75,7 +75,7 @@ pub struct Tool {
     pub usual_with: &'static str,
     /// What it is then given.
     pub usual_paths: &'static str,
-    /// What it is given to run only some tests.
+    /// What it is given to run only some tests, or the whole command if it starts with the program.
     pub narrowed: &'static str,
 }
 
@@ -172,7 +172,7 @@ static TOOLS: &[Tool] = tools! {
     }
     Jvm Test "mvn verify" { programs: "mvn mvnw", verbs: "verify", needs: "pom.xml", wrapper: "mvnw" }
     Jvm Build "mvn package" { needs: "pom.xml", wrapper: "mvnw", usual_with: "*" }
-    Jvm Test "sbt test" { programs: "sbt", verbs: "test", needs: "build.sbt", usual_with: "*" }
+    Jvm Test "sbt test" { programs: "sbt", verbs: "test", needs: "build.sbt", usual_with: "*", narrowed: "sbt \"testOnly CLASS\"" }
     Jvm Build "sbt compile" { needs: "build.sbt", usual_with: "*" }
     Jvm Test "lein test" { programs: "lein", verbs: "test", needs: "project.clj", usual_with: "*", narrowed: "NAMESPACE" }
 
@@ -208,7 +208,10 @@ static TOOLS: &[Tool] = tools! {
     Elixir Build "mix compile" { needs: "mix.exs", usual_with: "*" }
 
     Swift Test "swift test" { programs: "swift", verbs: "test", needs: "Package.swift", usual_with: "*", narrowed: "--filter NAME" }
-    Swift Test "xcodebuild test" { programs: "xcodebuild", verbs: "test", needs: "*.xcodeproj/", keeps: XCODE_FLAGS }
+    Swift Test "xcodebuild test" {
+        programs: "xcodebuild", verbs: "test", needs: "*.xcodeproj/", keeps: XCODE_FLAGS, usual_with: "XCTest",
+        narrowed: "-only-testing:TARGET/CLASS"
+    }
     Swift Build "swift build" { needs: "Package.swift", usual_with: "*" }
     Swift Build "xcodebuild build" { programs: "xcodebuild", verbs: "build", needs: "*.xcodeproj/", keeps: XCODE_FLAGS }
 
@@ -216,7 +219,8 @@ static TOOLS: &[Tool] = tools! {
     Native Build "cmake -B build && cmake --build build" { needs: "CMakeLists.txt", usual_with: "*" }
     Native Test "meson test -C build" { programs: "meson", verbs: "test", needs: "meson.build", usual_with: "*", narrowed: "NAME" }
     Native Build "meson setup build && meson compile -C build" { needs: "meson.build", usual_with: "*" }
-    Native Test "make check" { needs: "Makefile.am", usual_with: "*" }
+    Native Test "make check" { needs: "Makefile.am", usual_with: "Automake*tests" }
+    Native Build "./autogen.sh && ./configure && make" { needs: "autogen.sh", usual_with: "Makefile.am" }
     Native Build "autoreconf -i && ./configure && make" { needs: "Makefile.am", usual_with: "*" }
     Native Test "zig build test" { needs: "build.zig", usual_with: "Zig*test" }
     Native Build "zig build" { needs: "build.zig", usual_with: "*" }

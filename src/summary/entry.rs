@@ -31,7 +31,8 @@ const USUAL_ENTRY_POINTS: &str = "\
     source/main.ts source/index.ts src/main.ts src/main.tsx src/main.js src/main.jsx src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
     src/app/layout.tsx pages/_app.tsx src/pages/_app.tsx app/root.tsx app.vue server.js server.ts src/server.ts app.js \
     index.js index.ts index.tsx src/index.ts src/index.tsx src/index.js src/index.jsx index.php \
-    src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl";
+    src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl \
+    include/NAME/NAME.h include/NAME/NAME.hpp include/NAME.h include/NAME.hpp";
 
 /// The files where the subtree's programs and libraries start: those that its own manifests name, or else
 /// the weightiest of its programs and of its packages' entries.

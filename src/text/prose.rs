@@ -22,10 +22,16 @@ static LEGAL: LazyLock<bytes::Regex> = LazyLock::new(|| {
         r"^(?:authors?|created|written|maintainers?)(?::| on \S*\d| on \w+ \w* ?\d| by (?:(?-i:[^a-z ])\S* +(?-i:[^a-z])|\S+ *$|.{0,40}(?:\d\d|@)))|",
         r"(?-i:DO NOT EDIT)|do not (?:edit|modify)(?: *$|[^a-z ]| -| this (?:file|code)| (?:it )?(?:by hand|manually|directly))|generated.{0,80}do not edit|",
         // What a project generator leaves in place of a description.
-        r"^a description of this package|^a new (?:flutter|dart) |^demo project for spring boot|^add your description here|",
+        r"^a description of this package|^description for |^a new (?:flutter|dart) |^demo project for spring boot|^add your description here|",
         r"^these are supported funding|^the swift-tools-version|^this is the readme|^a starting point for dart|^nest framework typescript starter"
     ))
     .expect("the pattern is valid")
+});
+
+/// A line that is typed at a shell.
+static COMMAND: LazyLock<bytes::Regex> = LazyLock::new(|| {
+    bytes::Regex::new(r"(?-u)^(?:Usage: |\$ |\./)|\b(?:python3?|node|ruby|php|bash|sh|perl) (?:-m )?[\w./-]+\.(?:py|m?js|rb|php|sh|pl)\b")
+        .expect("the pattern is valid")
 });
 
 /// How a description opens and a notice does not, so that code about licences keeps its docs.
@@ -169,7 +175,9 @@ fn finish(paragraph: &str) -> Option<String> {
         .trim_end_matches(": 1.")
         .trim_end_matches(':');
     let is_bare_link = sentence.contains("://") && sentence.is_ascii() && sentence.split(' ').count() <= 3;
-    (sentence.contains(char::is_alphabetic) && !is_bare_link)
+    // How to run a file does not say what it is for, and may do harm if it is taken for advice.
+    let is_command = COMMAND.is_match(sentence.as_bytes());
+    (sentence.contains(char::is_alphabetic) && !is_bare_link && !is_command)
         .then(|| super::safe_line(sentence, MAX_SENTENCE_CHARS))
 }
 

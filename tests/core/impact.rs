@@ -248,3 +248,16 @@ fn a_handler_s_use_names_its_route_and_the_function_that_registers_it() {
     let references = impact(&[("a.go", source)], "list", 1).unwrap().references;
     assert_eq!(references.iter().map(|it| &*it.from).collect::<Vec<_>>(), ["GET /hens in mount"]);
 }
+
+#[test]
+fn the_lines_and_files_that_declare_one_symbol_are_one_definition() {
+    let java = "class Till {\n  Till() {}\n  Till(int cash) {}\n}\n";
+    assert!(
+        impact(&[("Till.java", java)], "Till", 1).unwrap().text().contains("- Till.java:1,2,3 class Till")
+    );
+    let c =
+        [("include/till.h", "int open_till(void);\n"), ("src/till.c", "int open_till(void) { return 1; }\n")];
+    let result = impact(&c, "open_till", 1).unwrap();
+    assert_eq!(result.definitions.iter().map(|it| it.part_of).collect::<Vec<_>>(), [None, Some(0)]);
+    assert!(!result.text().contains("Several definitions"));
+}

@@ -318,3 +318,32 @@ fn a_notebook_s_cells_are_code() {
  ] } ] }"#;
     check("smooth", &[("curves.py", "def smooth(name): pass\n"), ("study.ipynb", notebook)]);
 }
+
+#[test]
+fn a_type_is_used_wherever_a_parameter_or_a_pattern_only_names_it() {
+    #[rustfmt::skip]
+    let projects = [
+        ("a.kt", "class Seat\nclass Row(val onPick: (Seat) -> Unit) // USE\n"),
+        ("a.cs", "struct Seat {\n  static Seat None; // USE\n  public static explicit operator Seat (int n) => None; // USE\n}\nclass Row {\n  bool Has (Seat seat) => true; // USE\n}\n"),
+        ("a.dart", "class Seat {}\nvoid main() {\n  final all = <Seat>[]; // USE\n}\n"),
+        ("a.php", "<?php\ntrait Seat {}\nclass Row {\n  use Seat, Other; // USE\n}\n"),
+    ];
+    projects.into_iter().for_each(|project| check("Seat", &[project]));
+}
+
+#[test]
+fn a_member_is_found_behind_a_macro_an_attribute_and_a_widget() {
+    #[rustfmt::skip]
+    let projects = [
+        ("a.hpp", "class SHOP_API Row {\n  void fill() { size(); } // USE\n  int size() { return 1; }\n};\n"),
+        ("a.swift", "struct Row {\n  @Stored(.size) var size = 1\n  func fill() {\n    print(size) // USE\n  }\n}\n"),
+        ("a.dart", "class Row {\n  final int size = 1;\n}\nclass Rest {\n  final int size = 1;\n}\nclass Shown extends State<Row> {\n  int fill() {\n    return widget.size; // USE\n  }\n}\n"),
+    ];
+    for (path, source) in projects {
+        let result =
+            support::impact(&[(path, source)], &Inquiry::about(vec!["Row.size".into()]), &[]).unwrap();
+        let certain = result.references.iter().filter(|it| !it.by_name_only).map(|it| it.line as usize);
+        let marked = source.lines().position(|line| line.contains("USE")).unwrap() + 1;
+        assert!(certain.into_iter().any(|line| line == marked), "{path}: {}", result.text());
+    }
+}

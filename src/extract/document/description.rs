@@ -48,14 +48,6 @@ pattern!(
     DANGLING = r",? (?:and )?(?:offering|featuring|including|providing|supporting|with|(?:that|which) [a-z]+)$"
 );
 
-/// Whether a manifest's `description` is what its generator wrote, or what the build fills in.
-pub(super) fn is_placeholder(description: &str) -> bool {
-    pattern!(
-        PLACEHOLDER = r"(?i-u)[$#]\{|\$\(|^description (?:for|of) |your description here|^a new flutter |^demo project for "
-    );
-    PLACEHOLDER.is_match(description)
-}
-
 /// The opening sentence of `paragraph` if it is a description, rather than links, a notice or a lead-in.
 pub(super) fn sentence(paragraph: &str) -> Option<String> {
     let text = plain(paragraph);

@@ -78,7 +78,7 @@ fn settings(file: &str, name: &str, source: &str) -> FileFacts {
     };
     pattern!(DESCRIPTION = r#"(?m)^description: *(?:[>|][+-]?)?["']?(.*(?:\n +.+)*)"#);
     let description = matches!(name, "pubspec.yaml" | "chart.yaml").then(|| DESCRIPTION.captures(source));
-    let doc = match description.flatten().filter(|found| !description::is_placeholder(&found[1])) {
+    let doc = match description.flatten() {
         Some(found) => text::first_sentence(found[1].trim_end_matches(['"', '\''])),
         None => comment::leading(source, language::comment_marks(name)),
     };

@@ -70,12 +70,13 @@ const FORMATS: &[(&str, Platform, Standing, Names)] = &[
     ("*.gemspec", Ruby, Part, Matching(r#"_dependency[ (]+["']([\w-]+)"#)),
     ("mix.exs", Elixir, Part, Matching(r"\{:(\w+),")),
     ("Package.swift", Swift, Part, Matching(r#"url: *"[^"]*/([\w.-]+?)(?:\.git)?""#)),
-    ("project.pbxproj Podfile", Swift, Addition, Matching(r#"repositoryURL = "[^"]*/([\w.-]+?)(?:\.git)?"|^\s*pod ["'](\w+)"#)),
+    ("project.pbxproj Podfile", Swift, Addition, Matching(r#"repositoryURL = "[^"]*/([\w.-]+?)(?:\.git)?"|^\s*pod ["'](\w+)|SDKROOT = (\w+)|bundle\.(unit-test)"#)),
     ("CMakeLists.txt", Native, PartWith(r"^\s*(?i:project) *\("), Matching(
         r"(?i:find_package|FetchContent_Declare) *\(\s*(\w+)|(?i:pkg_check_modules) *\(.* ([a-z][\w.+-]+)|(?i:(enable_testing) *\(|include *\( *(ctest))",
     )),
     ("meson.build", Native, PartWith(r"^project *\("), Matching(r"dependency\(\s*'([\w.+-]+)")),
-    ("configure.ac", Native, Part, Matching(r"PKG_CHECK_MODULES\([^,]*, *\[?([\w.+-]+)")),
+    ("configure.ac", Native, Part, Matching(r"PKG_CHECK_MODULES\([^,]*, *\[?([\w.+-]+)|AC_ARG_WITH\(\[?(lib\w+)")),
+    ("Makefile.am", Native, Addition, Matching(r"^(?:(TESTS|check-local)\b|SUBDIRS.* (test))")),
     ("build.zig", Native, Part, Matching(r#"\.(addTest)\(|dependency\("(\w+)"#)),
     ("MODULE.bazel WORKSPACE WORKSPACE.bazel", Native, Part, Matching(r#"bazel_dep\(name = "([\w.-]+)"#)),
     ("*.cabal stack.yaml", Haskell, Part, Matching(r"^\s+(?:, *|build-depends: *)?([a-zA-Z][\w-]+) *(?:[>^=,]|$)")),
@@ -96,6 +97,8 @@ pub(super) fn read(file: &str, source: &str) -> Setup {
         FORMATS.iter().enumerate().flat_map(each).collect()
     });
     static PATTERNS: [OnceLock<Regex>; FORMATS.len()] = [const { OnceLock::new() }; FORMATS.len()];
+    static TEST_SWITCH: LazyLock<Regex> =
+        LazyLock::new(|| multiline(r#"^\s*(?i:option) *\(\s*(\w*TEST(?:S|ING)?) +"[^"]*"\s*(?:OFF\s*)?\)"#));
     let name = path::name(file);
     let with_folder = &file[path::parent(file).len() - path::name(path::parent(file)).len()..];
     let fitting =
@@ -144,6 +147,9 @@ pub(super) fn read(file: &str, source: &str) -> Setup {
             .map(|name| text::safe_line(name.trim_start_matches("github.com/"), 60).into())
             .collect(),
         modules: modules.map(|module| module.trim().replace('\\', "/")).collect(),
+        test_switch: (name == "CMakeLists.txt")
+            .then(|| Some(TEST_SWITCH.captures(source)?[1].into()))
+            .flatten(),
         ..Setup::default()
     }
 }

@@ -39,7 +39,9 @@ const TABLES: [(&str, &str, Runner); 10] = [
 /// The tasks of the file at `file`.
 pub(super) fn read(file: &str, source: &str) -> Vec<Task> {
     let mut tasks = match path::name(file) {
-        "Makefile" | "makefile" | "GNUmakefile" => recipes(Runner::Make, &with_variables(source)),
+        "Makefile" | "makefile" | "GNUmakefile" | "Makefile.am" => {
+            recipes(Runner::Make, &with_variables(source))
+        }
         name if name.ends_with(".mk") => recipes(Runner::Make, &with_variables(source)),
         "justfile" | "Justfile" | ".justfile" => recipes(Runner::Just, source),
         "mix.exs" => mix_aliases(source),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Resolver, Want};
 use crate::{
     lexer::{ARROW, DOTS, LITERAL, OPERATOR, PATH, STRING, TAG_END, WORD},
-    model::FileId,
+    model::{FileId, Language},
     references::{
         dialect::{Annotation, Feature},
         library::{self, Container},
@@ -106,6 +106,12 @@ impl Resolver<'_, '_> {
                         .blocks(at)
                         .next()
                         .map_or(Type::Unknown, |block| self.passed(site.at(block.header.end), 0));
+                }
+                // Flutter gives the state of `State<Card>` its widget.
+                "widget" if syntax.language == Language::Dart && self.local(site, Want::Any).is_none() => {
+                    if let Type::Library(_, arguments) = self.super_type(site) {
+                        return arguments.first().cloned().unwrap_or(Type::Opaque);
+                    }
                 }
                 _ if library::EMPTY.contains(&word) => return Type::Unknown,
                 _ => {}

@@ -241,7 +241,7 @@ impl<'r> Resolver<'r, '_> {
         }
         if let Some(name) = syntax.type_declared_by(block) {
             let named = site.at(name);
-            let declaration = self.symbol_at(named).map_or(Declaration::Local(named), Declaration::Symbol);
+            let declaration = self.declaration_by(named);
             let is_addition = self.symbol_at(named).is_none()
                 && (syntax.has(Feature::Layout) && syntax.has(Feature::ImplicitSelf)
                     || syntax.follows(name, &["extension"]));

@@ -210,7 +210,7 @@ impl Resolver<'_, '_> {
             declares && syntax.block_scope(at) == body && syntax.parent(at) == syntax.parent(body.start)
         };
         let token = syntax.words_named(name, body.clone()).into_iter().find(is_member)?;
-        Some(Meaning::Declared(vec![(Declaration::Local(site.at(token)), arguments.clone())]))
+        Some(Meaning::Declared(vec![(self.declaration_by(site.at(token)), arguments.clone())]))
     }
 
     fn member_of_shape(&self, brace: Site, arguments: &Arguments, name: &str) -> Meaning {
@@ -223,8 +223,7 @@ impl Resolver<'_, '_> {
         if let Some(site) =
             syntax.words_named(name, inside.clone()).into_iter().find(is_key).map(|at| brace.at(at))
         {
-            let declaration = self.symbol_at(site).map_or(Declaration::Local(site), Declaration::Symbol);
-            return Meaning::Declared(vec![(declaration, arguments.clone())]);
+            return Meaning::Declared(vec![(self.declaration_by(site), arguments.clone())]);
         }
         let spreads = syntax.items(inside).filter(|item| syntax.kind(item.start) == crate::lexer::DOTS);
         match any_of(

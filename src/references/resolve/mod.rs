@@ -151,6 +151,11 @@ impl<'r, 'a> Resolver<'r, 'a> {
         named.find(declares).map(|(id, _)| id)
     }
 
+    /// What the word at `site` declares.
+    fn declaration_by(&self, site: Site) -> Declaration {
+        self.symbol_at(site).map_or(Declaration::Local(site), Declaration::Symbol)
+    }
+
     /// The word that declares `symbol`.
     pub fn site_of(&self, symbol: SymbolId) -> Option<Site> {
         let token = self.declarer_on(symbol, self.code.entry(symbol).symbol.line)?;
@@ -181,7 +186,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let is_likely = |&at: &usize| match () {
             () if kind.is_type() => syntax.follows(at, syntax.dialect.types),
             () if !kind.is_value() && syntax.parameters_of(at).is_some() => true,
-            () => syntax.is_typed_declaration(at),
+            () => syntax.is_typed_declaration(at) || syntax.follows(at, syntax.dialect.declarers),
         };
         words.iter().copied().find(|at| words.len() > 1 && is_likely(at)).or(words.first().copied())
     }

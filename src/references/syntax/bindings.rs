@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Syntax;
 use crate::{
     lexer::{PATH, WORD},
+    model::Language,
     references::dialect::{self, Annotation, Feature},
 };
 
@@ -64,6 +65,15 @@ impl Syntax<'_> {
         if let Some(scope) = self.type_parameter_scope(at) {
             return plain(Origin::TypeParameter, scope);
         }
+        // An atom is no variable, nor in PHP is a word without its sign.
+        let is_atom = self.dialect.label == b':'
+            && self.has(Feature::Layout)
+            && self.kind_before(at) == b':'
+            && self.is_tight(at)
+            && !(self.is_tight(at - 1) && self.kind_before(at - 1) == WORD);
+        if is_atom || self.language == Language::Php && !self.text(at).starts_with('$') {
+            return None;
+        }
         if self.is_typed_declaration(at) {
             let (origin, scope) = match self.parent(at).filter(|&parent| self.kind(parent) == b'(') {
                 Some(list) if self.is_parameter_list(list) => self.parameter(list, at),
@@ -76,8 +86,13 @@ impl Syntax<'_> {
             };
             return plain(origin, scope);
         }
-        let is_constructor =
-            self.has(Feature::ConstructorPatterns) && self.text(at).starts_with(char::is_uppercase);
+        // Where a pattern may name a type or a constant, a capital tells which it is.
+        let is_typed = self.has(Feature::ImplicitSelf)
+            && !self.has(Feature::Dynamic)
+            && !self.follows(at, self.dialect.declarers)
+            && self.kind(at + 1) != b':';
+        let is_constructor = (self.has(Feature::ConstructorPatterns) || is_typed)
+            && self.text(at).trim_start_matches('_').starts_with(char::is_uppercase);
         if is_constructor || self.kind(at + 1) == b'(' && self.dialect.annotation != Annotation::After {
             return None;
         }
@@ -118,7 +133,7 @@ impl Syntax<'_> {
             matches!(self.kind(at + 1), b',' | b'}') || matches!(self.text(at + 1), "from" | "as");
         self.follows(at, self.dialect.functions)
             || self.follows(at, self.dialect.types) && !is_listed && !self.starts_line(at) && is_type()
-            || self.parameters_of(at).is_some()
+            || self.parameters_of(at).is_some() && !self.follows(at, &["operator"])
     }
 
     pub(super) fn parameter(&self, opener: usize, at: usize) -> (Origin, Range<usize>) {
@@ -166,9 +181,10 @@ impl Syntax<'_> {
         let is_named = self.kind_before(list) == WORD && self.is_definition(list - 1);
         let stands_apart = !is_square
             && (self.follows(list, &["impl"]) || !self.is_tight(list) || self.kind_before(list) == b'(');
+        let is_of_literal = matches!(self.kind(self.after(list)), b'[' | b'{') && !self.has(Feature::Pipes);
         let is_bounded = !is_square || self.kind(at + 1) != b']' || self.has(Feature::Layout);
         (is_named && is_bounded
-            || stands_apart && self.kind_before(list) != PATH && self.text(at + 1) != "as")
+            || stands_apart && !is_of_literal && self.kind_before(list) != PATH && self.text(at + 1) != "as")
             .then(|| {
                 let end = self.block_after(list).map_or(0, |block| block.body.end);
                 list..end.max(self.expression(list).end)

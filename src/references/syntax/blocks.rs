@@ -52,6 +52,12 @@ impl Syntax<'_> {
         let is_name = |&at: &usize| self.kind(at) == WORD && self.follows(at, self.dialect.types);
         let is_plain = |&at: &usize| !matches!(self.kind(at), b'=' | b'*') || at == block.header.start;
         let name = self.outermost(block.header.clone()).take_while(is_plain).filter(is_name).last()?;
+        // C++ may put a macro before the name, as in `class API Item`.
+        let is_macro = self.has(Feature::Pointers)
+            && self.kind(name + 1) == WORD
+            && !self.text(name).contains(char::is_lowercase)
+            && (matches!(self.kind(name + 2), b'{' | b':') || self.text(name + 2) == "final");
+        let name = name + usize::from(is_macro && self.text(name + 1) != "final");
         // C's `struct item *find(…) {` is a function.
         let is_type =
             self.kind(name + 1) != b'*' && self.kind(name + 2) != b'(' || self.kind(name + 1) == b'(';

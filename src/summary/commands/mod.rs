@@ -89,8 +89,18 @@ impl Commands {
         };
         let languages =
             if platforms(snapshot, part).is_empty() { Vec::new() } else { languages(snapshot, part) };
-        let [build, test] =
+        let [mut build, test] =
             [Goal::Build, Goal::Test].map(|goal| gathered.offers(snapshot, part, &languages, goal));
+        // A crate may not compile without the features that it is tested with.
+        let is_cargo = |offer: &Offer| offer.platform() == Some(Platform::Rust);
+        if let Some(Offer { target: Target::Tool { options: tested, .. }, folder }) =
+            test.iter().find(|it| is_cargo(it))
+            && let Some(Offer { target: Target::Tool { options, .. }, .. }) =
+                build.iter_mut().find(|it| is_cargo(it) && it.folder == *folder)
+            && tested.iter().any(|option| option.contains("features"))
+        {
+            options.clone_from(tested);
+        }
         let usual =
             platforms(snapshot, part).into_iter().filter(|&it| it != Platform::Node && !test.is_empty());
         let usual = usual.filter_map(|it| usual::offer(snapshot, &gathered.files, part, it, Goal::Test));
@@ -185,8 +195,10 @@ impl Gathered {
         let is_named_plainly = !pattern.contains('*') && name != "check";
         let has_tests = snapshot.folders[part_of(snapshot, offer.folder)].count(FileKind::Test) > 0;
         let is_vouched_for = is_named_plainly || name != "check" && seen.is_some_and(|seen| seen.is_in_ci);
-        (goal == Goal::Build || self.reach(snapshot, offer).runs_tests || has_tests && is_vouched_for)
-            .then_some(position)
+        // A package's template may bring a runner, but no tests.
+        let runs_tests =
+            self.reach(snapshot, offer).runs_tests && (has_tests || offer.platform() != Some(Platform::Node));
+        (goal == Goal::Build || runs_tests || has_tests && is_vouched_for).then_some(position)
     }
 
     fn offers(&self, snapshot: &Snapshot, part: FolderId, languages: &[&str], goal: Goal) -> Vec<Offer> {

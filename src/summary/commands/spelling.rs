@@ -60,8 +60,11 @@ pub(super) fn narrowed(snapshot: &Snapshot, offer: &Offer) -> Option<String> {
             if tool.platform == Platform::Jvm && (has_modules() || is_android()) {
                 return None;
             }
+            if tool.narrowed.starts_with(&format!("{} ", tool.programs)) {
+                return Some(tool.narrowed.to_owned());
+            }
             if options.iter().any(|option| fits(option, "--workspace --all")) {
-                return Some(format!("{} -p CRATE", tool.spelled));
+                return Some(format!("{} -p CRATE NAME", tool.spelled));
             }
             let project = paths.iter().filter(|_| tool.platform == Platform::Dotnet);
             Some(format!(
@@ -99,7 +102,12 @@ pub(super) fn placed(
 }
 
 fn with<'a>(program: String, mut words: impl Iterator<Item = &'a Name>) -> Option<String> {
-    words.try_fold(program, |line, word| is_plain(word).then(|| format!("{line} {word}")))
+    // Of several steps, the first takes the options.
+    let (first, rest) = program.split_at(program.find(" && ").unwrap_or(program.len()));
+    Some(
+        words.try_fold(first.to_owned(), |line, word| is_plain(word).then(|| format!("{line} {word}")))?
+            + rest,
+    )
 }
 
 fn is_plain(word: &str) -> bool {

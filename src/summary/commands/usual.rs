@@ -59,6 +59,20 @@ pub(super) fn offer(
         Some("cargo") if manifests(snapshot, part).any(|it| !it.members.is_empty()) => {
             options.push("--workspace".into())
         }
+        Some("cmake") => {
+            let switch = snapshot.files_in(part).filter_map(setup).find_map(|it| it.test_switch.as_ref());
+            options.extend(switch.map(|name| format!("-D{name}=ON").into()));
+        }
+        // Any other platform needs a destination, which only its user knows.
+        Some("xcodebuild") => {
+            let is_scheme = |file: &&File| {
+                file.path.ends_with(".xcscheme")
+                    && file.path.contains(&format!("{}.xcodeproj/", path::stem(&file.path)))
+            };
+            let scheme = snapshot.files[snapshot.folders[part].subtree_files.clone()].iter().find(is_scheme);
+            let scheme = scheme.filter(|_| labels.contains(&"macOS") && !labels.contains(&"iOS"))?;
+            options.extend(["-scheme", path::stem(&scheme.path)].map(Name::from));
+        }
         // A module needs those that it depends on built with it.
         Some("mvn") => {
             folder = reactor(snapshot, part);

@@ -53,10 +53,10 @@ pub(in crate::extract) fn manifest(file: &str, source: &str) -> Option<Manifest>
 fn tidy(mut manifest: Manifest) -> Manifest {
     manifest.name = text::safe_line(&manifest.name, MAX_NAME_CHARS);
     manifest.build_backend = text::safe_line(&manifest.build_backend, MAX_NAME_CHARS);
-    manifest.description = match super::description::is_placeholder(&manifest.description) {
-        true => String::new(),
-        false => text::first_sentence(&manifest.description),
-    };
+    // A placeholder that the build fills in says nothing.
+    let is_template = ["${", "#{", "$("].iter().any(|opener| manifest.description.contains(opener));
+    manifest.description =
+        if is_template { String::new() } else { text::first_sentence(&manifest.description) };
     for list in [&mut manifest.scripts, &mut manifest.entry_points] {
         let mut seen = FxHashSet::default();
         let lines = list.iter().map(|item| text::safe_line(item, MAX_NAME_CHARS));
