@@ -214,6 +214,10 @@ export type ImpactDefinition = {
   path: string;
   /** The line of its name, from 1. Of one that is removed, the line that it had. */
   line: number;
+  /** The other lines of its file that declare the name: overloads, prototypes and constructors. */
+  otherLines: Array<number>;
+  /** The position in `definitions` of the one that this is another part of, such as a prototype's body. */
+  partOf: number | null;
   /** The position in `definitions` of the one that this merely renames. */
   aliasOf: number | null;
   /** What a diff did to it. */

@@ -140,7 +140,7 @@ fn the_text_is_bounded_and_counts_the_rest() {
     let text = result.text();
     assert_eq!(result.callers.len(), 300);
     assert!(estimate_tokens(&text) < 600, "{text}");
-    assert!(text.contains("a limit of 301 shows all"), "{text}");
+    assert!(text.contains("a limit of 601 shows all"), "{text}");
     assert_eq!(ImpactResult { limit: 1000, ..result }.text().matches("- callers/").count(), 300);
     assert!(text.contains(&format!("- … {} more", 300 - text.matches("- callers/").count())), "{text}");
 }

@@ -54,7 +54,12 @@ impl Syntax<'_> {
         let plain = |origin, scope| {
             Some(Binding { token: at, scope, pattern: at..at + 1, origin, steps: Vec::new() })
         };
-        if self.kind(at) != WORD || self.is_member(at) || matches!(self.kind(at + 1), b'.' | PATH) {
+        let is_conversion = self.follows(at, &["operator"]) && self.kind(at + 1) == b'(';
+        if self.kind(at) != WORD
+            || self.is_member(at)
+            || matches!(self.kind(at + 1), b'.' | PATH)
+            || is_conversion
+        {
             return None;
         }
         if self.is_definition(at) {
@@ -133,7 +138,7 @@ impl Syntax<'_> {
             matches!(self.kind(at + 1), b',' | b'}') || matches!(self.text(at + 1), "from" | "as");
         self.follows(at, self.dialect.functions)
             || self.follows(at, self.dialect.types) && !is_listed && !self.starts_line(at) && is_type()
-            || self.parameters_of(at).is_some() && !self.follows(at, &["operator"])
+            || self.parameters_of(at).is_some()
     }
 
     pub(super) fn parameter(&self, opener: usize, at: usize) -> (Origin, Range<usize>) {
