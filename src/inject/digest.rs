@@ -51,7 +51,9 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
         let name = path::name(&shown).to_owned();
         let parent = shown[..shown.len() - name.len()].to_owned();
         let is_plain = quote(&shown) == shown && !shown.contains(['{', '}']);
-        (weight > 0.0 && !is_tooling(path)).then_some(Entry {
+        // Some tools give each migration a folder.
+        let is_migration = name.starts_with(|c: char| c.is_ascii_digit()) && parent.contains("migrat");
+        (weight > 0.0 && !is_tooling(path) && !is_migration).then_some(Entry {
             folder,
             weight,
             parent,

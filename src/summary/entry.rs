@@ -73,10 +73,14 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         .map(|manifest| path::name(&manifest.name))
         .chain([path::name(&snapshot.folders[id].path)]);
     let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
-    // Where no manifest gives a name, a folder in `lib` does.
+    // Where no manifest gives a name, the largest folder in `lib` does.
     let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
     let names: Vec<_> = named
-        .chain(in_lib.take(MAX_ENTRY_POINTS).map(|&it| path::name(&snapshot.folders[it].path)))
+        .chain(
+            in_lib
+                .max_by_key(|&&it| (step(snapshot.folders[it].lines(FileKind::Source)), Reverse(it)))
+                .map(|&it| path::name(&snapshot.folders[it].path)),
+        )
         .map(|name| name.replace('-', "_").to_lowercase())
         .collect();
     let usual = USUAL_ENTRY_POINTS
