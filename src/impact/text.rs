@@ -31,7 +31,7 @@ struct Place {
 impl ImpactResult {
     /// The best `limit` places, with a count of the rest.
     pub fn text(&self) -> String {
-        let mut sections = self.sections();
+        let mut sections = self.sections(self.limit);
         sections.retain(|section| !section.places.is_empty());
         share_out(&mut sections, self.limit);
         let mut text = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
@@ -54,22 +54,22 @@ impl ImpactResult {
             };
             text.extend(path.iter().map(hop));
         }
-        let total: usize = sections.iter().map(|section| section.places.len()).sum();
+        let total: usize = self.sections(usize::MAX).iter().map(|section| section.places.len()).sum();
         if total.max(self.broken.len()) > self.limit {
             text += &format!("Lists are cut; a limit of {} shows all.\n", total.max(self.broken.len()));
         }
         text + &self.caveats()
     }
 
-    fn sections(&self) -> Vec<Section> {
+    fn sections(&self, limit: usize) -> Vec<Section> {
         let (is_diff, is_numbered) = (
             self.kind == ImpactKind::Diff,
             self.originals() > 1 && self.paths.is_empty() && self.kind != ImpactKind::Diff,
         );
         let place = |path: &str, line, label| Place { path: path.to_owned(), line, label };
-        let definitions = self.definitions.iter().enumerate().map(|(position, it)| {
+        let definitions = self.definitions.iter().enumerate().flat_map(|(position, it)| {
             let number = if is_numbered && it.alias_of.is_none() {
-                format!("[{}] ", position + 1)
+                format!("[{}] ", it.part_of.unwrap_or(position) + 1)
             } else {
                 String::new()
             };
@@ -80,11 +80,17 @@ impl ImpactResult {
                 (None, None) => shorten(&it.signature, MAX_SIGNATURE_CHARS).into_owned(),
             };
             let kind = if is_diff { String::new() } else { format!("{} ", it.kind.label()) };
-            place(&it.path, Some(it.line), format!("{number}{kind}{}{detail}", it.name))
+            let label = format!("{number}{kind}{}{detail}", it.name);
+            [&it.line]
+                .into_iter()
+                .chain(&it.other_lines)
+                .map(move |&line| place(&it.path, Some(line), label.clone()))
         });
         let used = |it: &SymbolUse| {
-            let original =
-                it.definition.map(|at| self.definitions[at].alias_of.unwrap_or(at)).filter(|_| is_numbered);
+            let original = it
+                .definition
+                .map(|at| self.definitions[at].alias_of.or(self.definitions[at].part_of).unwrap_or(at))
+                .filter(|_| is_numbered);
             let from = match it.role {
                 Role::Import => "import",
                 _ => it.from.strip_prefix(TOP_LEVEL).unwrap_or(&it.from),
@@ -100,7 +106,7 @@ impl ImpactResult {
         let is_news = |it: &&SymbolUse| {
             it.role != Role::Override
                 && !(it.role == Role::Import
-                    && (is_diff || using.contains(&it.path) && self.references.len() > self.limit))
+                    && (is_diff || using.contains(&it.path) && self.references.len() > limit))
         };
         let (by_name, mut certain): (Vec<_>, Vec<_>) =
             self.references.iter().filter(is_news).partition(|it| it.by_name_only);
@@ -181,12 +187,7 @@ impl ImpactResult {
     }
 
     fn originals(&self) -> usize {
-        let originals = self.definitions.iter().filter(|it| it.alias_of.is_none());
-        // The parts of one symbol have one name, in files that differ only in their extension.
-        originals
-            .map(|it| (&it.name, it.path.rsplit_once('.').map(|(stem, _)| stem)))
-            .collect::<FxHashSet<_>>()
-            .len()
+        self.definitions.iter().filter(|it| it.alias_of.is_none() && it.part_of.is_none()).count()
     }
 }
 

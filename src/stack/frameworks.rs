@@ -165,7 +165,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "Dropwizard": "io.dropwizard dropwizard-core", "Ktor": "ktor-server-* libs.ktor.server*", "Vert.x": "io.vertx",
         "Javalin": "io.javalin", "Jersey": "org.glassfish.jersey*", "Jetty": "org.eclipse.jetty*",
         "Play": "com.typesafe.play org.playframework", "Akka": "com.typesafe.akka", "Pekko": "org.apache.pekko",
-        "http4s": "org.http4s", "ZIO": "dev.zio", "Spark": "org.apache.spark",
+        "Scalatra": "org.scalatra", "http4s": "org.http4s", "ZIO": "dev.zio", "Spark": "org.apache.spark",
         "Android": "com.android.application com.android.library com.android.tools.build libs.plugins.android*",
         "Jetpack Compose": "androidx.compose* libs.androidx.compose*", "Compose Multiplatform": "org.jetbrains.compose",
         "Kotlin Multiplatform": "org.jetbrains.kotlin.multiplatform multiplatform libs.plugins*multiplatform",
@@ -176,7 +176,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "Spring Data JPA": "spring-boot-starter-data-jpa spring-data-jpa",
         "Hibernate": "org.hibernate org.hibernate.orm quarkus-hibernate-orm*", "MyBatis": "org.mybatis* mybatis-plus*",
         "jOOQ": "org.jooq", "Exposed": "org.jetbrains.exposed", "Room": "androidx.room* libs*.room*",
-        "SQLDelight": "app.cash.sqldelight", "Slick": "com.typesafe.slick", "Flyway": "org.flywaydb*",
+        "SQLDelight": "app.cash.sqldelight", "Slick": "com.typesafe.slick *-slick", "Flyway": "org.flywaydb*",
         "Liquibase": "org.liquibase* quarkus-liquibase", "PostgreSQL": "org.postgresql", "MySQL": "mysql-connector-*",
         "H2": "com.h2database", "MongoDB": "org.mongodb *-data-mongodb", "Redis": "jedis *-data-redis",
         "Kafka": "org.apache.kafka spring-kafka",
@@ -254,12 +254,12 @@ static FRAMEWORKS: &[Framework] = frameworks! {
     }
     Elixir Data { "Ecto": "ecto ecto-sql", "PostgreSQL": "postgrex", "Oban": "oban", }
     Swift App {
-        "Vapor": "vapor", "Hummingbird": "hummingbird", "SwiftNIO": "swift-nio",
+        "macOS": "macosx", "iOS": "iphoneos", "Vapor": "vapor", "Hummingbird": "hummingbird", "SwiftNIO": "swift-nio",
         "Composable Architecture": "swift-composable-architecture", "ArgumentParser": "swift-argument-parser",
     }
     Swift Data { "Fluent": "fluent", "GRDB": "grdb*", "Realm": "realm*", }
     Swift Library { "Alamofire": "alamofire", "RxSwift": "rxswift", "Sparkle": "sparkle", }
-    Swift Test { "Quick": "quick", }
+    Swift Test { "XCTest": "unit-test", "Quick": "quick", }
     Native App {
         "Qt": "qt qt4 qt5 qt6 qt5* qt6*", "KDE Frameworks": "kf5* kf6*", "GTK": "gtk gtk2 gtk3 gtk4 gtk+-* gtkmm*",
         "wxWidgets": "wxwidgets", "SDL": "sdl sdl2 sdl3", "GLFW": "glfw glfw3", "Dear ImGui": "imgui", "JUCE": "juce",
@@ -272,7 +272,7 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "Eigen": "eigen3", "FFmpeg": "ffmpeg libavcodec", "Cairo": "cairo", "libuv": "libuv", "libevent": "libevent",
         "OpenSSL": "openssl", "libcurl": "curl libcurl", "Protocol Buffers": "protobuf", "pybind11": "pybind11",
     }
-    Native Test { "GoogleTest": "gtest googletest", "Catch2": "catch2", "doctest": "doctest", "cmocka": "cmocka", "CTest": "enable-testing ctest", "Zig test": "addtest", }
+    Native Test { "GoogleTest": "gtest googletest", "Catch2": "catch2", "doctest": "doctest", "cmocka": "cmocka", "CTest": "enable-testing ctest", "Automake tests": "tests test check-local", "Zig test": "addtest", }
     Haskell App {
         "Servant": "servant*", "Yesod": "yesod*", "Scotty": "scotty", "Warp": "warp", "Brick": "brick",
         "optparse-applicative": "optparse-applicative",

@@ -31,7 +31,8 @@ const USUAL_ENTRY_POINTS: &str = "\
     source/main.ts source/index.ts src/main.ts src/main.tsx src/main.js src/main.jsx src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
     src/app/layout.tsx pages/_app.tsx src/pages/_app.tsx app/root.tsx app.vue server.js server.ts src/server.ts app.js \
     index.js index.ts index.tsx src/index.ts src/index.tsx src/index.js src/index.jsx index.php \
-    src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl";
+    src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl \
+    include/NAME/NAME.h include/NAME/NAME.hpp include/NAME.h include/NAME.hpp";
 
 /// The files where the subtree's programs and libraries start: those that its own manifests name, or else
 /// the weightiest of its programs and of its packages' entries.
@@ -72,10 +73,14 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         .map(|manifest| path::name(&manifest.name))
         .chain([path::name(&snapshot.folders[id].path)]);
     let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
-    // Where no manifest gives a name, the one folder in `lib` does.
+    // Where no manifest gives a name, the largest folder in `lib` does.
     let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
     let names: Vec<_> = named
-        .chain(in_lib.take(1).map(|&it| path::name(&snapshot.folders[it].path)))
+        .chain(
+            in_lib
+                .max_by_key(|&&it| (step(snapshot.folders[it].lines(FileKind::Source)), Reverse(it)))
+                .map(|&it| path::name(&snapshot.folders[it].path)),
+        )
         .map(|name| name.replace('-', "_").to_lowercase())
         .collect();
     let usual = USUAL_ENTRY_POINTS
@@ -118,14 +123,9 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     };
     let is_program = |&file: &FileId| {
         let file = &snapshot.files[file];
-        let is_android_start = || {
-            file.path.ends_with("/MainActivity.kt")
-                || file.path.ends_with("/MainApplication.kt")
-                || file.path.ends_with("/MainActivity.java")
-        };
         file.kind == FileKind::Source
             && (file.facts.is_entry_point
-                || is_android_start()
+                || fits(&file.path, "*/MainActivity.kt */MainActivity.java */src/main/*Application.kt")
                 || fits(path::name(&file.path), "Program.cs *AppDelegate.swift Main.hs"))
             && path::name(&file.path) != "build.rs"
     };

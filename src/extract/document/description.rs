@@ -43,12 +43,19 @@ pattern!(
     )
 );
 
+pattern!(
+    /// The words that only the list after them completes.
+    DANGLING = r",? (?:and )?(?:offering|featuring|including|providing|supporting|with|(?:that|which) [a-z]+)$"
+);
+
 /// The opening sentence of `paragraph` if it is a description, rather than links, a notice or a lead-in.
 pub(super) fn sentence(paragraph: &str) -> Option<String> {
     let text = plain(paragraph);
     let sentence = text::first_sentence(&text);
-    let is_lead_in = text.strip_suffix(':') == Some(&sentence)
-        && ![" is a", " contains ", " provides "].iter().any(|verb| sentence.contains(verb));
+    let opens_list = text.strip_suffix(':') == Some(&sentence);
+    let is_lead_in =
+        opens_list && ![" is a", " contains ", " provides "].iter().any(|verb| sentence.contains(verb));
+    let sentence = if opens_list { DANGLING.replace(&sentence, ".").into_owned() } else { sentence };
     (is_informative(&sentence) && !is_lead_in && !sentence.ends_with('?')).then_some(sentence)
 }
 

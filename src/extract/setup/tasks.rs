@@ -39,7 +39,9 @@ const TABLES: [(&str, &str, Runner); 10] = [
 /// The tasks of the file at `file`.
 pub(super) fn read(file: &str, source: &str) -> Vec<Task> {
     let mut tasks = match path::name(file) {
-        "Makefile" | "makefile" | "GNUmakefile" => recipes(Runner::Make, &with_variables(source)),
+        "Makefile" | "makefile" | "GNUmakefile" | "Makefile.am" => {
+            recipes(Runner::Make, &with_variables(source))
+        }
         name if name.ends_with(".mk") => recipes(Runner::Make, &with_variables(source)),
         "justfile" | "Justfile" | ".justfile" => recipes(Runner::Just, source),
         "mix.exs" => mix_aliases(source),
@@ -66,8 +68,10 @@ pub(super) fn starts(file: &str, source: &str) -> Vec<String> {
     let words = match path::name(file) {
         "package.json" => {
             let scripts = &values::parse(file, source)["scripts"];
-            let bodies = ["start", "serve", "dev"].into_iter().filter_map(|name| scripts[name].as_str());
-            bodies.flat_map(shell::commands).flatten().collect()
+            let words = |name: &str| scripts[name].as_str().into_iter().flat_map(shell::commands).flatten();
+            // `start` often only runs another script.
+            let through = |word: String| words(&word).collect::<Vec<_>>().into_iter().chain([word]);
+            ["start", "serve", "dev"].into_iter().flat_map(words).flat_map(through).collect()
         }
         "index.html" => {
             let tags = source.split("<script").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
