@@ -1,6 +1,9 @@
 // A project for hooks to speak about, and what they say of it.
+import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
+import { after } from "node:test";
 import { init } from "../index.js";
-import { repository, shop } from "./support.mjs";
+import { repository, scratch, shop, until } from "./support.mjs";
 
 export const TASK =
   "An expired reset token is still accepted by TokenStore.check; make auth compare it in constant time, with the crypto helper";
@@ -11,6 +14,14 @@ export const NOTE = /renamed `total` to `sum`; still used at src\/index\.ts:2,3/
 export const TOTAL = "src/cart/total.ts";
 /** A busy machine must not cost a test its bundle. */
 export const PATIENT = { PI_MAP_PROMPT_CONTEXT_WAIT_MS: "5000" };
+
+export async function refreshesEnded() {
+  const refresh = `refresh -C ${dirname(scratch())}`;
+  await until(() => !spawnSync("ps", ["-A", "-ww", "-o", "args"], { encoding: "utf8" }).stdout?.includes(refresh));
+}
+
+// A hook's refresh outlives it, and would write into the scratch folders while they are removed.
+after(refreshesEnded);
 
 export const count = (text, pattern) => text.match(pattern)?.length ?? 0;
 

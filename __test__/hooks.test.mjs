@@ -7,7 +7,18 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { clean, init, validate } from "../index.js";
 import { executablePath } from "../lib/addon.js";
-import { BLOCK, BUNDLE, count, mappedShop, NOTE, OTHER_TASK, PATIENT, TASK, TOTAL } from "./hook-support.mjs";
+import {
+  BLOCK,
+  BUNDLE,
+  count,
+  mappedShop,
+  NOTE,
+  OTHER_TASK,
+  PATIENT,
+  refreshesEnded,
+  TASK,
+  TOTAL,
+} from "./hook-support.mjs";
 import {
   changes,
   cli,
@@ -301,7 +312,7 @@ test("input that never closes holds no hook up", async () => {
 });
 
 test("a search that does not end is left behind, and the block comes later", {
-  skip: process.platform === "win32",
+  skip: process.platform === "win32" && "needs sh",
 }, async () => {
   const root = await mappedShop();
   const slow = folder({ git: '#!/bin/sh\nwhile [ -e "$0" ]; do sleep 0.1; done\nexit 1\n' });
@@ -312,7 +323,9 @@ test("a search that does not end is left behind, and the block comes later", {
   assert.equal(count(session("claude", root, { id }).prompt("thanks"), BLOCK), 1);
 });
 
-test("with an empty cache, hooks that race the background process still come to speak", async () => {
+test("with an empty cache, hooks that race the background process still come to speak", {
+  skip: process.platform === "win32" && "needs ps",
+}, async () => {
   const parts = [...Array(1500).keys()].map((number) => [`parts/p${number}.ts`, `export const p${number} = 1;\n`]);
   const root = await mappedShop(Object.fromEntries(parts));
   const env = { PI_MAP_CACHE_DIR: scratch() };
@@ -321,6 +334,7 @@ test("with an empty cache, hooks that race the background process still come to 
   let said = "";
   await until(() => (said += deferred.prompt("thanks")));
   assert.equal(count(said, BLOCK), 1);
+  await refreshesEnded();
   assert.equal(count(deferred.prompt(TASK), BUNDLE), 1);
 });
 

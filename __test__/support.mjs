@@ -10,7 +10,7 @@ export const bin = join(packageRoot, "bin/project-map.js");
 export const realEnv = { ...process.env };
 
 const scratchRoot = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "pi-map-test-")));
-process.on("exit", () => fs.rmSync(scratchRoot, { recursive: true, force: true, maxRetries: 5 }));
+process.on("exit", () => fs.rmSync(scratchRoot, { recursive: true, force: true }));
 
 export const scratch = () => fs.mkdtempSync(join(scratchRoot, "dir-"));
 

@@ -59,6 +59,7 @@ impl Store {
             entries.extend(state.apply(&self.database, changes));
         };
         let done = AtomicUsize::new(0);
+        control.report(Phase::Parse, 0, stale.len());
         let outcome = stale.iter().par_bridge().try_for_each(|one| {
             control.check()?;
             let change = self.read(one, control, |skip| lock(&unreadable).push(skip))?;

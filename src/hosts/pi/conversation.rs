@@ -265,7 +265,7 @@ pub(super) fn pi_path(typed: &str) -> String {
         return native;
     }
     let in_home = typed.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(is_separator));
-    let from_home = || Some(dirs::home_dir()?.join(in_home?.trim_start_matches(is_separator)));
+    let from_home = || Some(std::env::home_dir()?.join(in_home?.trim_start_matches(is_separator)));
     let from_url =
         || reqwest::Url::parse(typed).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
     from_home().or_else(from_url).unwrap_or_else(|| PathBuf::from(typed)).to_string_lossy().into_owned()
