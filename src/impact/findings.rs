@@ -144,7 +144,6 @@ impl<'f, 'a> Findings<'f, 'a> {
             self.sources.push(file);
         }
         self.evidence.add_history(snapshot, commits);
-        self.evidence.add_new_words(snapshot, code, revised);
         changes.sort_by_key(|it| (it.now.map(|id| snapshot.files[id.file].kind), it.shown.change));
         let is_searched = |id: &SymbolId| snapshot.files[id.file].kind != FileKind::Test;
         let searched: Vec<_> = changes.iter().filter_map(|it| it.now).filter(is_searched).collect();

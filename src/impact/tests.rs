@@ -4,10 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    changes::Revised,
-    reach::{MAX_TEST_DISTANCE, UNREACHED},
-};
+use super::reach::{MAX_TEST_DISTANCE, UNREACHED};
 use crate::{
     extract::keys::Space,
     language,
@@ -28,9 +25,9 @@ const MAY_USE: f32 = 1.0;
 const THROUGH_HELPER: f32 = 1.5;
 const IN_FOLDER: f32 = 1.5;
 const CHANGED_TOGETHER: f32 = 4.0;
+const CHANGED_LATELY: f32 = 1.5;
 const SAYS_NAME: f32 = 1.0;
 const NAMED_AFTER_SYMBOL: f32 = 2.0;
-const NAMED_AFTER_WORD: f32 = 2.0;
 const SAYS_CALLER: f32 = 1.5;
 const BY_DISTANCE: f32 = 1.0;
 /// A test that does not use a target itself needs this share of the best one's evidence.
@@ -75,9 +72,14 @@ impl Evidence {
         self.share(snapshot, MAY_USE, uses.iter().filter(|it| !is_sure(it)).map(|it| it.site.file));
     }
 
-    /// Adds the tests that earlier `commits` changed together with a source. Later ones count for more.
+    /// Adds the tests that earlier `commits` changed together with a source, and those of the last few, since work
+    /// goes on where it was. Later ones count for more.
     pub fn add_history(&mut self, snapshot: &Snapshot, commits: &[Vec<FileId>]) {
         const FADING: f32 = 0.85;
+        const LATEST_COMMITS: usize = 8;
+        for (changed, age) in commits.iter().zip(0..).take(LATEST_COMMITS) {
+            self.share(snapshot, CHANGED_LATELY * FADING.powi(age), changed.iter().copied());
+        }
         let mut weights = BTreeMap::new();
         for changed in commits {
             let tests = || changed.iter().filter(|&&file| is_runnable(&snapshot.files[file]));
@@ -132,32 +134,6 @@ impl Evidence {
                 SAYS_CALLER / (callers.len() as f32).sqrt(),
                 tests.into_iter().filter(is_kin),
             );
-        }
-    }
-
-    /// Adds the tests that are named after words which the `revised` files say more often than they did.
-    pub fn add_new_words(&mut self, snapshot: &Snapshot, code: &Code, revised: &[Revised]) {
-        const MAX_WORDS: usize = 12;
-        let mut gains = BTreeMap::<_, i32>::new();
-        let mut count = |text: &str, step: i32| {
-            text::terms::each(text, |term, piece| {
-                *gains.entry(term).or_default() += step * i32::from(piece != text::terms::Piece::Compound)
-            })
-        };
-        for Revised { path, before } in revised.iter().take(MAX_FILES) {
-            let Some(file) = snapshot.find(path).filter(|&it| snapshot.files[it].kind == FileKind::Source)
-            else {
-                continue;
-            };
-            count(&code.text(file).unwrap_or_default(), 1);
-            before.iter().for_each(|(text, _)| count(text, -1));
-        }
-        let mut gained: Vec<_> = gains.into_iter().filter(|&(_, gain)| gain > 1).collect();
-        gained.sort_by_key(|&(_, gain)| -gain);
-        let (words, gains): (Vec<_>, Vec<_>) = gained.into_iter().take(MAX_WORDS).unzip();
-        for (list, gain) in snapshot.postings.find(&words).iter().zip(&gains) {
-            let named = list.iter().filter(|it| it.space == Space::FileName).map(|it| it.file);
-            self.share(snapshot, NAMED_AFTER_WORD * *gain as f32 / gains[0] as f32, named);
         }
     }
 
