@@ -2,11 +2,9 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { check, connect } from "./mcp-support.mjs";
 import {
   artifacts,
-  bin,
   cli,
   exists,
   folder,
@@ -23,22 +21,6 @@ import {
   write,
 } from "./support.mjs";
 
-async function connect(t, cwd, { args = [], env } = {}) {
-  const client = new Client({ name: "test", version: "1.0.0" });
-  const server = { command: process.execPath, args: [bin, "mcp", ...args], cwd, env: { ...process.env, ...env } };
-  await client.connect(new StdioClientTransport({ ...server, stderr: "ignore" }));
-  t.after(() => client.close());
-  return client;
-}
-
-/** Calls a tool, and checks that it succeeds or fails with text that matches. */
-async function check(client, tool, args, expected, isError = false) {
-  const result = await client.callTool({ name: `project_map_${tool}`, arguments: args });
-  assert.match(result.content[0].text, expected);
-  assert.equal(result.isError, isError, result.content[0].text);
-  return result.content[0].text;
-}
-
 /** A model on loopback that takes requests and never answers them. */
 async function silentModel(t) {
   const model = { asked: 0, dropped: 0 };
@@ -49,7 +31,8 @@ async function silentModel(t) {
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   t.after(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}/v1`;
-  return Object.assign(model, { env: { PI_MAP_MODEL: "openai/mock", PI_MAP_BASE_URL: url, OPENAI_API_KEY: "none" } });
+  const env = { PI_MAP_MODEL: "openai/mock", PI_MAP_BASE_URL: url, HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: "" };
+  return Object.assign(model, { env });
 }
 
 test("lists the shared tools, with instructions that ask for no map before the source", async (t) => {
@@ -57,9 +40,19 @@ test("lists the shared tools, with instructions that ask for no map before the s
   const client = await connect(t, root);
   const { tools } = await client.listTools();
   const shared = JSON.parse(read(packageRoot, "tools.json")).filter((tool) => tool.hosts.includes("mcp"));
+  const { cwd } = tools[0].inputSchema.properties;
+  const withCwd = (schema) => ({ ...schema, properties: { ...schema.properties, cwd } });
   assert.deepEqual(
     tools.map((tool) => [tool.name, tool.description, tool.inputSchema, tool.annotations.readOnlyHint]),
-    shared.map((tool) => [tool.name, tool.description, tool.parameters, tool.readOnly]),
+    shared.map((tool) => [tool.name, tool.description, withCwd(tool.parameters), tool.readOnly]),
+  );
+  assert.ok(
+    shared.every((tool) => !("cwd" in tool.parameters.properties)),
+    "Pi's tools do not pay for it",
+  );
+  assert.deepEqual(
+    tools.filter((tool) => tool._meta).map((tool) => [tool.name, tool._meta]),
+    [["project_map_context", { "anthropic/alwaysLoad": true }]],
   );
   const names = tools.map((tool) => tool.name.replace("project_map_", ""));
   assert.deepEqual(names.sort(), ["context", "impact", "init", "outline", "pair", "patch", "validate"]);
@@ -104,10 +97,15 @@ test("an agent can choose neither the root, the model nor any setting", async (t
   const model = await silentModel(t);
   const client = await connect(t, root, { env: { ...model.env, PI_MAP_MODEL: "" } });
   for (const args of [{ root: other }, { model: "openai/mock" }, { gitignore: false }, { llmMaxTokens: 1e9 }]) {
-    await check(client, "init", args, /^USAGE: project_map_init has no argument `\w+`; it takes: dryRun$/, true);
+    await check(client, "init", args, /^USAGE: project_map_init has no argument `\w+`; it takes: dryRun, cwd$/, true);
   }
   await check(client, "outline", { file: `${other}/src/index.ts` }, /^OUTSIDE_ROOT/, true);
   assert.deepEqual([artifacts(root), artifacts(other), model.asked], [{}, {}, 0]);
+});
+
+test("the argument that Gemini CLI adds to every tool is passed over", async (t) => {
+  const client = await connect(t, repository(shop));
+  await check(client, "context", { query: "check reset tokens", wait_for_previous: true }, /tokens\.ts/);
 });
 
 test("bad arguments and a bad config are tool errors, and the server goes on", async (t) => {

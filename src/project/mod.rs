@@ -28,7 +28,7 @@ pub use outline::{OutlineImport, OutlineLoss, OutlineResult, OutlineSymbol};
 pub use report::Report;
 pub use request::{Answer, Arguments, Request};
 pub use results::{CleanResult, InitResult, PatchMode, PatchResult, PatchSize, ValidateResult};
-pub use root::{find_root, has_root_pair};
+pub use root::{check as check_root, find_root, has_root_pair};
 pub use status::{PairResult, StatusResult};
 pub use sweep::STACK_BYTES;
 pub use unparsed::UnparsedLanguage;

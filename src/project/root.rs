@@ -38,7 +38,7 @@ pub fn has_root_pair(directory: &Path) -> bool {
 }
 
 /// `root` without symlinks, if it can be a project's root.
-pub(super) fn check(root: &Path) -> Result<PathBuf> {
+pub fn check(root: &Path) -> Result<PathBuf> {
     let refuse = |why: &str| Err(Error::Root(format!("{}: {why}", root.display())));
     match dunce::canonicalize(root) {
         Err(error) if disk::is_absent(&error) => refuse("no such directory"),

@@ -79,9 +79,8 @@ fn execute(line: CommandLine) -> Result<u32> {
         Command::Mcp => {
             let render: fn(Answer) -> String =
                 if line.json { |answer| answer.json.to_string() } else { |answer| answer.text };
-            let open = move || open(line.root.as_deref(), &Settings::new());
-            open().iter().for_each(warn_of_notices);
-            return mcp::serve(open, render).map(|()| SUCCESS);
+            open(root, &Settings::new()).iter().for_each(warn_of_notices);
+            return mcp::serve(root, render).map(|()| SUCCESS);
         }
         Command::View { out } => {
             let out = out.map(std::path::absolute).transpose().map_err(Error::io("--out"))?;
