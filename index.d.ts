@@ -46,8 +46,11 @@ export interface ModelOptions extends Options {
   llm?: Llm;
 }
 
-/** Answers with one line an item: `<id>: <purpose or role>`, and any further fields after ` | `. */
-export type Llm = (request: LlmRequest) => Promise<LlmReply> | LlmReply;
+/**
+ * Answers with one line an item: `<id>: <purpose or role>`, and any further fields after ` | `.
+ * `signal` aborts when the call has timed out or the run has ended.
+ */
+export type Llm = (request: LlmRequest & { signal: AbortSignal }) => Promise<LlmReply> | LlmReply;
 
 /** A model's text, and its own count of tokens if it has one. */
 export type LlmReply = string | { text: string; usage?: { inputTokens?: number; outputTokens?: number }; isCutOff?: boolean };

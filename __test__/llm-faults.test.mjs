@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 
 import { init, validate } from "../index.js";
 import { KEY, answer, modules, recorder, serve } from "./llm-support.mjs";
-import { folder, mapOf } from "./support.mjs";
+import { folder, mapOf, until } from "./support.mjs";
 
 /** Runs `init` on six files, their folder and the root, against a scripted model. */
 async function run(t, provider, script, extra = {}, count = 6) {
@@ -33,37 +33,37 @@ for (const provider of ["openai", "anthropic", "callback"]) {
         assert.equal(map.match(/^- m\d\.ts — Model text for area\d+ m\d ts \|/gm).length, 6);
       });
 
-    recovers("a 429", first({ ...failing(429, "Slow down"), headers: { "retry-after-ms": "20" } }), [8, 8]);
-    recovers("a 500", first(failing(500, "Oops")), [8, 8]);
-    recovers("an overloaded server", first(failing(529, "Overloaded")), [8, 8]);
-    recovers("a dropped connection or a throw", first("reset"), [8, 8]);
-    recovers("a call that never ends", first("hang"), [8, 4, 4], { llmTimeoutMs: 1500 });
-    recovers("an empty reply", first({ text: "" }), [8, 4, 4]);
+    recovers("a 429", first({ ...failing(429, "Slow down"), headers: { "retry-after-ms": "20" } }), [6, 6, 2]);
+    recovers("a 500", first(failing(500, "Oops")), [6, 6, 2]);
+    recovers("an overloaded server", first(failing(529, "Overloaded")), [6, 6, 2]);
+    recovers("a dropped connection or a throw", first("reset"), [6, 6, 2]);
+    recovers("a call that never ends", first("hang"), [6, 3, 3, 2], { llmTimeoutMs: 1500 });
+    recovers("an empty reply", first({ text: "" }), [6, 3, 3, 2]);
     recovers(
       "a flagged refusal",
       first(({ items }) => ({ text: answer(items), stop: "refused" })),
-      [8, 4, 4],
+      [6, 3, 3, 2],
     );
     recovers(
       "a refusal in words",
       first(({ items }) => ({ text: items.map((id) => `${id}: I'm sorry, no.`).join("\n") })),
-      [8, 4, 4],
+      [6, 3, 3, 2],
     );
-    recovers("rubbish", first({ raw: "<html>Hello</html>" }), provider === "callback" ? [8, 4, 4] : [8, 8]);
+    recovers("rubbish", first({ raw: "<html>Hello</html>" }), provider === "callback" ? [6, 3, 3, 2] : [6, 6, 2]);
     recovers(
       "a partly missing reply",
       first(({ items }) => ({ text: answer(items.slice(3)) })),
-      [8, 3],
+      [6, 3, 2],
     );
     recovers(
       "a cut-off reply",
       first(({ items }) => ({ text: answer(items.slice(0, 5)).slice(0, -9), stop: "cut" })),
-      [8, 4],
+      [6, 2, 2],
     );
     recovers(
       "a fenced reply after thoughts",
       ({ items }) => ({ text: `<think>\n${items[0]}: no\n</think>\nSure!\n\`\`\`\n${answer(items)}\n\`\`\`` }),
-      [8],
+      [6, 2],
     );
     const tooLong =
       provider === "anthropic"
@@ -72,14 +72,14 @@ for (const provider of ["openai", "anthropic", "callback"]) {
     recovers(
       "context overflow",
       ({ items }) => (items.length > 2 ? failing(400, tooLong) : undefined),
-      [8, 4, 2, 2, 2, 1, 1],
+      [6, 3, 2, 1, 2, 1, 1, 1],
     );
 
     test("reasoning that fills the reply gets more room", async (t) => {
       const { usage, calls } = await run(t, provider, ({ maxTokens }) =>
         maxTokens < 6000 ? { text: "", stop: "cut" } : undefined,
       );
-      assert.deepEqual([usage.owed, calls.length], [0, 3]);
+      assert.deepEqual([usage.owed, calls.length], [0, 4]);
     });
 
     for (const [name, step, words] of [
@@ -115,15 +115,15 @@ for (const provider of ["openai", "anthropic", "callback"]) {
     }
 
     test("a model that never works is an LLMError", async (t) => {
-      const { error, calls } = await run(t, provider, () => failing(503, "Down for good"));
+      const { error, calls } = await run(t, provider, () => failing(500, "Down for good"));
       assert.equal(error.name, "LLMError");
       assert.match(error.message, /Down for good/);
-      assert.equal(calls.length, 5);
+      assert.equal(calls.length, 8);
     });
 
     test("useless replies are given up on, and not kept", async (t) => {
       const { usage, root } = await run(t, provider, () => ({ text: "What a nice project!" }));
-      assert.deepEqual([usage.calls, usage.summarized, usage.owed], [7, 0, 8]);
+      assert.deepEqual([usage.calls, usage.summarized, usage.owed], [12, 0, 8]);
       assert.match(usage.notice, /no usable reply for 8 summaries/);
       assert.equal((await init({ root, llm: recorder() })).usage.summarized, 8);
     });
@@ -141,7 +141,35 @@ for (const provider of ["openai", "anthropic", "callback"]) {
       });
     }
 
-    if (provider === "callback") return;
+    for (const [name, step] of [
+      ["an overload", failing(529, "Overloaded")],
+      ["a model that is loading", failing(503, "Loading model")],
+      ["a gateway that is down", failing(502, "Bad Gateway")],
+      ["a limit that names too short a wait", failing(429, "Please try again in 20ms.")],
+    ]) {
+      test(`${name} for 12 seconds is waited out`, async (t) => {
+        let start;
+        const script = () => (performance.now() < (start ??= performance.now()) + 12_000 ? step : undefined);
+        const { error, usage } = await run(t, provider, script, {}, 150);
+        assert.ifError(error);
+        assert.equal(usage.owed, 0);
+      });
+    }
+
+    test("a call that times out is ended", async (t) => {
+      const script = async ({ signal }, number) => {
+        if (number === 1) return ((script.first = signal), "hang");
+        await until(() => script.first.aborted);
+        assert.equal(signal.aborted, false);
+      };
+      assert.equal((await run(t, provider, script, { llmTimeoutMs: 3000 })).usage.owed, 0);
+    });
+
+    test("what a call that timed out may have cost counts against the cap", async (t) => {
+      const { usage, calls } = await run(t, provider, () => "hang", { llmTimeoutMs: 1500, llmMaxTokens: 5000 });
+      assert.match(usage.notice, /cap of 5000/);
+      assert.ok(calls.reduce((sum, call) => sum + call.maxTokens, usage.inputTokens) <= 5000);
+    });
 
     test("Retry-After holds back every call", async (t) => {
       const script = async (_, number) => {
@@ -160,6 +188,8 @@ for (const provider of ["openai", "anthropic", "callback"]) {
       assert.equal(calls.length, 1);
     });
 
+    if (provider === "callback") return;
+
     test("a redirect is not followed", async (t) => {
       const { error, calls } = await run(t, provider, () => ({
         status: 307,
@@ -173,7 +203,7 @@ for (const provider of ["openai", "anthropic", "callback"]) {
 
 describe("each provider gets its own dialect", { concurrency: true }, () => {
   for (const [provider, url, fields, authorization] of [
-    ["openai", "/v1/chat/completions", "messages max_completion_tokens", `Bearer ${KEY}`],
+    ["openai", "/v1/chat/completions", "messages max_tokens", `Bearer ${KEY}`],
     ["kimi", "/v1/chat/completions", "messages max_completion_tokens", `Bearer ${KEY}`],
     ["kimi-coding", "/v1/chat/completions", "messages max_completion_tokens", `Bearer ${KEY}`],
     ["openrouter", "/v1/chat/completions", "messages max_tokens", `Bearer ${KEY}`],
@@ -191,18 +221,93 @@ describe("each provider gets its own dialect", { concurrency: true }, () => {
         [url, `model ${fields}`, authorization],
       );
       assert.equal(call.headers["x-api-key"], provider === "anthropic" ? KEY : undefined);
-      assert.deepEqual([call.body.model, usage.inputTokens, usage.outputTokens], ["test-model", 100, 10]);
+      assert.deepEqual([call.body.model, usage.inputTokens, usage.outputTokens], ["test-model", 200, 20]);
     });
   }
 
   test("a limit field that the server names is swapped", async (t) => {
     const complaint = failing(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
     const { usage, calls } = await run(t, "openrouter", ({ body }) => (body.max_tokens ? complaint : undefined));
-    assert.deepEqual([usage.owed, calls.length], [0, 2]);
+    assert.deepEqual([usage.owed, calls.length], [0, 3]);
   });
 
   test("an error inside a 200 is an error", async (t) => {
     const { error } = await run(t, "openrouter", () => ({ error: { code: 402, message: "Top up first" } }));
     assert.match(error.message, /402: Top up first/);
   });
+});
+
+describe("what providers really say", { concurrency: true }, () => {
+  const google = (quotaId) => {
+    const details = [{ violations: [{ quotaId }] }, { retryDelay: "3s" }];
+    const error = { code: 429, message: "You exceeded your current quota", status: "RESOURCE_EXHAUSTED", details };
+    return { status: 429, raw: JSON.stringify([{ error }]) };
+  };
+  const metadata = { reason: "in_flight_budget_exhausted", headers: { "Retry-After": "3" } };
+  for (const [name, step] of [
+    ["Gemini's limit by the minute", google("GenerateRequestsPerMinutePerProjectPerModel")],
+    ["OpenRouter's budget for calls in flight", failing(402, "Add credits, or wait", { metadata })],
+  ]) {
+    test(`${name} is waited out`, async (t) => {
+      const { error, calls } = await run(t, "openai", first(step));
+      assert.ifError(error);
+      assert.ok(calls[1].at - calls[0].at >= 3000);
+    });
+  }
+
+  test("Gemini's limit by the day stops the run at once", async (t) => {
+    const { error, calls } = await run(t, "openai", () => google("GenerateRequestsPerDayPerProjectPerModel"));
+    assert.deepEqual([error.name, calls.length], ["LLMError", 1]);
+  });
+
+  test("the cause that OpenRouter passes on is shown, and acted on", async (t) => {
+    const passedOn = (raw) => failing(400, "Provider returned error", { metadata: { raw } });
+    const { error } = await run(t, "openrouter", () => passedOn('{"error":"Region is closed"}'));
+    assert.match(error.message, /Provider returned error.*Region is closed/);
+    const overflow = passedOn("maximum context length is 8 tokens");
+    const { usage } = await run(t, "openrouter", ({ items }) => (items.length > 1 ? overflow : undefined), {}, 40);
+    assert.equal(usage.owed, 0);
+  });
+});
+
+describe("the cap holds on a server that", { concurrency: true }, () => {
+  const CAP = 60_000;
+  const refuses = (words) => failing(400, words);
+  /** Each gives the tokens that the server writes, which are all that it may, or else its complaint. */
+  for (const [name, writes] of [
+    ["heeds only max_tokens", (body) => body.max_tokens ?? 40_000],
+    ["heeds only max_completion_tokens", (body) => body.max_completion_tokens ?? 14_000],
+    ["heeds neither", () => 18_000],
+    [
+      "ignores max_tokens and refuses both at once",
+      (body) =>
+        body.max_tokens && body.max_completion_tokens
+          ? refuses("Setting 'max_tokens' and 'max_completion_tokens' at the same time is not supported.")
+          : (body.max_completion_tokens ?? 14_000),
+    ],
+    [
+      "finds the value of max_tokens too high",
+      ({ max_tokens = 40_000, max_completion_tokens }) =>
+        max_tokens > 4096 && !max_completion_tokens
+          ? refuses("Invalid max_tokens value, the valid range of max_tokens is [1, 4096]")
+          : max_tokens,
+    ],
+  ]) {
+    test(name, async (t) => {
+      const billed = [];
+      const script = ({ body, items, prompt }) => {
+        const tokens = writes(body);
+        if (tokens.error) return tokens;
+        const prompt_tokens = Math.ceil(prompt.length / 3);
+        billed.push(prompt_tokens + tokens);
+        // Reasoning shows in the total alone.
+        return { text: answer(items), usage: { prompt_tokens, completion_tokens: 9, total_tokens: billed.at(-1) } };
+      };
+      const { usage } = await run(t, "openai", script, { llmMaxTokens: CAP }, 700);
+      const total = billed.reduce((sum, tokens) => sum + tokens);
+      assert.ok(total > CAP / 2 && total <= CAP, String(billed));
+      assert.equal(usage.inputTokens + usage.outputTokens, total);
+      assert.equal(billed.at(-1) > 10_000, name === "heeds neither", "the limit is heeded in the end");
+    });
+  }
 });

@@ -1,6 +1,8 @@
 // A scripted model that can be reached as a callback or over each wire protocol.
 
+import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 
 import "./support.mjs";
 
@@ -8,6 +10,15 @@ export const KEY = "plain-test-key-without-a-shape";
 for (const provider of ["OPENAI", "ANTHROPIC", "OPENROUTER", "MOONSHOT", "KIMI", "LLAMA"]) {
   process.env[`${provider}_API_KEY`] = KEY;
 }
+
+// A call that missed its mock would end at this proxy, and reach no provider.
+const deadEnd = createServer((_, response) => response.writeHead(403).end())
+  .listen(0, "127.0.0.1")
+  .unref();
+await once(deadEnd, "listening");
+for (const name of Object.keys(process.env)) if (/_PROXY$|^OLLAMA_HOST$/i.test(name)) delete process.env[name];
+for (const name of ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"])
+  process.env[name] = `http://127.0.0.1:${deadEnd.address().port}`;
 
 let folders = 0;
 
@@ -31,20 +42,24 @@ export function recorder(reply = ({ items }) => answer(items)) {
 
 /**
  * The options that reach a scripted model through `provider`, and the calls that it gets. `script(request, number)`
- * gives `{text, stop}`, `{status, error, headers}`, `{raw}`, `'hang'`, `'reset'`, or nothing for a good reply.
+ * gives `{text, stop, usage}`, `{status, error, headers}`, `{raw}`, `'hang'`, `'reset'`, or nothing for a good reply.
+ * With `tls`, a key and a certificate, it speaks HTTPS.
  */
-export async function serve(t, provider, script = () => {}) {
+export async function serve(t, provider, script = () => {}, tls) {
   const calls = [];
   const play = async (request) =>
     (await script(request, calls.push({ ...request, at: performance.now() }))) ?? { text: answer(request.items) };
   if (provider === "callback") return { calls, options: { llm: (request) => play(request).then(asCallback) } };
 
-  const server = createServer(async (incoming, response) => {
+  const server = (tls ? createSecureServer : createServer)({ ...tls }, async (incoming, response) => {
     const body = JSON.parse(Buffer.concat(await incoming.toArray()));
     const prompt = body.messages.at(-1).content;
     const items = [...prompt.matchAll(/^## (.*)$/gm)].map((match) => match[1]);
     const maxTokens = body.max_tokens ?? body.max_completion_tokens;
-    const step = await play({ prompt, items, maxTokens, body, url: incoming.url, headers: incoming.headers });
+    const ended = new AbortController();
+    response.on("close", () => ended.abort());
+    const { url, headers } = incoming;
+    const step = await play({ prompt, items, maxTokens, body, url, headers, signal: ended.signal });
     if (step === "hang") return;
     if (step === "reset") return incoming.socket.destroy();
     response.writeHead(step.status ?? 200, step.headers);
@@ -54,11 +69,14 @@ export async function serve(t, provider, script = () => {}) {
   t.after(() => server.close().closeAllConnections());
   return {
     calls,
-    options: { model: `${provider}/test-model`, baseUrl: `http://127.0.0.1:${server.address().port}/v1` },
+    options: {
+      model: `${provider}/test-model`,
+      baseUrl: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}/v1`,
+    },
   };
 }
 
-function asResponse(provider, { text, stop }) {
+function asResponse(provider, { text, stop, usage }) {
   if (provider === "anthropic") {
     const content = [{ type: "thinking", thinking: "Hm." }, ...(text ? [{ type: "text", text }] : [])];
     const stop_reason = { cut: "max_tokens", refused: "refusal" }[stop] ?? "end_turn";
@@ -67,14 +85,15 @@ function asResponse(provider, { text, stop }) {
   const finish_reason = { cut: "length", refused: "content_filter" }[stop] ?? "stop";
   return {
     choices: [{ message: { content: text ?? null }, finish_reason }],
-    usage: { prompt_tokens: 100, completion_tokens: 10 },
+    usage: usage ?? { prompt_tokens: 100, completion_tokens: 10 },
   };
 }
 
 function asCallback(step) {
   if (step === "hang") return new Promise(() => {});
   if (step === "reset") throw new Error("socket hang up");
-  if (step.error) throw Object.assign(new Error(step.error.message), { status: step.status });
+  if (step.error)
+    throw Object.assign(new Error(step.error.message), { status: step.status, headers: new Headers(step.headers) });
   if (step.raw) return { rubbish: step.raw };
   return {
     text: step.stop === "refused" ? "" : step.text,

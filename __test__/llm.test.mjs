@@ -57,8 +57,9 @@ test("structure comes first, then summaries with progress, the most used code fi
   const steps = [];
   const llm = recorder(({ items }) => (exists(root, mapPath("zcore")) ? answer(items) : ""));
   const { usage } = await init({ root, llm, onProgress: (step) => steps.push(step) });
-  assert.deepEqual(llm.calls[0].items.slice(0, 3), ["./", "zcore/hub.ts", "zcore/"]);
-  assert.deepEqual([usage.calls, usage.summarized, usage.owed], [2, 66, 0]);
+  assert.deepEqual(llm.calls[0].items.slice(0, 1), ["zcore/hub.ts"]);
+  assert.deepEqual(llm.calls.at(-1).items, [`${dir}/`, "./"]);
+  assert.deepEqual([usage.calls, usage.summarized, usage.owed], [3, 66, 0]);
   assert.deepEqual(
     steps.findLast((step) => step.phase === "summarize"),
     { phase: "summarize", done: 66, total: 66 },
@@ -214,7 +215,8 @@ test("runs at the same time pay once and lose no line", async () => {
 test("a dry run calls nothing, writes nothing and matches the real run", async () => {
   const { dir, files } = modules(120);
   const root = folder(files);
-  const llm = recorder();
+  // A dry run takes a summary to be this long.
+  const llm = recorder(({ items }) => items.map((id) => `${id}: ${"w".repeat(80)}`).join("\n"));
   const dry = (await init({ root, llm, dryRun: true })).usage;
   assert.deepEqual([llm.calls, readdirSync(root)], [[], [dir]]);
   assert.equal((await init({ root, dryRun: true })).usage.inputTokens, dry.inputTokens);
@@ -300,7 +302,7 @@ test("files with awkward names get their own text", async () => {
   const names = ["1. a.ts", "[id].ts", "a b.ts", "a, b.ts", "é—ü.ts", "-x.ts"];
   const root = folder(Object.fromEntries(names.map((name) => [`odd/${name}`, "export function odd() {}\n"])));
   const { usage } = await init({ root, llm: recorder() });
-  assert.deepEqual([usage.calls, usage.summarized, (await validate({ root })).ok], [1, 8, true]);
+  assert.deepEqual([usage.calls, usage.summarized, (await validate({ root })).ok], [2, 8, true]);
 });
 
 test("a damaged store of paid replies is set aside", async () => {

@@ -78,25 +78,28 @@ export function checkCached(requests, blocks = 1) {
  * Requests for map summaries and for Pi's compaction are answered as such, and kept apart.
  */
 export async function startProvider(t) {
-  const provider = { script: [], requests: [], summaries: [], compactions: [], home: scratch() };
-  async function replyTo(request) {
+  const provider = { script: [], requests: [], summaries: [], compactions: [], open: 0, home: scratch() };
+  async function replyTo(request, headers) {
     if (request.tools?.length) {
       provider.requests.push(request);
       return provider.script.shift() ?? { text: "ok" };
     }
     const prompt = textOf(request.messages.at(-1));
-    if (!textOf(request.messages[0]).startsWith("You label the files")) {
+    if (!textOf(request.system ? { content: request.system } : request.messages[0]).startsWith("You label the files")) {
       provider.compactions.push(request);
       return { text: "What happened so far." };
     }
-    provider.summaries.push(request);
+    provider.summaries.push({ ...request, headers, at: performance.now() });
     const lines = [...prompt.matchAll(/^## (\S+)/gm)].map(([, id]) => `${id}: Described by the model.`);
     return { text: lines.join("\n"), promptTokens: 1000, ...provider.summaryReply };
   }
   const server = createServer(async (incoming, response) => {
-    const reply = await replyTo(JSON.parse(Buffer.concat(await incoming.toArray())));
+    provider.open++;
+    response.on("close", () => provider.open--);
+    const reply = await replyTo(JSON.parse(Buffer.concat(await incoming.toArray())), incoming.headers);
     await reply.before?.();
-    if (reply.status) return response.writeHead(reply.status).end(JSON.stringify({ error: { message: reply.error } }));
+    if (reply.status)
+      return response.writeHead(reply.status, reply.headers).end(JSON.stringify({ error: { message: reply.error } }));
     const calls = reply.calls?.map(([name, args], index) => ({
       index,
       id: `call_${provider.requests.length}_${index}`,
@@ -136,6 +139,10 @@ export async function startProvider(t) {
     USERPROFILE: provider.home,
     PI_CODING_AGENT_DIR: join(provider.home, "agent"),
     PI_OFFLINE: "1",
+    // A call to any other address would end at the mock too.
+    HTTP_PROXY: new URL(baseUrl).origin,
+    HTTPS_PROXY: new URL(baseUrl).origin,
+    NO_PROXY: "127.0.0.1",
     PI_MAP_CACHE_DIR: scratch(),
     // Its own, or one test would be given the summaries that another paid for.
     PI_MAP_DATA_DIR: scratch(),

@@ -108,33 +108,33 @@ test("summaries are offered with an estimate, reported as usage, and remembered 
   const pi = await startPi(t, root);
   const { provider } = pi;
   pi.answers = ["Yes", "Yes"];
-  assert.match(await pi.tool("project_map_init"), /Summaries took 1 call and 1010 tokens/);
-  assert.match(pi.dialogs[1].title, /mock\/big.*about \d+ tokens in 1 call, \$0\.01/s);
+  assert.match(await pi.tool("project_map_init"), /Summaries took 2 calls and 2020 tokens/);
+  assert.match(pi.dialogs[1].title, /mock\/big.*about \d+ tokens in 2 calls, \$0\.0\d/s);
   assert.deepEqual(
     provider.summaries.map(({ model }) => model),
-    ["big"],
+    ["big", "big"],
   );
   assert.equal(count(provider.requests[1], "Described by the model") > 5, true);
-  assert.equal((await pi.rpc({ type: "get_session_stats" })).tokens.input, 1000 + 2 * 100);
+  assert.equal((await pi.rpc({ type: "get_session_stats" })).tokens.input, 2 * 1000 + 2 * 100);
 
   await pi.rpc({ type: "new_session" });
   await pi.rpc({ type: "set_model", provider: "mock", modelId: "other" });
   await pi.tool("write", { path: "src/cart/tax.ts", content: "export function addTax() {}\n" });
   await pi.refreshed();
-  assert.equal(provider.summaries.length, 1, "a refresh is free");
+  assert.equal(provider.summaries.length, 2, "a refresh is free");
   await pi.command("/project-map patch src/cart/tax.ts");
   assert.deepEqual(
     provider.summaries.map(({ model }) => model),
-    ["big", "big"],
+    ["big", "big", "big", "big"],
   );
-  assert.equal((await pi.rpc({ type: "get_session_stats" })).tokens.input, 1000 + 2 * 100);
+  assert.equal((await pi.rpc({ type: "get_session_stats" })).tokens.input, 2 * 1000 + 2 * 100);
   assert.equal(pi.dialogs.length, 2);
 
   write(root, { "src/cart/fee.ts": "export function addFee() {}\n" });
   provider.script = [call("project_map_init")];
   await printPi(provider, root, ["map it"]);
   assert.match(resultOf(provider.requests.at(-1)), /^Mapped 10 files/);
-  assert.equal(provider.summaries.length, 2);
+  assert.equal(provider.summaries.length, 4);
 });
 
 test("without a UI, init goes ahead, and only PI_MAP_MODEL brings summaries", { timeout }, async (t) => {
@@ -152,7 +152,7 @@ test("without a UI, init goes ahead, and only PI_MAP_MODEL brings summaries", { 
   await init({ PI_MAP_MODEL: "mock/other" });
   assert.deepEqual(
     provider.summaries.map(({ model }) => model),
-    ["other"],
+    ["other", "other"],
   );
   assert.match(mapOf(root, "src/cart"), WRITTEN);
 });

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 
 import { clean, init, patch, retrieve, status, validate } from "../index.js";
+import { project as ferry } from "./before-details/project.mjs";
 import { project } from "./first-release/project.mjs";
 import { recorder } from "./llm-support.mjs";
 import { folder, mapOf, read, scratch, section, write } from "./support.mjs";
@@ -81,7 +82,7 @@ test("after a parser change, edits to bodies are still free, and edits to declar
   assert.deepEqual(await asked(root), ["src/access.py", "src/stock.ts"]);
 });
 
-test("an edit that the model would not see is free, and stays so after a parser change", async () => {
+test("an edit that leaves the outline alone is free, and stays so after a parser change", async () => {
   onNewMachine();
   const root = folder(project);
   await asked(root);
@@ -97,4 +98,31 @@ test("a merge with the first release's copy of a dirty line leaves it dirty", as
   const merged = `<<<<<<< ours\n${read(root, SUMMARIES)}=======\n${released("summaries.jsonl")}>>>>>>> theirs\n`;
   await init({ root: write(root, { [SUMMARIES]: merged }) });
   assert.deepEqual(dirty(root), ["- stock.ts"]);
+});
+
+const paidBeforeDetails = (name) => fs.readFileSync(new URL(`before-details/${name}`, import.meta.url));
+/** Moves the source hash and the details of a script, and not its outline. */
+const addDetails = (root, path) => edit(root, path, /$/, 'import "./more";\nfunction helper() {}\n');
+
+test("summaries that were written from outlines alone stay as they are", async () => {
+  onNewMachine();
+  const root = folder({ ...ferry, [SUMMARIES]: paidBeforeDetails("summaries.jsonl") });
+  const { dirty, owed } = await status({ root });
+  assert.deepEqual([dirty, owed, await asked(root)], [0, 0, []]);
+  assert.equal(read(root, SUMMARIES), String(paidBeforeDetails("summaries.jsonl")));
+  await init({ root: addDetails(root, "core/ticket.ts") });
+  assert.deepEqual([(await status({ root })).dirty, await asked(root)], [0, []]);
+});
+
+test("replies to outlines alone are found in the store, with no summaries file to name them", async () => {
+  onNewMachine();
+  write(process.env.PI_MAP_DATA_DIR, { "paid/replies.db": paidBeforeDetails("replies.db") });
+  assert.deepEqual(await asked(addDetails(folder(ferry), "core/ticket.ts")), []);
+
+  // The first release filed its replies under the outline's hash and nothing else.
+  onNewMachine();
+  write(process.env.PI_MAP_CACHE_DIR, { "paid/replies.db": released("replies.db") });
+  const again = await asked(addDetails(folder(project), "src/stock.ts"));
+  const readDifferently = ["./", "src/", "src/access.py", "src/keys.py", "src/tax.lua"];
+  assert.deepEqual(again, [...readDifferently, ...NEVER_SUMMARIZED]);
 });

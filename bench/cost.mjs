@@ -2,7 +2,7 @@
 //
 //   node bench/cost.mjs <repository>...
 //
-// Each repository is cloned first. The model is a stand-in that answers every item, so calls and input are exact,
+// Each repository is cloned first. The model is a stand-in that answers every item, so calls are exact and input nearly so,
 // at four characters a token, while output is only the planner's guess. The baseline counts only the files and
 // directories that were asked about, which is less than all that is mapped: the true savings are larger.
 
@@ -19,6 +19,9 @@ process.env.PI_MAP_CACHE_DIR = join(scratch, "cache");
 // The stand-in replies must not join those that the user has paid for.
 process.env.PI_MAP_DATA_DIR = join(scratch, "data");
 
+/** Directories are told the summaries of their parts, so its length counts. Models are asked for 15 words at most. */
+const SUMMARY = "Stands in for a summary of a dozen words or so, such as a real model would write";
+
 /** @param {number} part @param {number} whole */
 const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
 
@@ -30,7 +33,7 @@ for (const repository of process.argv.slice(2).map((path) => resolve(path))) {
   /** @param {{items: string[]}} request */
   const llm = async ({ items }) => {
     asked.push(...items);
-    return items.map((id) => `${id}: Stands in for a summary`).join("\n");
+    return items.map((id) => `${id}: ${SUMMARY}`).join("\n");
   };
   const options = { root, llm, llmMaxTokens: 100_000_000 };
   const dry = (await init({ ...options, dryRun: true })).usage;

@@ -32,6 +32,16 @@ function encode(options) {
 }
 
 /**
+ * Those of an error's headers that say how long to wait. SDKs give a `Headers` or a plain object.
+ * @param {any} headers
+ */
+function waitHeaders(headers) {
+  const value = (/** @type {string} */ name) =>
+    typeof headers?.get === "function" ? headers.get(name) : headers?.[name];
+  return Object.fromEntries(["retry-after", "retry-after-ms"].map((name) => [name, String(value(name) ?? "")]));
+}
+
+/**
  * The JSON that answers a model request, whatever `llm` does.
  * @param {Hooks["llm"]} llm
  * @param {unknown} request
@@ -52,6 +62,7 @@ async function ask(llm, request) {
     return JSON.stringify({
       error: typeof error?.message === "string" ? error.message : require("node:util").inspect(error),
       status,
+      headers: waitHeaders(error?.headers),
     });
   }
 }
@@ -64,15 +75,24 @@ async function ask(llm, request) {
 function follow(start, { signal, onProgress, llm }) {
   return new Promise((resolve, reject) => {
     if (signal?.aborted) throw failure("ABORTED", "the operation was aborted", signal.reason);
+    /** @type {Map<number, AbortController>} */
+    const requests = new Map();
     const call = start((json) => {
       const event = JSON.parse(json);
       // A listener's fault must not become an uncaught exception in the host.
       if (event.progress) return void (async () => onProgress?.(event.progress))().catch(() => {});
-      if (event.llm) return void ask(llm, event.llm).then((reply) => call.reply(event.id, reply));
+      if (event.llm) return void answer(event.id, event.llm);
+      if (event.isGivenUp) return requests.get(event.id)?.abort();
       signal?.removeEventListener("abort", abort);
       if (event.error) reject(failure(event.error.code, event.error.message, signal?.reason));
       else resolve(event.result);
     });
+    const answer = async (/** @type {number} */ id, /** @type {object} */ request) => {
+      const controller = new AbortController();
+      requests.set(id, controller);
+      call.reply(id, await ask(llm, { ...request, signal: controller.signal }));
+      requests.delete(id);
+    };
     const abort = () => call.abort();
     signal?.addEventListener("abort", abort, { once: true });
   });

@@ -5,6 +5,10 @@
 /** @typedef {NonNullable<ExtensionContext["model"]>} Model */
 /** @typedef {Parameters<ExtensionAPI["appendUsage"]>[0]["usage"]} Usage */
 
+/** A base URL on this machine or its private network. */
+const NEARBY =
+  /^https?:\/\/(localhost|\[::1\]|[\w.-]+\.local|host\.docker\.internal|0\.0\.0\.0|(127|10|192\.168|172\.(1[6-9]|2\d|3[01]))\.[\d.]+)([:/]|$)/i;
+
 /** @param {Model | undefined} model */
 function describeModel(model) {
   if (!model) return undefined;
@@ -14,6 +18,8 @@ function describeModel(model) {
     name: `${model.provider}/${model.id}`,
     window: Math.floor(known(model.contextWindow)),
     prices: [known(model.cost?.input), known(model.cost?.output)],
+    // A nearby address with a price is a gateway to a hosted model.
+    isLocal: NEARBY.test(model.baseUrl ?? "") && !known(model.cost?.output),
   };
 }
 
@@ -24,13 +30,9 @@ class Writer {
   /** @type {Usage | undefined} */
   usage;
 
-  /**
-   * @param {ExtensionContext} ctx
-   * @param {AbortSignal | undefined} signal
-   */
-  constructor(ctx, signal) {
+  /** @param {ExtensionContext} ctx */
+  constructor(ctx) {
     this.registry = ctx.modelRegistry;
-    this.signal = signal;
   }
 
   /**
@@ -43,20 +45,31 @@ class Writer {
     return this.model ? [describeModel(this.model)] : [];
   }
 
-  /** @param {{ system: string, prompt: string, maxTokens: number }} request */
-  async complete({ system, prompt, maxTokens }) {
+  /** @param {{ system: string, prompt: string, maxTokens: number, signal: AbortSignal }} request */
+  async complete({ system, prompt, maxTokens, signal }) {
     // Given no model, Pi dies of an unhandled rejection.
     if (!this.model) throw new Error("no model is chosen");
     const context = {
       systemPrompt: system,
       messages: [{ role: /** @type {const} */ ("user"), content: prompt, timestamp: Date.now() }],
     };
-    const options = { signal: this.signal, maxTokens: Math.min(maxTokens, this.model.maxTokens || maxTokens) };
-    const reply = await this.registry.streamSimple(this.model, context, options).result();
+    /** @type {{ status: number, headers: Record<string, string> } | undefined} */
+    let refusal;
+    const stream = this.registry.streamSimple(this.model, context, {
+      signal,
+      maxTokens: Math.min(maxTokens, this.model.maxTokens || maxTokens),
+      // As in Pi's own one-off calls: some providers demand an id, and a cache that is never read still costs.
+      sessionId: crypto.randomUUID(),
+      cacheRetention: "none",
+      // The core retries, so that all calls wait together.
+      maxRetries: 0,
+      // Pi's error is only a message, so the status and the headers are caught here.
+      onResponse: (response) => void (refusal = response.status >= 400 ? response : undefined),
+    });
+    const reply = await stream.result();
     this.usage = add(this.usage, reply.usage);
     if (reply.stopReason === "error" || reply.stopReason === "aborted") {
-      const message = reply.errorMessage ?? reply.stopReason;
-      throw Object.assign(new Error(message), { status: Number(/^[45]\d\d\b/.exec(message)?.[0]) || undefined });
+      throw Object.assign(new Error(reply.errorMessage ?? reply.stopReason), refusal);
     }
     const { input, cacheRead, cacheWrite, output, totalTokens } = reply.usage;
     return {

@@ -86,7 +86,7 @@ function describe({ description, briefly, snippet, parameters }) {
  * @param {(line: string) => void} report
  */
 async function run(send, ctx, what, signal, report) {
-  const writer = new Writer(ctx, signal);
+  const writer = new Writer(ctx);
   /** @type {Record<string, unknown>} */
   const answers = {};
   for (;;) {

@@ -10,7 +10,7 @@ use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use crate::llm::{Failure, Limits, Llm, Reply, Request, Usage};
+use crate::llm::{Failure, Limits, Llm, Reply, Request, Usage, wait_in_headers};
 
 /// Sends one event to JavaScript.
 pub(super) type Emit = Arc<dyn Fn(Value) + Send + Sync>;
@@ -23,7 +23,7 @@ pub struct Replies {
 }
 
 impl Replies {
-    /// Takes the JSON `{text, usage, isCutOff}` or `{error, status}` that answers request `id`.
+    /// Takes the JSON `{text, usage, isCutOff}` or `{error, status, headers}` that answers request `id`.
     /// An answer to a request that was given up is dropped.
     pub fn deliver(&self, id: u32, reply: &str) {
         if let Some((_, sender)) = self.waiting.remove(&id) {
@@ -42,6 +42,7 @@ pub struct Callback {
 
 impl Callback {
     /// A model that sends each request as the event `{id, llm}`, and takes the answer from `replies`.
+    /// The event `{id, isGivenUp}` says that nobody waits for that answer any more.
     pub fn new(emit: Emit, replies: Arc<Replies>) -> Self {
         Self { emit, replies, spent: AtomicUsize::new(0) }
     }
@@ -58,6 +59,7 @@ impl Llm for Callback {
             let id = self.replies.last_id.fetch_add(1, Ordering::Relaxed);
             let (sender, receiver) = oneshot::channel();
             self.replies.waiting.insert(id, sender);
+            let _waiting = Waiting { callback: self, id };
             (self.emit)(json!({ "id": id, "llm": request }));
             outcome(&receiver.await.unwrap_or_default())
         })
@@ -72,11 +74,27 @@ impl Llm for Callback {
     }
 }
 
+/// A request that has gone out. If it is dropped unanswered, JavaScript is told to end the call, which would
+/// otherwise go on being billed, or hold a local server's only slot.
+struct Waiting<'a> {
+    callback: &'a Callback,
+    id: u32,
+}
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        if self.callback.replies.waiting.remove(&self.id).is_some() {
+            (self.callback.emit)(json!({ "id": self.id, "isGivenUp": true }));
+        }
+    }
+}
+
 /// Anything that is neither a failure nor text is an empty reply.
 fn outcome(answer: &Value) -> Result<Reply, Failure> {
     if let Some(message) = answer["error"].as_str() {
         let status = answer["status"].as_u64().and_then(|status| u16::try_from(status).ok());
-        return Err(Failure::classify(status, message));
+        let wait = wait_in_headers(|name| answer["headers"][name].as_str());
+        return Err(Failure::classify(status, message, wait));
     }
     // A callback often hands on its SDK's usage as it is.
     let tokens =

@@ -4,14 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{Failure, FailureKind};
 
-const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const FIRST_RATE_PAUSE: Duration = Duration::from_secs(1);
-const MAX_PAUSE: Duration = Duration::from_secs(120);
-/// With doubling pauses these outlast a limit that is counted by the minute.
-const MAX_RATE_SETBACKS: u32 = 7;
-const MAX_FAULT_SETBACKS: u32 = 5;
-/// Fewer, because each has cost a whole time-out.
-const MAX_TIMEOUT_SETBACKS: u32 = 2;
+/// The longest pause that we choose, and the longest that a provider may ask for.
+const MAX_OWN_PAUSE: Duration = Duration::from_secs(30);
+const MAX_ASKED_PAUSE: Duration = Duration::from_secs(120);
 
 /// How many calls may run, and from when.
 #[derive(Debug)]
@@ -56,16 +51,29 @@ impl Limiter {
             self.last_setback = Some(now);
             self.concurrency = self.concurrency.div_ceil(2);
         }
-        let (first_pause, max_setbacks) = match failure.kind {
-            FailureKind::RateLimited => (FIRST_RATE_PAUSE, MAX_RATE_SETBACKS),
-            FailureKind::TimedOut => (FIRST_PAUSE, MAX_TIMEOUT_SETBACKS),
-            _ => (FIRST_PAUSE, MAX_FAULT_SETBACKS),
-        };
-        let pause = failure.retry_after.unwrap_or(first_pause * (1 << self.setbacks.clamp(1, 8)) / 2);
-        if pause > MAX_PAUSE || self.setbacks > max_setbacks {
+        let (first_pause, max_setbacks) = patience(failure.kind);
+        let asked = failure.retry_after.unwrap_or_default();
+        if asked > MAX_ASKED_PAUSE || self.setbacks > max_setbacks {
             return false;
         }
-        self.resume_at = self.resume_at.max(now + pause);
+        // A provider's own figure is for one call, and may be a few milliseconds each time.
+        let own = MAX_OWN_PAUSE.min(first_pause * (1 << self.setbacks.saturating_sub(1)));
+        self.resume_at = self.resume_at.max(now + own.max(asked));
         true
     }
+}
+
+/// The first pause after a failure of this kind, which then doubles, and how many pauses in a row are sat out.
+fn patience(kind: FailureKind) -> (Duration, u32) {
+    let (milliseconds, pauses) = match kind {
+        // Two minutes in all outlast a limit that is counted by the minute.
+        FailureKind::Busy => (1000, 8),
+        // Half a minute, for a server that restarts.
+        FailureKind::ServerFault => (250, 7),
+        // Each has cost a whole time-out.
+        FailureKind::TimedOut => (250, 2),
+        // Mostly a wrong address or a server that is not running, of which the user should hear soon.
+        _ => (250, 4),
+    };
+    (Duration::from_millis(milliseconds), pauses)
 }

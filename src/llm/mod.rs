@@ -1,10 +1,12 @@
 //! The one way to a language model: the [`Llm`] trait, its limiter and the HTTP providers.
 
+mod client;
 mod failure;
 mod http;
 mod limiter;
 mod protocol;
 mod provider;
+mod wait;
 
 use std::time::Duration;
 
@@ -14,6 +16,7 @@ pub use limiter::Limiter;
 pub use provider::{connect, limits_of};
 use serde::Serialize;
 use ts_rs::TS;
+pub use wait::in_headers as wait_in_headers;
 
 use crate::text;
 
@@ -52,6 +55,12 @@ pub struct Limits {
     pub concurrency: usize,
     /// How long one call may take.
     pub timeout: Duration,
+}
+
+impl Limits {
+    /// For a server on the user's own hardware. Ollama drops the start of an oversized prompt without a word, so
+    /// its smallest window is assumed.
+    pub const LOCAL: Self = Self { window: 4096, concurrency: 1, timeout: Duration::from_secs(600) };
 }
 
 impl Default for Limits {

@@ -1,13 +1,13 @@
 //! The providers that `--model provider/name` can name.
 
-use std::{sync::Arc, time::Duration};
+use std::{net::Ipv6Addr, sync::Arc};
 
 use reqwest::Url;
 
 use super::{
     Limits, Llm,
-    http::HttpModel,
-    protocol::{Dialect, Protocol},
+    http::{Endpoint, HttpModel},
+    protocol::{Dialect, LimitField, Protocol},
 };
 use crate::{
     error::{Error, Result},
@@ -25,9 +25,11 @@ pub fn connect(
     let (provider, name) = find(model)?;
     let variable =
         |name: &str| variable(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
-    let own_url = base_url.map(str::to_owned).or_else(|| variable(provider.url_variable?));
+    let own_url =
+        base_url.map(str::to_owned).or_else(|| variable(provider.url_variable?).map(provider.read_url));
     let key = provider.key_variables.iter().find_map(|name| variable(name));
-    if let (None, None, false) = (&key, &own_url, provider.is_local) {
+    let token = provider.token_variable.and_then(variable);
+    if let (None, None, None, false) = (&key, &token, &own_url, provider.is_local) {
         let message =
             format!("the model {} needs a key: set {}", text::quote(model), provider.key_variables[0]);
         return Err(Error::Llm(message));
@@ -37,7 +39,15 @@ pub fn connect(
         return Err(Error::Llm(format!("{} {message}", provider.name)));
     };
     let url = endpoint(base_url, provider.protocol)?;
-    Ok(Arc::new(HttpModel::new(url, key, Dialect::new(provider.protocol, name), provider.limits())?))
+    let is_openai = url.host_str() == Some(OPENAI_HOST);
+    let limit_field = if is_openai { LimitField::MaxCompletionTokens } else { provider.limit_field };
+    let endpoint =
+        Endpoint { url, key, token, extra_authorities: variable("NODE_EXTRA_CA_CERTS").map(Into::into) };
+    Ok(Arc::new(HttpModel::new(
+        endpoint,
+        Dialect::new(provider.protocol, limit_field, name),
+        provider.limits(),
+    )?))
 }
 
 /// The limits of the model `provider/name`. A dry run needs these, and no key.
@@ -48,26 +58,35 @@ pub fn limits_of(model: &str) -> Result<Limits> {
 struct Provider {
     name: &'static str,
     protocol: Protocol,
+    limit_field: LimitField,
     url: Option<&'static str>,
     /// A key meant for the proxy that this variable names must not go to the provider itself.
     url_variable: Option<&'static str>,
+    /// Turns that variable's value into a base URL.
+    read_url: fn(String) -> String,
     key_variables: &'static [&'static str],
+    token_variable: Option<&'static str>,
     is_local: bool,
 }
 
 const HOSTED: Provider = Provider {
     name: "",
-    protocol: Protocol::Compatible,
+    protocol: Protocol::Chat,
+    limit_field: LimitField::MaxTokens,
     url: None,
     url_variable: None,
+    read_url: |url| url,
     key_variables: &[],
+    token_variable: None,
     is_local: false,
 };
+
+/// `openai/<name>` stands for any compatible server, so only its address tells that it is OpenAI's own.
+const OPENAI_HOST: &str = "api.openai.com";
 
 const PROVIDERS: [Provider; 7] = [
     Provider {
         name: "openai",
-        protocol: Protocol::OpenAi,
         url: Some("https://api.openai.com/v1"),
         url_variable: Some("OPENAI_BASE_URL"),
         key_variables: &["OPENAI_API_KEY"],
@@ -79,6 +98,7 @@ const PROVIDERS: [Provider; 7] = [
         url: Some("https://api.anthropic.com"),
         url_variable: Some("ANTHROPIC_BASE_URL"),
         key_variables: &["ANTHROPIC_API_KEY"],
+        token_variable: Some("ANTHROPIC_AUTH_TOKEN"),
         ..HOSTED
     },
     Provider {
@@ -89,7 +109,7 @@ const PROVIDERS: [Provider; 7] = [
     },
     Provider {
         name: "kimi",
-        protocol: Protocol::OpenAi,
+        limit_field: LimitField::MaxCompletionTokens,
         url: Some("https://api.moonshot.ai/v1"),
         url_variable: Some("KIMI_BASE_URL"),
         key_variables: &["MOONSHOT_API_KEY", "KIMI_API_KEY"],
@@ -97,7 +117,7 @@ const PROVIDERS: [Provider; 7] = [
     },
     Provider {
         name: "kimi-coding",
-        protocol: Protocol::OpenAi,
+        limit_field: LimitField::MaxCompletionTokens,
         url: Some("https://api.kimi.com/coding/v1"),
         key_variables: &["KIMI_API_KEY"],
         ..HOSTED
@@ -106,6 +126,8 @@ const PROVIDERS: [Provider; 7] = [
         name: "ollama",
         protocol: Protocol::Ollama,
         url: Some("http://localhost:11434/v1"),
+        url_variable: Some("OLLAMA_HOST"),
+        read_url: ollama_url,
         is_local: true,
         ..HOSTED
     },
@@ -114,11 +136,7 @@ const PROVIDERS: [Provider; 7] = [
 
 impl Provider {
     fn limits(&self) -> Limits {
-        // Ollama drops the start of an oversized prompt without a word, so its smallest default is assumed.
-        match self.is_local {
-            true => Limits { window: 4096, concurrency: 1, timeout: Duration::from_secs(600) },
-            false => Limits::default(),
-        }
+        if self.is_local { Limits::LOCAL } else { Limits::default() }
     }
 }
 
@@ -139,6 +157,23 @@ fn find(model: &str) -> Result<(&'static Provider, &str)> {
             "the model \"{model}\" must be provider/name, with one of these providers: {names}"
         ))
     })
+}
+
+/// Ollama's own reading of `OLLAMA_HOST`, in which the scheme, the host and the port may each be left out.
+fn ollama_url(value: String) -> String {
+    let value = value.trim_matches(['"', '\'', ' ']);
+    let (scheme, rest) = value.split_once("://").map_or((None, value), |(scheme, rest)| (Some(scheme), rest));
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let authority =
+        authority.parse().map_or(authority.to_owned(), |address: Ipv6Addr| format!("[{address}]"));
+    let (host, port) = match authority.rsplit_once(':') {
+        Some((host, port)) if port.parse::<u16>().is_ok() => (host, format!(":{port}")),
+        _ => (&*authority, if scheme.is_none() { ":11434" } else { "" }.to_owned()),
+    };
+    // The server reads the variable too, and is often told to listen everywhere.
+    let host = if matches!(host, "" | "0.0.0.0" | "[::]") { "localhost" } else { host };
+    let path = path.trim_end_matches('/').trim_end_matches("/v1");
+    format!("{}://{host}{port}{path}/v1", scheme.unwrap_or("http"))
 }
 
 fn endpoint(base_url: &str, protocol: Protocol) -> Result<Url> {

@@ -6,9 +6,10 @@ use std::{
 };
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
+    details::Details,
     key::{self, Subject},
     outline::{self, Description, Form},
 };
@@ -33,23 +34,51 @@ pub struct Item {
     pub source_hash: Option<String>,
     /// The path as the prompt and the reply spell it.
     pub(super) id: String,
-    /// What is sent.
+    /// Its outline. A run adds details to what it sends.
     pub text: String,
     /// The file's own text that is sent, if any is.
     pub(super) head: String,
     pub(super) form: Form,
+    /// Its kind. That of a directory is the foremost below it.
+    pub(super) kind: FileKind,
+    pub(super) file: Option<File>,
+    /// The paths of a directory's own files and folders that are items, most important first.
+    pub(super) parts: Vec<String>,
+    /// Set by a run: the hash of the details that `text` draws on, and the bytes kept for what is known of `parts`.
+    pub(super) details_hash: Option<String>,
+    pub(super) notes_room: usize,
 }
 
 impl Item {
     /// The item for `file`, unless it is one that is never sent.
     pub(super) fn of_file(file: &File) -> Option<Self> {
         let description = outline::describe(file)?;
-        Some(Self::new(
-            file.path.to_string(),
-            key::sha256(&description.text),
-            Subject::File(file),
-            description,
-        ))
+        let prompt_hash = key::sha256(&description.text);
+        let item = Self::new(file.path.to_string(), file.kind, prompt_hash, Subject::File(file), description);
+        Some(Self { file: Some(file.clone()), ..item })
+    }
+
+    /// What its outline leaves out.
+    pub(super) fn details(&self) -> Details {
+        let code = self.file.as_ref().filter(|_| self.form == Form::Symbols);
+        let (_heading, shown) = self.text.split_once('\n').unwrap_or_default();
+        code.map(|file| Details::of(file, shown)).unwrap_or_default()
+    }
+
+    /// This item with at most `max_chars` of the file's own text.
+    pub(super) fn with_head_of(&self, max_chars: usize) -> Self {
+        let head = text::shorten(&self.head, max_chars).into_owned();
+        let before = self.text.strip_suffix(&format!("{}\n", self.head)).filter(|_| self.form == Form::Head);
+        Self {
+            text: before.map_or_else(|| self.text.clone(), |before| format!("{before}{head}\n")),
+            head,
+            ..self.clone()
+        }
+    }
+
+    /// The path of the directory that it is a part of. The root's is its own.
+    pub(super) fn parent(&self) -> String {
+        key::directory_path(path::parent(self.directory().unwrap_or(&self.path)))
     }
 
     /// The directory that this is, if it is one.
@@ -64,12 +93,26 @@ impl Item {
 
     fn new(
         path: String,
+        kind: FileKind,
         prompt_hash: String,
         subject: Subject,
         Description { form, text, head }: Description,
     ) -> Self {
         let id = text::quote(&path).into_owned();
-        Self { path, prompt_hash, source_hash: subject.source_hash(), id, text, head, form }
+        Self {
+            path,
+            prompt_hash,
+            source_hash: subject.source_hash(),
+            id,
+            text,
+            head,
+            form,
+            kind,
+            file: None,
+            parts: Vec::new(),
+            details_hash: None,
+            notes_room: 0,
+        }
     }
 }
 
@@ -101,7 +144,16 @@ pub fn items(files: &[File], graph: &Graph) -> Vec<Item> {
     });
     let mut ranked: Vec<_> = of_files.chain(of_directories).collect();
     ranked.sort_by_key(|(order, _)| *order);
-    ranked.into_iter().map(|(_, item)| item).collect()
+    let mut parts: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    let mut by_weight: Vec<_> =
+        ranked.iter().map(|(_, item)| item).filter(|item| item.path != "./").collect();
+    // Beside source, a folder of tests says more of a directory than a dotfile does.
+    by_weight.sort_by_key(|item| (item.kind != FileKind::Source).then_some(item.file.is_some()));
+    for item in by_weight {
+        parts.entry(item.parent()).or_default().push(item.path.clone());
+    }
+    let with_parts = |item: Item| Item { parts: parts.remove(&item.path).unwrap_or_default(), ..item };
+    ranked.into_iter().map(|(_, item)| item).map(with_parts).collect()
 }
 
 #[derive(Default)]
@@ -119,7 +171,7 @@ impl Listing<'_> {
         let mut ranked = self.files.clone();
         ranked.sort_by_key(|&id| (files[id].kind, Reverse(graph.importance[id])));
 
-        // The README and the symbols help when the directory is asked about without its files. They are not keyed.
+        // The README and the symbols are not keyed.
         let is_readme = |file: &&File| {
             file.kind == FileKind::Docs
                 && outline::is_sendable(file)
@@ -148,6 +200,6 @@ impl Listing<'_> {
         let path = key::directory_path(directory);
         let description = Description::new(&path, Form::Listing, &lines)?;
         let subject = Subject::Directory(directory, key::files_below(files, directory));
-        Some(Item::new(path, subject.prompt_hash()?, subject, description))
+        Some(Item::new(path, self.rank?.0, subject.prompt_hash()?, subject, description))
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Subject<'a> {
         Some(format!("{hash:016x}"))
     }
 
-    /// The SHA-256 of what a model is told of a file, or of all the names that it may learn in a directory.
+    /// The SHA-256 of a file's outline, or of all the names that it may learn in a directory.
     pub fn prompt_hash(self) -> Option<String> {
         let (directory, below) = match self {
             Self::File(file) => return Some(sha256(outline::describe(file)?.text)),

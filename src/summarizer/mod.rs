@@ -2,10 +2,12 @@
 //!
 //! Maps read it only through [`Summaries`]. [`Update`] is the only writer.
 
+mod details;
 mod item;
 mod key;
 mod lines;
 mod outline;
+mod plan;
 mod prompt;
 mod reply;
 mod reply_store;

@@ -1,4 +1,4 @@
-//! What a model is shown of one file.
+//! The outline of one file: what a model is always shown of it, and what its summary is kept under.
 //!
 //! It holds nothing that an edit to a function's body can move: no calls, raises, sizes or line numbers.
 

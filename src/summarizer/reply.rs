@@ -24,7 +24,7 @@ static MARKER: LazyLock<Regex> =
 static NON_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
         r"(?i)^(?:(?:n/a|none|null|undefined|unknown|todo|purpose|role)\.?$|<its |its (?:purpose|role), |\[object |",
-        r"(?:doc|head|keys|files|folders|declares|imports|concepts|arch|symbols): |",
+        r"(?:doc|head|keys|files|folders|declares|imports|routes|methods|fields|private|concepts|arch|symbols): |",
         r"sorry\b|as an ai\b|i(?:['’]m| am) (?:sorry|unable|not able)|i (?:can['’]?t|cannot|won['’]t|do not|don['’]t) )"
     ))
     .expect("the pattern is valid")

@@ -2,7 +2,8 @@
 //!
 //! Every project has a `src/` and a `package.json` much like every other's, so the text of such a generic item
 //! is reused only within a family: the checkouts of one project, known by the outlines that they share.
-//! So is any text that only its source hash finds, since that hash is rough.
+//! So is any text that only its source hash finds, since that hash is rough, and text that was written from details
+//! which the file at hand does not share.
 //!
 //! A store that cannot be opened or written is done without; `summaries.jsonl` still gets the text.
 
@@ -14,6 +15,7 @@ use std::{
 };
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Statement};
+use serde::{Deserialize, Serialize};
 
 use super::{item::Item, key::sha256, lines::Line, scheduler::TICK, summary::Summary};
 use crate::{config, disk, error::Result, model::Control};
@@ -27,6 +29,23 @@ const SETUP: &str = "CREATE TABLE IF NOT EXISTS replies (
 const IMPORTED: &str = "imported:";
 /// This many shared outlines make two checkouts one family; in a small project, a third of them do.
 const KINSHIP: usize = 20;
+
+/// The JSON of a stored reply.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde(flatten)]
+    summary: Summary,
+    /// The hash of the details that the model may have seen beside the outline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    details: Option<String>,
+}
+
+impl Stored {
+    /// Whether all that the model saw is true of `item`, whose outline is the same.
+    fn is_true_of(&self, item: &Item) -> bool {
+        self.details.is_none() || self.details == item.details().hash()
+    }
+}
 
 pub(super) struct ReplyStore {
     connection: Option<Connection>,
@@ -72,9 +91,15 @@ impl ReplyStore {
         let telling: Vec<_> = items.iter().filter(|item| !item.is_generic()).collect();
         let mut shared: BTreeMap<String, usize> = BTreeMap::new();
         for item in &telling {
-            let keys = keys(&item.path, &item.prompt_hash, &item.source_hash);
-            let families: BTreeSet<_> =
-                keys.flat_map(|key| self.rows(&key)).map(|(family, _)| family).collect();
+            let mut families = BTreeSet::new();
+            // The source hash goes first, since it mostly spares us reading the details.
+            for key in keys(&item.path, &item.prompt_hash, &item.source_hash).rev() {
+                for (family, stored) in self.rows(&key) {
+                    if !families.contains(&family) && (key != item.prompt_hash || stored.is_true_of(item)) {
+                        families.insert(family);
+                    }
+                }
+            }
             families.into_iter().for_each(|family| *shared.entry(family).or_default() += 1);
         }
         shared.retain(|family, count| {
@@ -87,66 +112,83 @@ impl ReplyStore {
 
     /// What was paid for `item` before.
     pub fn find(&self, item: &Item) -> Option<Summary> {
-        let summary = keys(&item.path, &item.prompt_hash, &item.source_hash).find_map(|key| {
-            let distance = |family: &str| match family.strip_prefix(IMPORTED) {
+        keys(&item.path, &item.prompt_hash, &item.source_hash).find_map(|key| {
+            let distance = |family: &str, stored: &Stored| match family.strip_prefix(IMPORTED) {
                 Some(owner) => (owner == self.own_family).then_some(0),
                 None if family == self.family || family == self.own_family => Some(1),
-                None => (key == item.prompt_hash && !item.is_generic()).then_some(2),
+                None => {
+                    (key == item.prompt_hash && !item.is_generic() && stored.is_true_of(item)).then_some(2)
+                }
             };
             let rows = self.rows(&key).into_iter();
-            Some(rows.filter_map(|(family, summary)| Some((distance(&family)?, summary))).min()?.1)
-        });
-        serde_json::from_str(&summary?).ok()
+            Some(
+                rows.filter_map(|(family, stored)| Some((distance(&family, &stored)?, stored.summary)))
+                    .min()?
+                    .1,
+            )
+        })
     }
 
-    /// Saves a model's summaries.
-    pub fn save<'a>(&self, lines: impl Iterator<Item = &'a Line>) {
+    /// Saves a model's summaries, each with the hash of its details.
+    pub fn save<'a>(&self, lines: impl Iterator<Item = (&'a Line, Option<String>)>) {
         self.insert(&self.family, lines);
     }
 
     /// Saves summaries that are leaving the project's file, in case their outlines come back.
     pub fn archive<'a>(&self, lines: impl Iterator<Item = &'a Line>) {
-        self.insert(&format!("{IMPORTED}{}", self.own_family), lines);
+        self.insert(&format!("{IMPORTED}{}", self.own_family), lines.map(|line| (line, None)));
     }
 
     /// Files the replies that have a line's prompt hash under its source hash too, each within its own family.
     pub fn rekey<'a>(&self, lines: impl Iterator<Item = &'a Line>) {
         const COPY: &str =
             "INSERT OR IGNORE INTO replies SELECT ?, family, summary FROM replies WHERE key = ?";
-        self.for_each_key(lines, COPY, |copy, key, line| copy.execute([key, &line.hash]));
-    }
-
-    fn insert<'a>(&self, family: &str, lines: impl Iterator<Item = &'a Line>) {
-        self.for_each_key(lines, "INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", |insert, key, line| {
-            insert.execute([key, family, &serde_json::to_string(&line.summary).unwrap_or_default()])
+        self.for_each_key(lines.map(|line| (line, &line.hash)), COPY, |copy, key, hash| {
+            copy.execute([key, hash])
         });
     }
 
-    /// Runs the statement `sql` for each key of each line, in one transaction.
+    fn insert<'a>(&self, family: &str, lines: impl Iterator<Item = (&'a Line, Option<String>)>) {
+        let rows = lines.map(|(line, details)| {
+            (
+                line,
+                serde_json::to_string(&Stored { summary: line.summary.clone(), details }).unwrap_or_default(),
+            )
+        });
+        self.for_each_key(rows, "INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", |insert, key, json| {
+            insert.execute([key, family, json])
+        });
+    }
+
+    /// Runs the statement `sql` for each key of each line, with that line's value, in one transaction.
     fn for_each_key<'a>(
         &self,
-        lines: impl Iterator<Item = &'a Line>,
+        lines: impl Iterator<Item = (&'a Line, impl AsRef<str>)>,
         sql: &str,
-        run: impl Fn(&mut Statement, &str, &Line) -> rusqlite::Result<usize>,
+        run: impl Fn(&mut Statement, &str, &str) -> rusqlite::Result<usize>,
     ) -> Option<()> {
         let connection = self.connection.as_ref()?;
         let transaction = connection.unchecked_transaction().ok()?;
         let mut statement = connection.prepare(sql).ok()?;
-        for line in lines {
+        for (line, value) in lines {
             for key in keys(&line.path, &line.hash, &line.source) {
-                run(&mut statement, &key, line).ok()?;
+                run(&mut statement, &key, value.as_ref()).ok()?;
             }
         }
         transaction.commit().ok()
     }
 
-    fn rows(&self, key: &str) -> Vec<(String, String)> {
-        let select = |connection: &Connection| -> rusqlite::Result<Vec<_>> {
+    fn rows(&self, key: &str) -> Vec<(String, Stored)> {
+        let select = |connection: &Connection| -> rusqlite::Result<Vec<(String, String)>> {
             let mut select =
                 connection.prepare_cached("SELECT family, summary FROM replies WHERE key = ?")?;
             select.query_map([key], |row| row.try_into())?.collect()
         };
-        self.connection.as_ref().and_then(|connection| select(connection).ok()).unwrap_or_default()
+        let rows =
+            self.connection.as_ref().and_then(|connection| select(connection).ok()).unwrap_or_default();
+        rows.into_iter()
+            .filter_map(|(family, json)| Some((family, serde_json::from_str(&json).ok()?)))
+            .collect()
     }
 }
 
@@ -221,7 +263,11 @@ pub(super) fn take_turn(
 }
 
 /// The keys of a reply, the exact one first.
-fn keys(path: &str, prompt_hash: &str, source_hash: &Option<String>) -> impl Iterator<Item = String> + use<> {
+fn keys(
+    path: &str,
+    prompt_hash: &str,
+    source_hash: &Option<String>,
+) -> impl DoubleEndedIterator<Item = String> + use<> {
     let by_source = source_hash.as_ref().map(|hash| sha256(format!("{hash} {path}")));
     [prompt_hash.to_owned()].into_iter().chain(by_source)
 }

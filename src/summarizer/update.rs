@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Item, SUMMARIES_FILE, Summaries, item,
     lines::{self, Line},
-    prompt,
+    plan::Plan,
     reply_store::{self, ReplyStore},
     scheduler::Scheduler,
     summary::Summary,
@@ -54,9 +54,10 @@ impl Update<'_> {
         let items = item::items(self.files, self.graph);
         let mut store = ReplyStore::open(self.store_folder, self.root);
         store.join_family(&items);
-        let (found, missing) = self.look_up(&store, self.owed(&items, &Summaries::load(self.root)?));
-        let mut usage =
-            Usage { reused: found.len(), owed: missing.len(), ..prompt::estimate(&missing, window) };
+        let summaries = Summaries::load(self.root)?;
+        let (found, missing) = self.look_up(&store, self.owed(&items, &summaries));
+        let plan = Plan::new(&missing, &summaries, window, max_tokens);
+        let mut usage = Usage { reused: found.len(), owed: missing.len(), ..plan.estimate(window) };
         usage.notice = (usage.tokens() > max_tokens).then(|| {
             format!(
                 "That is past the cap of {max_tokens} tokens a run: the most important summaries come first, and \
@@ -94,10 +95,15 @@ impl Update<'_> {
         if missing.is_empty() {
             return Ok(Usage { reused, ..Usage::default() });
         }
+        let plan =
+            Plan::new(&missing, &Summaries::load(self.root)?, scheduler.limits.window, scheduler.max_tokens);
         let (mut fresh, mut published) = (Vec::new(), Instant::now());
-        let outcome = scheduler.ask(&missing, self.files, &mut |answered| {
-            let lines: Vec<_> = answered.into_iter().map(|(item, summary)| line(item, summary)).collect();
-            store.save(lines.iter());
+        let outcome = scheduler.ask(&plan, self.files, &mut |answered| {
+            let (lines, details): (Vec<_>, Vec<_>) = answered
+                .into_iter()
+                .map(|(item, summary)| (line(item, summary), item.details_hash.clone()))
+                .unzip();
+            store.save(lines.iter().zip(details));
             fresh.extend(lines);
             if published.elapsed() >= PUBLISH_INTERVAL {
                 // The last one, below, holds the same lines and reports any failure.

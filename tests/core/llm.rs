@@ -105,9 +105,9 @@ fn an_edit_to_a_body_changes_no_key() {
 
 #[test]
 fn a_failure_is_known_by_its_words_and_its_status() {
-    use FailureKind::{Fatal, Overflow, RateLimited, Rejected, Transient};
+    use FailureKind::{Busy, Fatal, Overflow, Rejected, ServerFault, Transient};
     let cases = [
-        (Some(429), "Rate limit reached. Add a payment method at /account/billing", RateLimited),
+        (Some(429), "Rate limit reached. Add a payment method at /account/billing", Busy),
         (Some(429), "Request too large for this model on tokens per min (rate_limit_exceeded)", Overflow),
         (Some(429), "Your account is suspended (exceeded_current_quota_error)", Fatal),
         (Some(429), "(rate_limit_error, enforced_spend_limit_reached)", Fatal),
@@ -117,12 +117,42 @@ fn a_failure_is_known_by_its_words_and_its_status() {
         (Some(403), "Your input was flagged", Rejected),
         (Some(422), "Unprocessable", Rejected),
         (None, "401 status code (no body)", Fatal),
-        (None, "Request failed with status code 429", RateLimited),
+        (None, "Request failed with status code 429", Busy),
         (None, "No API key found for this provider", Fatal),
+        (Some(429), "You exceeded your current quota, please check your plan", Fatal),
+        (Some(429), "You exceeded your current quota (RESOURCE_EXHAUSTED)", Busy),
+        (Some(429), "Please retry in 9s (RESOURCE_EXHAUSTED, GenerateRequestsPerDayPerProject)", Fatal),
+        (Some(429), "Your prepayment credits are depleted (RESOURCE_EXHAUSTED)", Fatal),
+        (Some(402), "Payment Required: retry after in-flight requests settle", Busy),
+        (Some(402), "Top up first", Fatal),
+        (Some(503), "Loading model (unavailable_error)", Busy),
+        (None, r#"{"type":"error","error":{"type":"overloaded_error"}}"#, Busy),
+        (Some(502), "Bad Gateway", ServerFault),
+        (Some(400), "Invalid max_tokens value, the valid range of max_tokens is [1, 8192]", Overflow),
         (None, "took 401 ms and broke", Transient),
     ];
     for (status, message, kind) in cases {
-        assert_eq!(Failure::classify(status, message).kind, kind, "{message}");
+        assert_eq!(Failure::classify(status, message, None).kind, kind, "{message}");
+    }
+}
+
+#[test]
+fn a_wait_is_read_from_the_words() {
+    let cases = [
+        ("Please try again in 20ms.", Some(20)),
+        ("Please try again in 1m12.5s. Need more?", Some(72_500)),
+        ("Please retry after 6 seconds", Some(6000)),
+        ("Try again in ~2 hours", Some(7_200_000)),
+        (r#"{"message":"{\n \"retryDelay\": \"26s\"\n}"}"#, Some(26_000)),
+        (r#"{"headers":{"Retry-After":"120"}}"#, Some(120_000)),
+        ("Retry after in-flight requests settle", None),
+        ("Retry after 3 more steps", None),
+        ("Retry after 2031-01-01", None),
+        ("try again in 99999999999999999999999999h", None),
+    ];
+    for (message, milliseconds) in cases {
+        let wait = Failure::classify(Some(429), message, None).retry_after;
+        assert_eq!(wait.map(|wait| wait.as_millis()), milliseconds, "{message}");
     }
 }
 

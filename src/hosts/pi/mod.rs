@@ -8,6 +8,7 @@ mod conversation;
 mod protocol;
 mod refresh;
 mod tools;
+mod writer;
 
 use std::{
     collections::HashSet,

@@ -37,6 +37,8 @@ pub struct Model {
     pub window: usize,
     /// Dollars for a million tokens sent, and for a million received.
     pub prices: [f64; 2],
+    /// Whether it runs on the user's own hardware.
+    pub is_local: bool,
 }
 
 /// What happened in Pi.

@@ -140,7 +140,9 @@ impl Step<'_> {
 
     fn offer_summaries(&mut self, project: &Project) -> Result<(), Halt> {
         let is_open = Choices::of(&project.root).summaries == Summaries::Unasked;
-        let Some(model) = self.model.as_ref().filter(|_| is_open) else { return Ok(()) };
+        let Some(model) = self.model.as_ref().filter(|model| is_open && model.check_window().is_ok()) else {
+            return Ok(());
+        };
         let summaries = match self.answers.summaries.as_deref() {
             None => {
                 let usage = self.preview(project, Some(model))?.usage;
@@ -172,7 +174,9 @@ impl Step<'_> {
                 text::safe_line(&name, 100)
             ))
         };
-        Ok(Some(found.first().cloned().ok_or_else(unknown)?))
+        let model = found.first().ok_or_else(unknown)?;
+        model.check_window()?;
+        Ok(Some(model.clone()))
     }
 
     fn preview(&self, project: &Project, writer: Option<&Model>) -> Result<InitResult> {
@@ -194,9 +198,7 @@ impl Step<'_> {
     fn with_model(&self, project: &Project, model: &Model) -> Project {
         let mut project = Project { llm: Some(self.link.llm.clone()), ..project.clone() };
         project.config.llm_max_tokens = self.cap().saturating_sub(self.state().saved.spent);
-        if project.config.llm_context_window == 0 {
-            project.config.llm_context_window = model.window;
-        }
+        model.set_limits(&mut project.config);
         project
     }
 

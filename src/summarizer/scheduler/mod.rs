@@ -1,28 +1,34 @@
 //! Asks a model about items: in parallel, within the cap, and again only for what is missing.
 
+mod settle;
+
 use std::{
     collections::VecDeque,
     time::{Duration, Instant},
 };
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
+use rustc_hash::FxHashSet;
 
-use super::{item::Item, prompt, reply, summary::Summary};
+use super::{
+    item::Item,
+    plan::Plan,
+    prompt::{self, Known},
+    summary::Summary,
+};
 use crate::{
     error::{Error, Result},
-    llm::{self, Failure, FailureKind, Limiter, Limits, Llm, Reply, Request, Usage},
+    llm::{self, Failure, Limiter, Limits, Llm, Request, Usage},
     model::{Control, File, Phase},
-    text,
 };
 
 /// Room in a reply for reasoning, which counts against its limit. What is not used is not billed.
 const REASONING_TOKENS: usize = 4000;
-const MAX_REASONING_TOKENS: usize = 12_000;
 /// A model with a small window is mostly a small, slow one, which fills any room that it is given with babble.
 const SMALL_WINDOW: usize = 16_000;
 const SMALL_REASONING_TOKENS: usize = 128;
-const MAX_ATTEMPTS: u32 = 3;
-const MAX_FAULTS: u32 = 5;
+/// What a server that ignores our limit on a reply is taken to write at most.
+const UNLIMITED_REPLY_TOKENS: usize = 32_000;
 /// Calls in a row that gave nothing, after which more would only waste money.
 const MAX_FRUITLESS_CALLS: usize = 16;
 /// How often the abort flag and the limiter are looked at.
@@ -45,10 +51,10 @@ pub struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
-    /// Asks about `items` in order, and hands each reply's summaries to `keep` as it arrives.
+    /// Asks about the items of `plan` in order, and hands each reply's summaries to `keep` as it arrives.
     pub(super) fn ask<'i>(
         self,
-        items: &[&'i Item],
+        plan: &'i Plan,
         files: &[File],
         keep: &mut dyn FnMut(Vec<(&'i Item, Summary)>),
     ) -> Result<Usage> {
@@ -56,9 +62,11 @@ impl Scheduler<'_> {
             scheduler: self,
             files,
             keep,
-            total: items.len(),
+            total: plan.items.len(),
+            known: plan.known.clone(),
+            in_flight: FxHashSet::default(),
             queue: VecDeque::from([Job {
-                items: items.to_vec(),
+                items: plan.items.iter().collect(),
                 attempts: 0,
                 faults: 0,
                 was_cut_off: false,
@@ -73,6 +81,7 @@ impl Scheduler<'_> {
             },
             reserved: 0,
             overrun: 0,
+            unseen: 0,
             fruitless_calls: 0,
             has_replied: false,
             is_capped: false,
@@ -117,6 +126,9 @@ struct Run<'a, 'i> {
     files: &'a [File],
     keep: &'a mut dyn FnMut(Vec<(&'i Item, Summary)>),
     total: usize,
+    known: Known,
+    /// The paths that running calls ask about.
+    in_flight: FxHashSet<&'i str>,
     queue: VecDeque<Job<'i>>,
     limiter: Limiter,
     /// The size of a call, and the limit on a reply, that the model is believed to take. Overflows lower both.
@@ -125,8 +137,10 @@ struct Run<'a, 'i> {
     /// Grows when reasoning leaves no room for an answer.
     reasoning_tokens: usize,
     reserved: usize,
-    /// The most by which a call's prompt was billed above our ceiling for it.
+    /// The most by which a call was billed above our ceiling for its prompt and our limit on its reply.
     overrun: usize,
+    /// The replies that calls which timed out may have been billed for.
+    unseen: usize,
     fruitless_calls: usize,
     has_replied: bool,
     is_capped: bool,
@@ -173,14 +187,19 @@ impl<'i> Run<'_, 'i> {
         self.is_capped || self.fruitless_calls >= MAX_FRUITLESS_CALLS
     }
 
-    /// Takes the next call off the queue, if the cap has room for the most that it can cost.
+    /// Takes the next call off the queue, if it waits for no other and the cap has room for the most that it can cost.
     fn next_call(&mut self) -> Option<Call<'i>> {
         if self.is_stopped() {
             return None;
         }
         let waiting = self.queue.front_mut()?;
-        let committed = self.usage.tokens().saturating_add(self.reserved).saturating_add(self.overrun);
+        let committed =
+            self.usage.tokens().saturating_add(self.reserved).saturating_add(self.overrun + self.unseen);
         let left = self.scheduler.max_tokens.saturating_sub(committed);
+        // Until a reply shows whether the server heeds our limit, calls overlap only if the cap could bear a no.
+        if !self.has_replied && self.reserved > 0 && left < UNLIMITED_REPLY_TOKENS * (self.usage.calls + 1) {
+            return None;
+        }
         let room = |items: &[&Item]| {
             let window = self.scheduler.limits.window.saturating_sub(prompt::input_ceiling(items));
             let wanted =
@@ -188,6 +207,9 @@ impl<'i> Run<'_, 'i> {
             wanted.min(window).min(self.max_reply_tokens).max(prompt::reply_floor(items))
         };
         let mut items = &waiting.items[..prompt::fit(&waiting.items, self.capacity).max(1)];
+        if items.iter().flat_map(|item| &item.parts).any(|part| self.in_flight.contains(part.as_str())) {
+            return None;
+        }
         if prompt::input_ceiling(items) + room(items) > left {
             // Running calls will hand back most of what they hold.
             if self.reserved > 0 {
@@ -200,7 +222,7 @@ impl<'i> Run<'_, 'i> {
             }
         }
         let ceiling = prompt::input_ceiling(items);
-        let request = prompt::request(items, room(items).min(left - ceiling));
+        let request = prompt::request(items, &self.known, room(items).min(left - ceiling));
         let job = Job { items: waiting.items.drain(..request.items.len()).collect(), ..*waiting };
         if waiting.items.is_empty() {
             self.queue.pop_front();
@@ -208,146 +230,7 @@ impl<'i> Run<'_, 'i> {
         let reserved = ceiling + request.max_tokens + self.overrun;
         self.reserved += reserved;
         self.usage.calls += 1;
+        self.in_flight.extend(job.items.iter().map(|item| item.path.as_str()));
         Some(Call { job, request, reserved, started: Instant::now() })
-    }
-
-    fn settle(&mut self, call: Call<'i>, outcome: Result<Reply, Failure>) -> Result<()> {
-        self.reserved -= call.reserved;
-        match outcome {
-            Ok(reply) => {
-                self.take_reply(call, &reply);
-                Ok(())
-            }
-            Err(failure) => self.take_failure(call, failure),
-        }
-    }
-
-    fn take_reply(&mut self, Call { mut job, request, .. }: Call<'i>, reply: &Reply) {
-        self.limiter.recover();
-        self.has_replied = true;
-        // Some servers report zero for what they do not count.
-        let counted =
-            |tokens: Option<usize>| tokens.filter(|&tokens| tokens > 0).map(|tokens| tokens.min(1 << 30));
-        let input = counted(reply.input_tokens).unwrap_or_else(|| prompt::input_tokens(&request));
-        self.usage.input_tokens += input;
-        self.usage.output_tokens +=
-            counted(reply.output_tokens).unwrap_or_else(|| text::estimate_tokens(&reply.text));
-        self.overrun = self.overrun.max(input.saturating_sub(prompt::input_ceiling(&job.items)));
-
-        let summaries = reply::parse(reply, &job.items, self.files);
-        let mut answered = Vec::new();
-        for (item, summary) in std::mem::take(&mut job.items).into_iter().zip(summaries) {
-            match summary {
-                Some(summary) => answered.push((item, summary)),
-                None => job.items.push(item),
-            }
-        }
-        // A call that did a third of its work is progress, and repeating such calls costs three times at most.
-        job.attempts += u32::from(answered.len() * 2 < job.items.len());
-        job.was_cut_off |= reply.is_cut_off;
-        if reply.is_cut_off && reply::without_thoughts(&reply.text).trim().is_empty() {
-            self.reasoning_tokens = (self.reasoning_tokens * 3).clamp(REASONING_TOKENS, MAX_REASONING_TOKENS);
-        }
-        if answered.is_empty() {
-            self.fruitless_calls += 1;
-            return self.retry_in_halves(job);
-        }
-        self.fruitless_calls = 0;
-        self.usage.summarized += answered.len();
-        (self.keep)(answered);
-        self.scheduler.control.report(Phase::Summarize, self.usage.summarized, self.total);
-        self.retry(job);
-    }
-
-    fn take_failure(
-        &mut self,
-        Call { mut job, request, started, .. }: Call<'i>,
-        failure: Failure,
-    ) -> Result<()> {
-        let failure = &*self.last_failure.insert(failure);
-        match failure.kind {
-            FailureKind::Fatal => return Err(self.error()),
-            FailureKind::Overflow => {
-                self.max_reply_tokens = self.max_reply_tokens.min(request.max_tokens / 2);
-                if job.items.len() > 1 {
-                    self.capacity =
-                        self.capacity.min(prompt::size(&job.items[..job.items.len().div_ceil(2)]));
-                } else {
-                    job.attempts += u32::from(request.max_tokens <= prompt::reply_floor(&job.items));
-                    self.fruitless_calls += 1;
-                }
-                self.retry(job);
-            }
-            FailureKind::Rejected => {
-                job.attempts += 1;
-                self.fruitless_calls += 1;
-                self.retry_in_halves(job);
-            }
-            kind @ (FailureKind::RateLimited | FailureKind::Transient | FailureKind::TimedOut) => {
-                if kind == FailureKind::TimedOut {
-                    self.usage.input_tokens += prompt::input_tokens(&request);
-                }
-                if !self.limiter.back_off(failure, started) {
-                    return Err(self.error());
-                }
-                job.faults += u32::from(kind != FailureKind::RateLimited);
-                // A slow model may finish half in time.
-                if kind == FailureKind::TimedOut { self.retry_in_halves(job) } else { self.retry(job) }
-            }
-        }
-        Ok(())
-    }
-
-    fn retry(&mut self, job: Job<'i>) {
-        if !job.items.is_empty() && job.attempts < MAX_ATTEMPTS && job.faults < MAX_FAULTS {
-            self.queue.push_front(job);
-        }
-    }
-
-    /// One item can spoil a whole call, so the others get a chance without it.
-    fn retry_in_halves(&mut self, mut job: Job<'i>) {
-        let second = Job { items: job.items.split_off(job.items.len().div_ceil(2)), ..job };
-        self.retry(second);
-        self.retry(job);
-    }
-
-    fn error(&self) -> Error {
-        let Some(failure) = &self.last_failure else { return Error::Llm("the model failed".into()) };
-        let wait = failure.retry_after.map(|wait| format!(" It asks to wait {} s.", wait.as_secs()));
-        Error::Llm(format!(
-            "the model failed: {}.{} The maps are usable, finished summaries are kept, and {} still owed.",
-            failure.message.trim_end_matches('.'),
-            wait.unwrap_or_default(),
-            match self.total - self.usage.summarized {
-                1 => "1 is".to_owned(),
-                owed => format!("{owed} are"),
-            }
-        ))
-    }
-
-    fn finish(mut self) -> Result<Usage> {
-        self.usage.owed = self.total - self.usage.summarized;
-        if self.usage.owed == 0 {
-            return Ok(self.usage);
-        }
-        if !self.has_replied && !self.is_capped {
-            return Err(self.error());
-        }
-        let owed = text::count(self.usage.owed, "summary");
-        self.usage.notice = Some(match (self.is_capped, &self.last_failure) {
-            (true, _) => format!(
-                "Stopped at the cap of {} tokens with {owed} still owed. Run `init` again to go on, or raise \
-                 --llm-max-tokens (llmMaxTokens). Nothing is paid for twice.",
-                self.scheduler.max_tokens
-            ),
-            (false, failure) => format!(
-                "The model gave no usable reply for {owed}{}. Run `init` again to retry, or choose another model.",
-                failure
-                    .as_ref()
-                    .map(|failure| format!(" (last failure: {})", failure.message))
-                    .unwrap_or_default()
-            ),
-        });
-        Ok(self.usage)
     }
 }
