@@ -23,12 +23,13 @@ const files = (count, file) => Object.fromEntries(Array.from({ length: count }, 
 test("a thin outline gains routes, fields, private names and imports, and no value", async () => {
   const llm = recorder();
   const remote = 'import "https://cdn.example/HIDDEN.js";\nexport const owners = { HIDDEN: 1 };\n';
-  await init({ root: folder({ ...project, "api/remote.ts": remote }), llm });
+  const hook = project["api/server.ts"].replace("/tickets/:id/refund", `/hooks/ghp_${"a1B2".repeat(9)}`);
+  await init({ root: folder({ ...project, "api/remote.ts": remote, "api/hook.ts": hook }), llm });
   assert.match(shown(llm, "api/server.ts"), /POST \/tickets\/:id\/refund.*priceOf.*\nimports: .*express/s);
   assert.match(shown(llm, "core/ticket.ts"), /^fields: sailing\nprivate: voidStub$/m);
   assert.match(shown(llm, "core/manifest.py"), /^private: _count_vehicles\nimports: csv$/m);
   assert.match(shown(llm, "core/tide.go"), /^private: parseAlmanac\nimports: net\/http$/m);
-  assert.doesNotMatch(JSON.stringify(llm.calls), /HIDDEN/);
+  assert.doesNotMatch(JSON.stringify(llm.calls), /HIDDEN|ghp_/);
 });
 
 test("a directory is asked about once its files are answered, and is told what they and its folders do", async () => {
