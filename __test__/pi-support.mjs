@@ -132,6 +132,9 @@ export async function startProvider(t) {
       compaction: { keepRecentTokens: 1 },
     },
   });
+  // A session's call to any other address would end at the mock too. `pi install` needs the registry, so it has none.
+  const { origin } = new URL(baseUrl);
+  provider.proxies = { HTTP_PROXY: origin, HTTPS_PROXY: origin, NO_PROXY: "127.0.0.1" };
   provider.env = {
     PATH: process.env.PATH,
     SystemRoot: process.env.SystemRoot,
@@ -139,10 +142,6 @@ export async function startProvider(t) {
     USERPROFILE: provider.home,
     PI_CODING_AGENT_DIR: join(provider.home, "agent"),
     PI_OFFLINE: "1",
-    // A call to any other address would end at the mock too.
-    HTTP_PROXY: new URL(baseUrl).origin,
-    HTTPS_PROXY: new URL(baseUrl).origin,
-    NO_PROXY: "127.0.0.1",
     PI_MAP_CACHE_DIR: scratch(),
     // Its own, or one test would be given the summaries that another paid for.
     PI_MAP_DATA_DIR: scratch(),
@@ -157,7 +156,7 @@ const compileCache = scratch();
 
 /** Runs `pi -p` in `cwd`, which has no UI, and resolves with its exit code and stderr. */
 export async function printPi(provider, cwd, args, env) {
-  const options = { cwd, env: { ...provider.env, ...env }, stdio: ["ignore", "ignore", "pipe"] };
+  const options = { cwd, env: { ...provider.env, ...provider.proxies, ...env }, stdio: ["ignore", "ignore", "pipe"] };
   const child = spawn(program, [...programArgs, "-e", packageRoot, "-p", ...args], options);
   const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, "close")]);
   return { code, stderr: stderr.join("") };
@@ -177,7 +176,7 @@ export async function startPi(
     [...programArgs, "--mode", "rpc", ...extensions.flatMap((path) => ["-e", path]), ...args],
     {
       cwd,
-      env: { ...provider.env, ...env },
+      env: { ...provider.env, ...provider.proxies, ...env },
     },
   );
   const pi = new Pi(child, provider);
