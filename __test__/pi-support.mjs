@@ -78,25 +78,28 @@ export function checkCached(requests, blocks = 1) {
  * Requests for map summaries and for Pi's compaction are answered as such, and kept apart.
  */
 export async function startProvider(t) {
-  const provider = { script: [], requests: [], summaries: [], compactions: [], home: scratch() };
-  async function replyTo(request) {
+  const provider = { script: [], requests: [], summaries: [], compactions: [], open: 0, home: scratch() };
+  async function replyTo(request, headers) {
     if (request.tools?.length) {
       provider.requests.push(request);
       return provider.script.shift() ?? { text: "ok" };
     }
     const prompt = textOf(request.messages.at(-1));
-    if (!textOf(request.messages[0]).startsWith("You label the files")) {
+    if (!textOf(request.system ? { content: request.system } : request.messages[0]).startsWith("You label the files")) {
       provider.compactions.push(request);
       return { text: "What happened so far." };
     }
-    provider.summaries.push(request);
+    provider.summaries.push({ ...request, headers, at: performance.now() });
     const lines = [...prompt.matchAll(/^## (\S+)/gm)].map(([, id]) => `${id}: Described by the model.`);
     return { text: lines.join("\n"), promptTokens: 1000, ...provider.summaryReply };
   }
   const server = createServer(async (incoming, response) => {
-    const reply = await replyTo(JSON.parse(Buffer.concat(await incoming.toArray())));
+    provider.open++;
+    response.on("close", () => provider.open--);
+    const reply = await replyTo(JSON.parse(Buffer.concat(await incoming.toArray())), incoming.headers);
     await reply.before?.();
-    if (reply.status) return response.writeHead(reply.status).end(JSON.stringify({ error: { message: reply.error } }));
+    if (reply.status)
+      return response.writeHead(reply.status, reply.headers).end(JSON.stringify({ error: { message: reply.error } }));
     const calls = reply.calls?.map(([name, args], index) => ({
       index,
       id: `call_${provider.requests.length}_${index}`,
@@ -129,6 +132,9 @@ export async function startProvider(t) {
       compaction: { keepRecentTokens: 1 },
     },
   });
+  // A session's call to any other address would end at the mock too. `pi install` needs the registry, so it has none.
+  const { origin } = new URL(baseUrl);
+  provider.proxies = { HTTP_PROXY: origin, HTTPS_PROXY: origin, NO_PROXY: "127.0.0.1" };
   provider.env = {
     PATH: process.env.PATH,
     SystemRoot: process.env.SystemRoot,
@@ -150,7 +156,7 @@ const compileCache = scratch();
 
 /** Runs `pi -p` in `cwd`, which has no UI, and resolves with its exit code and stderr. */
 export async function printPi(provider, cwd, args, env) {
-  const options = { cwd, env: { ...provider.env, ...env }, stdio: ["ignore", "ignore", "pipe"] };
+  const options = { cwd, env: { ...provider.env, ...provider.proxies, ...env }, stdio: ["ignore", "ignore", "pipe"] };
   const child = spawn(program, [...programArgs, "-e", packageRoot, "-p", ...args], options);
   const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, "close")]);
   return { code, stderr: stderr.join("") };
@@ -170,7 +176,7 @@ export async function startPi(
     [...programArgs, "--mode", "rpc", ...extensions.flatMap((path) => ["-e", path]), ...args],
     {
       cwd,
-      env: { ...provider.env, ...env },
+      env: { ...provider.env, ...provider.proxies, ...env },
     },
   );
   const pi = new Pi(child, provider);
