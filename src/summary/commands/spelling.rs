@@ -48,6 +48,9 @@ pub(super) fn narrowed(snapshot: &Snapshot, offer: &Offer) -> Option<String> {
     match &offer.target {
         Target::Tool { tool, options, paths } if !tool.row().narrowed.is_empty() => {
             let (tool, folder) = (tool.row(), offer.folder);
+            if tool.narrowed.starts_with(&format!("{} ", tool.programs)) {
+                return Some(tool.narrowed.to_owned());
+            }
             // A module that lacks the class would fail the build, and Android's `test` takes no filter.
             let has_modules = || {
                 snapshot.folders[folder]
@@ -59,9 +62,6 @@ pub(super) fn narrowed(snapshot: &Snapshot, offer: &Offer) -> Option<String> {
             let is_android = || frameworks(snapshot, folder).iter().any(|it| it.row().label == "Android");
             if tool.platform == Platform::Jvm && (has_modules() || is_android()) {
                 return None;
-            }
-            if tool.narrowed.starts_with(&format!("{} ", tool.programs)) {
-                return Some(tool.narrowed.to_owned());
             }
             if options.iter().any(|option| fits(option, "--workspace --all")) {
                 return Some(format!("{} -p CRATE NAME", tool.spelled));
