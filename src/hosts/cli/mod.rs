@@ -87,9 +87,8 @@ fn execute(line: CommandLine) -> Result<u32> {
         Command::Mcp => {
             let render: fn(Answer) -> String =
                 if line.json { |answer| answer.json.to_string() } else { |answer| answer.text };
-            let open = move || open(line.root.as_deref(), &Settings::new());
-            open().iter().for_each(warn_of_notices);
-            return mcp::serve(open, render).map(|()| SUCCESS);
+            open(root, &Settings::new()).iter().for_each(warn_of_notices);
+            return mcp::serve(root, render).map(|()| SUCCESS);
         }
         Command::Hook { agent, defer } => {
             hook::answer(agent, line.root, defer)?.iter().try_for_each(|output| print(output))?;

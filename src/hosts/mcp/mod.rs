@@ -1,28 +1,31 @@
 //! The tools of `tools.json` as a Model Context Protocol server on standard input and output.
 
-use std::{sync::Arc, time::Duration};
+mod client;
+mod place;
+mod tool;
+
+use std::{path::Path, time::Duration};
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
         ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProgressToken,
-        ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+        ServerCapabilities, ServerConfig,
     },
     service::{Peer, RequestContext, ServerInitializeError},
 };
-use serde::Deserialize;
 use tokio::sync::watch;
 
 use crate::{
     artifact::TRUST_BOUNDARY,
     error::{Error, Result, catch_panic},
     model::{Control, Progress},
-    project::{Answer, Arguments, Project, Request, STACK_BYTES},
+    project::{Answer, Project, Request, STACK_BYTES},
     text,
 };
-
-const TOOLS: &str = include_str!("../../tools.json");
+use place::Place;
+use tool::ToolEntry;
 
 /// Stands in for the protocol: an agent with these tools needs no map before the source that they print.
 const INTRODUCTION: &str = "\
@@ -32,16 +35,12 @@ project_map_pair returns any directory's index and map. Answers reflect the file
 /// How long an operation that was cut off by the client's leaving gets to finish the file that it is writing.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 
-/// Serves until the client closes standard input. `open` runs for every call, so a config edit counts at once
-/// and a bad one fails only the calls that meet it. `render` turns an answer into a tool's text.
-pub(super) fn serve(
-    open: impl Fn() -> Result<Project> + Send + Sync + 'static,
-    render: fn(Answer) -> String,
-) -> Result<()> {
-    let mut tools: Vec<ToolEntry> =
-        serde_json::from_str(TOOLS).map_err(|error| Error::Internal(format!("tools.json: {error}")))?;
-    tools.retain(|tool| tool.hosts.iter().any(|host| host == "mcp"));
-    let server = Server { tools, open: Arc::new(open), render };
+/// Serves `root`, or else the project around the working directory, until the client closes standard input.
+/// Every call opens its project anew, so a config edit counts at once and a bad one fails only the calls that meet it.
+/// `render` turns an answer into a tool's text.
+pub(super) fn serve(root: Option<&Path>, render: fn(Answer) -> String) -> Result<()> {
+    let home = Place::at_start(root);
+    let server = Server { tools: ToolEntry::all(home.is_some())?, home, render };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .thread_stack_size(STACK_BYTES)
@@ -60,27 +59,19 @@ pub(super) fn serve(
     outcome
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ToolEntry {
-    name: String,
-    label: String,
-    operation: String,
-    description: String,
-    parameters: Arc<JsonObject>,
-    read_only: bool,
-    hosts: Vec<String>,
-}
-
 struct Server {
     tools: Vec<ToolEntry>,
-    open: Arc<dyn Fn() -> Result<Project> + Send + Sync>,
+    home: Option<Place>,
     render: fn(Answer) -> String,
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        if self.home.is_none() {
+            capabilities.experimental = Some([(client::CODEX_STATE.to_owned(), JsonObject::new())].into());
+        }
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("project-map", env!("CARGO_PKG_VERSION")))
             .with_instructions([INTRODUCTION, TRUST_BOUNDARY].join("\n"))
     }
@@ -104,7 +95,7 @@ impl ServerHandler for Server {
         };
         // A failure goes back as the tool's result, where the agent can read it and try again.
         let content = |text: &str| vec![ContentBlock::text(text::printable(text))];
-        let result = match self.run(tool, call.arguments.unwrap_or_default(), context).await {
+        let result = match self.answer(tool, call.arguments.unwrap_or_default(), context).await {
             Ok(answer) => CallToolResult::success(content(&(self.render)(answer))),
             Err(error) => CallToolResult::error(content(&format!("{}: {error}", error.code()))),
         };
@@ -113,59 +104,54 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    async fn run(
+    /// The answer, which names its root: an agent that has moved can tell in no other way that it is about another tree.
+    async fn answer(
         &self,
         tool: &ToolEntry,
         arguments: JsonObject,
         context: RequestContext<RoleServer>,
     ) -> Result<Answer> {
-        let request = tool.request(arguments)?;
-        let (sender, receiver) = watch::channel(None);
-        let control = Control::default()
-            .with_progress(move |progress| sender.send_modify(|latest| *latest = Some(progress)));
-        let (open, worker_control) = (self.open.clone(), control.clone());
-        let mut job = tokio::task::spawn_blocking(move || {
-            catch_panic(|| Project { control: worker_control, ..open()? }.run(&request))
-        });
-        let token = context.meta.get_progress_token();
-        let interruption = async {
-            tokio::select! {
-                () = context.ct.cancelled() => {}
-                () = relay_progress(receiver, &context.peer, token) => context.ct.cancelled().await,
+        let (request, cwd) = tool.request(arguments)?;
+        let homes: Vec<_> = match &self.home {
+            Some(home) => vec![home.clone()],
+            None => {
+                client::folders(&context).await.iter().filter_map(|folder| Place::around(folder)).collect()
             }
-            control.abort();
         };
-        let finished = tokio::select! {
-            finished = &mut job => finished,
-            () = interruption => job.await,
-        };
-        finished.map_err(|error| Error::Internal(error.to_string()))?
+        let place = Place::of_call(&homes, cwd.as_deref(), &request)?;
+        let note = place.note(cwd.is_none() && homes.first() == Some(&place));
+        let is_named = place.is_named_by_answers();
+        match run(place, request, context).await {
+            Ok(answer) if is_named => Ok(answer),
+            Ok(answer) => Ok(Answer { text: format!("{}\n{note}", answer.text), ..answer }),
+            Err(Error::NotFound(message)) => Err(Error::NotFound(format!("{message}\n{note}"))),
+            failure => failure,
+        }
     }
 }
 
-impl ToolEntry {
-    fn describe(&self) -> Tool {
-        // The writers touch only our own files, but reach out to a model if the user has chosen one.
-        let annotations = ToolAnnotations::with_title(&self.label)
-            .read_only(self.read_only)
-            .destructive(false)
-            .idempotent(true)
-            .open_world(!self.read_only);
-        Tool::new(self.name.clone(), self.description.clone(), self.parameters.clone())
-            .with_title(&self.label)
-            .with_annotations(annotations)
-    }
-
-    /// What the JS API would take for config is refused here: an agent chooses neither root nor model.
-    fn request(&self, arguments: JsonObject) -> Result<Request> {
-        let properties = self.parameters.get("properties").and_then(|properties| properties.as_object());
-        let known: Vec<_> = properties.into_iter().flat_map(|map| map.keys().map(String::as_str)).collect();
-        if let Some(unknown) = arguments.keys().find(|name| !known.contains(&name.as_str())) {
-            let (tool, unknown, known) = (&self.name, text::safe_line(unknown, 60), known.join(", "));
-            return Err(Error::Usage(format!("{tool} has no argument `{unknown}`; it takes: {known}")));
+/// Carries `request` out on another thread, with progress, until it is done or cancelled.
+async fn run(place: Place, request: Request, context: RequestContext<RoleServer>) -> Result<Answer> {
+    let (sender, receiver) = watch::channel(None);
+    let control = Control::default()
+        .with_progress(move |progress| sender.send_modify(|latest| *latest = Some(progress)));
+    let worker_control = control.clone();
+    let mut job = tokio::task::spawn_blocking(move || {
+        catch_panic(|| Project { control: worker_control, ..place.open()? }.run(&request))
+    });
+    let token = context.meta.get_progress_token();
+    let interruption = async {
+        tokio::select! {
+            () = context.ct.cancelled() => {}
+            () = relay_progress(receiver, &context.peer, token) => context.ct.cancelled().await,
         }
-        Request::parse(&self.operation, &mut Arguments(arguments))
-    }
+        control.abort();
+    };
+    let finished = tokio::select! {
+        finished = &mut job => finished,
+        () = interruption => job.await,
+    };
+    finished.map_err(|error| Error::Internal(error.to_string()))?
 }
 
 /// Sends the latest progress whenever the client has taken the last. The protocol wants a number that only
