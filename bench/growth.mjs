@@ -54,21 +54,79 @@ function projectWithHistory(commits) {
 const plain = (/** @type {number} */ count) =>
   project(times(count, (n) => [`p${n % 7}/d${n >> 4}/m${n}.py`, source(n)]));
 
-/** @type {[string, number, (size: number) => {root: string, query?: string}][]} */
+/** A project whose files are all committed, and then `revised`. @type {(files: string[][], revised: string[][]) => string} */
+function revisedProject(files, revised) {
+  const root = project(files);
+  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    [...identity, "commit", "-qm", "Start"],
+  ]) {
+    execFileSync("git", args, { cwd: root });
+  }
+  for (const [path, text] of revised) writeFileSync(join(root, path), text);
+  return root;
+}
+
+const hub = ["hub.py", "class Hub:\n    def ship(self): pass\n"];
+const user = (/** @type {number} */ n) => `def use_${n}(hub: Hub):\n    hub.ship()\n`;
+const heir = (/** @type {number} */ n) =>
+  `class Hub${n + 1}(Hub${n || ""}):\n    def ship(self): super().ship()\n    def go(self): self.ship()\n`;
+const importing = "from hub import Hub\n";
+const ship = ["impact", "Hub.ship"];
+
+/** @type {[string, number, (size: number) => {root: string, query?: string[]}][]} */
 const DIMENSIONS = [
   ["files", 3000, (size) => ({ root: plain(size) })],
   ["files in one directory", 3000, (size) => ({ root: project(times(size, (n) => [`m${n}.py`, source(n)])) })],
   ["depth", 90, (size) => ({ root: project(times(size, (n) => [`${"d/".repeat(n)}m${n}.py`, source(n)])) })],
   ["functions in one file", 4000, (size) => ({ root: project([["m.py", source(1, size)]]) })],
   ["commits", 2000, (size) => ({ root: projectWithHistory(size) })],
-  ["words in the query", 1000, (size) => ({ root: plain(1000), query: times(size, (n) => `handle_${n}`).join(" ") })],
+  [
+    "words in the query",
+    1000,
+    (size) => ({ root: plain(1000), query: ["context", times(size, (n) => `handle_${n}`).join(" ")] }),
+  ],
+  [
+    "files that use one name",
+    1000,
+    (size) => ({ root: project([hub, ...times(size, (n) => [`u${n}.py`, importing + user(n)])]), query: ship }),
+  ],
+  [
+    "uses in one file",
+    3000,
+    (size) => ({ root: project([hub, ["u.py", importing + times(size, user).join("")]]), query: ship }),
+  ],
+  [
+    "uses in one function",
+    3000,
+    (size) => ({
+      root: project([hub, ["u.py", importing + user(0) + "    done = hub.ship()\n".repeat(size)]]),
+      query: ship,
+    }),
+  ],
+  [
+    "depth of inheritance",
+    300,
+    (size) => ({ root: project([hub, ["u.py", importing + times(size, heir).join("")]]), query: ship }),
+  ],
+  [
+    "renamed functions in a diff",
+    200,
+    (size) => {
+      const files = times(size, (n) => [`m${n}.py`, source(n)]);
+      const renamed = files.map(([path, text]) => [path, text.replace("def handle_", "def carry_")]);
+      return { root: revisedProject(files, renamed), query: ["impact", "--diff"] };
+    },
+  ],
 ];
 
-console.log("| grown | sizes | init ms | init MB | first context ms | context MB |\n|---|---|---|---|---|---|");
+console.log("| grown | sizes | init ms | init MB | first query ms | query MB |\n|---|---|---|---|---|---|");
 for (const [name, size, make] of DIMENSIONS) {
   const runs = [size, size * 10].map((grown) => {
-    const { root, query = "ship an order" } = make(grown);
-    return [["init"], ["context", query]].map((args) => timeCommand([process.execPath, CLI, ...args], root));
+    const { root, query = ["context", "ship an order"] } = make(grown);
+    return [["init"], query].map((args) => timeCommand([process.execPath, CLI, ...args], root));
   });
   /** @type {(operation: number, figure: "ms" | "peakMb") => string} */
   const cell = (operation, figure) => {

@@ -101,6 +101,7 @@ pub(super) fn in_outline(code: &Code, file: FileId, target: &str) -> Vec<Declara
     let (qualifier, name) = split_last(&target);
     let mut found: Vec<_> =
         code.named_in(file, name).map(|(id, _)| id).filter(|&id| is_qualified(code, id, qualifier)).collect();
+    found.sort_unstable();
     // A member can be asked for with its type, and a top-level name in no other way.
     if found.iter().any(|&id| code.entry(id).owner.is_empty()) {
         found.retain(|&id| code.entry(id).owner.is_empty());

@@ -58,13 +58,10 @@ impl Code<'_> {
                 }
                 symbol.ranges().map(|range| syntax.on_lines(range.line, range.end_line)).collect()
             }
-            Declaration::Local(site) => vec![
-                site.token + 1
-                    ..syntax
-                        .expression(site.token)
-                        .end
-                        .max(syntax.block_after(site.token).map_or(0, |it| it.body.end)),
-            ],
+            Declaration::Local(site) => {
+                let block_end = syntax.block_after(site.token).map_or(0, |it| it.body.end);
+                std::iter::once(site.token + 1..syntax.expression(site.token).end.max(block_end)).collect()
+            }
         };
         self.with_calls_among(file, bodies, calls)
     }
@@ -140,8 +137,8 @@ impl Code<'_> {
                 let callee = Declaration::Symbol(hop.1.callee);
                 if ends.contains(&callee) {
                     last_hops.push(hop);
-                } else if !arrivals.contains_key(&callee) {
-                    arrivals.insert(callee, Some(hop));
+                } else if let std::collections::hash_map::Entry::Vacant(arrival) = arrivals.entry(callee) {
+                    arrival.insert(Some(hop));
                     frontier.push(callee);
                 }
             }

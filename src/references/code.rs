@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Past this much text, a file that is only searched is not kept.
-const MAX_KEPT_BYTES: usize = 6 << 20;
+const MAX_KEPT_BYTES: usize = 2 << 20;
 
 /// Gives the text of a file, if it can be read.
 pub type Read<'a> = &'a (dyn Fn(&File) -> Option<String> + Sync);
@@ -92,9 +92,20 @@ impl<'a> Code<'a> {
         &self.symbols(id.file).list[id.index]
     }
 
-    /// The symbols of `file` that are called `name`.
+    /// The symbols of `file` that are called `name`, those of the top level first.
     pub fn named_in(&self, file: FileId, name: &str) -> impl Iterator<Item = (SymbolId, &Entry)> + use<'_> {
-        self.symbols(file).named(name).map(move |(index, entry)| (SymbolId { file, index }, entry))
+        let symbols = self.symbols(file);
+        symbols.named(None, name).map(move |index| (SymbolId { file, index }, &symbols.list[index]))
+    }
+
+    /// Those of them whose owner is called `owner`.
+    pub fn members_in(
+        &self,
+        file: FileId,
+        owner: &str,
+        name: &str,
+    ) -> impl Iterator<Item = SymbolId> + use<'_> {
+        self.symbols(file).named(Some(owner), name).map(move |index| SymbolId { file, index })
     }
 
     /// Every symbol called `name`. Unless `owner` is empty, only those of an owner with that name.
@@ -113,10 +124,12 @@ impl<'a> Code<'a> {
         files.sort_unstable();
         files.dedup();
         let in_file = |file| {
-            let named = self.named_in(file, name);
-            named.filter(|(_, entry)| owner.is_empty() || entry.owner_name() == owner).map(|(id, _)| id)
+            let named = self.symbols(file).named(Some(owner).filter(|owner| !owner.is_empty()), name);
+            named.map(move |index| SymbolId { file, index })
         };
-        let found: Arc<[_]> = files.into_par_iter().flat_map_iter(in_file).collect::<Vec<_>>().into();
+        let mut found: Vec<_> = files.into_par_iter().flat_map_iter(in_file).collect();
+        found.sort_unstable();
+        let found = Arc::<[_]>::from(found);
         self.definitions.insert(key, found.clone());
         found
     }

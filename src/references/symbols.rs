@@ -1,8 +1,9 @@
 //! A file's outline as a flat list, to be looked up by name and by line.
 
-use std::{cmp::Reverse, sync::OnceLock};
-
-use rustc_hash::FxHashMap;
+use std::{
+    cmp::{Ordering, Reverse},
+    sync::OnceLock,
+};
 
 use crate::model::{FileId, Name, Outline, Relation, Symbol, SymbolKind};
 
@@ -31,7 +32,9 @@ pub struct Entry {
 pub struct Symbols {
     /// In source order.
     pub list: Vec<Entry>,
-    by_name: FxHashMap<Name, Vec<usize>>,
+    /// Their positions, sorted by name and then by the name of the owner. Generated code has thousands of namesakes.
+    by_name: Vec<u32>,
+    by_start: OnceLock<Vec<(u32, u32)>>,
     by_line: OnceLock<Vec<Option<u32>>>,
 }
 
@@ -50,7 +53,7 @@ impl Entry {
 impl Symbols {
     /// Those of `outline`.
     pub fn new(outline: Outline) -> Self {
-        let (mut list, mut by_name) = (Vec::<Entry>::new(), FxHashMap::<_, Vec<_>>::default());
+        let mut list = Vec::<Entry>::new();
         let mut pending: Vec<_> = outline.symbols.into_iter().rev().map(|symbol| (None, symbol)).collect();
         while let Some((parent, mut symbol)) = pending.pop() {
             // An alias shows the members of its original, which are not its own.
@@ -64,15 +67,37 @@ impl Symbols {
             let outer = parent.map(|parent: usize| list[parent].full_name()).unwrap_or_default();
             let (receiver, name) = split_last(&symbol.name);
             let owner = if receiver.is_empty() { outer } else { dotted(&outer, receiver) };
-            by_name.entry(Name::from(name)).or_default().push(list.len());
             list.push(Entry { name: name.into(), owner: owner.into(), parent, symbol });
         }
-        Self { list, by_name, by_line: OnceLock::new() }
+        list.shrink_to_fit();
+        let mut by_name = Vec::from_iter(0..list.len() as u32);
+        by_name.sort_by_key(|&at| (list[at as usize].name.as_str(), list[at as usize].owner_name()));
+        Self { list, by_name, by_start: OnceLock::new(), by_line: OnceLock::new() }
     }
 
-    /// The positions and entries of those called `name`.
-    pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Entry)> + use<'_> {
-        self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.list[index]))
+    /// The positions of those called `name`, by the name of their owner. With an `owner`, only those that have it.
+    pub fn named(&self, owner: Option<&str>, name: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let compare = |&at: &u32| {
+            let entry = &self.list[at as usize];
+            let by_owner = || owner.map_or(Ordering::Equal, |owner| entry.owner_name().cmp(owner));
+            entry.name.as_str().cmp(name).then_with(by_owner)
+        };
+        let rest = &self.by_name[self.by_name.partition_point(|at| compare(at).is_lt())..];
+        rest[..rest.partition_point(|at| compare(at).is_eq())].iter().map(|&at| at as usize)
+    }
+
+    /// The positions of those that start on `line`, or have an overload that does.
+    pub fn starting_on(&self, line: u32) -> impl Iterator<Item = usize> {
+        let starts = self.by_start.get_or_init(|| {
+            let of = |(entry, at): (&Entry, u32)| {
+                Vec::from_iter(entry.symbol.ranges().map(|range| (range.line, at)))
+            };
+            let mut starts: Vec<_> = self.list.iter().zip(0..).flat_map(of).collect();
+            starts.sort_unstable();
+            starts
+        });
+        let rest = &starts[starts.partition_point(|&(start, _)| start < line)..];
+        rest.iter().take_while(move |&&(start, _)| start == line).map(|&(_, at)| at as usize)
     }
 
     /// The position of the innermost one around `line`.

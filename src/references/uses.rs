@@ -18,13 +18,15 @@ use crate::{
     text::path,
 };
 
+type Narrow<'s> = &'s (dyn Fn(&mut Vec<FileId>) + Sync);
+
 /// What to search for, and where.
 #[derive(Clone, Copy)]
 pub struct Search<'s> {
     /// The declarations whose uses are wanted.
     pub asked: &'s [Declaration],
     /// Picks the files to search, out of those that may have the name. With it, no relatives are looked for.
-    pub narrow: Option<&'s (dyn Fn(&mut Vec<FileId>) + Sync)>,
+    pub narrow: Option<Narrow<'s>>,
 }
 
 /// All that was found.
@@ -198,13 +200,14 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
     fn judge(&self, occurrences: Vec<Occurrence>, uses: &mut Uses) {
         let is_own_name =
             self.subject.definitions.iter().any(|&(it, _)| self.resolver.name_of(it) == self.name);
+        let overrides: FxHashSet<_> = uses.implementations.iter().copied().collect();
         for Occurrence { file, line, reading } in occurrences {
             let mut add = |token, role, definition, through| {
                 uses.references.push(Use { site: Site { file, token }, line, role, definition, through })
             };
             match reading {
                 Reading::Text => uses.mentions.extend(is_own_name.then_some((file, line))),
-                Reading::Declared { declaration, .. } if uses.implementations.contains(&declaration) => {
+                Reading::Declared { declaration, .. } if overrides.contains(&declaration) => {
                     add(usize::MAX, Role::Override, self.member, None)
                 }
                 Reading::Declared { declaration, .. } => {

@@ -209,7 +209,7 @@ impl Resolver<'_, '_> {
         let (own, sharing) = (&self.code.files[file], self.code.dialect(file).sharing);
         let is_imported = own.facts.imports.iter().any(|import| import.binds(name));
         let may_be_macro = want == Want::Callable && own.facts.language == Some(Language::Rust);
-        if is_imported && !may_be_macro || sharing == Sharing::None && !may_be_macro {
+        if (is_imported || sharing == Sharing::None) && !may_be_macro {
             return None;
         }
         let is_seen = |&id: &SymbolId| {

@@ -116,7 +116,7 @@ impl Resolver<'_, '_> {
             // A class and an interface of one name are one type.
             parent.is_some_and(|index| self.is_one(SymbolId { index, ..*id }, owner))
         };
-        let near = self.code.named_in(owner.file, name).map(|(id, _)| id);
+        let near = self.code.members_in(owner.file, &entry.name, name);
         let mut found: Vec<_> = near
             .filter(|id| {
                 name != entry.name && is_child(id)

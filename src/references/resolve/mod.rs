@@ -38,15 +38,17 @@ use crate::{
 const MAX_DEPTH: usize = 120;
 const MAX_STEPS: usize = 4000;
 
+type Memo<K, V> = RefCell<FxHashMap<K, V>>;
+
 /// Answers questions on one thread, and remembers what it has worked out.
 pub struct Resolver<'r, 'a> {
     pub code: &'r Code<'a>,
     /// A file that `code` need not keep.
     own: Option<(FileId, &'r Syntax<'r>)>,
-    meanings: RefCell<FxHashMap<Site, Meaning>>,
-    types: RefCell<FxHashMap<Declaration, Type>>,
-    bases: RefCell<FxHashMap<Declaration, Rc<[Type]>>>,
-    bindings: RefCell<FxHashMap<(FileId, Name), Rc<[Binding]>>>,
+    meanings: Memo<Site, Meaning>,
+    types: Memo<Declaration, Type>,
+    bases: Memo<Declaration, Rc<[Type]>>,
+    bindings: Memo<(FileId, Name), Rc<[Binding]>>,
     depth: Cell<usize>,
     steps: Cell<usize>,
 }
@@ -136,7 +138,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
     pub fn symbol_at(&self, site: Site) -> Option<SymbolId> {
         let (syntax, at) = (self.syntax(site.file), site.token);
         let line = syntax.line(at);
-        let mut named = self.code.named_in(site.file, syntax.name_at(at));
+        let symbols = self.code.symbols(site.file);
+        let near = symbols.starting_on(line).chain(symbols.outwards(symbols.around(line)));
+        let near = near.map(|index| (SymbolId { file: site.file, index }, &symbols.list[index]));
+        let mut named = near.filter(|(_, entry)| entry.name == syntax.name_at(at));
         let declares = |&(id, entry): &(SymbolId, &super::symbols::Entry)| {
             let is_overload = || {
                 let main =
@@ -216,7 +221,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
     /// What `work` gives, or `otherwise` if the question leads back to itself or takes too long.
     fn remembered<K: Copy + Eq + std::hash::Hash, V: Clone>(
         &self,
-        memo: &RefCell<FxHashMap<K, V>>,
+        memo: &Memo<K, V>,
         key: K,
         otherwise: V,
         work: impl FnOnce() -> V,

@@ -202,9 +202,11 @@ impl Resolver<'_, '_> {
                     })
             }
         };
-        let members = |holder| {
-            let named =
-                self.code.named_in(site.file, name).filter(move |(_, entry)| entry.parent == Some(holder));
+        let members = |holder: usize| {
+            let named = self.code.members_in(site.file, &symbols.list[holder].name, name);
+            let named = named
+                .map(|id| (id, self.code.entry(id)))
+                .filter(move |(_, entry)| entry.parent == Some(holder));
             let is_declared_earlier =
                 |entry: &Entry| !syntax.has(Feature::Layout) || entry.symbol.line < syntax.line(site.token);
             Meaning::among(

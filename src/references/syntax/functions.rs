@@ -160,9 +160,8 @@ impl Syntax<'_> {
                 _ => self.kind(at) == WORD && at + 2 == block.header.end && self.is_lambda_arrow(at + 1),
             };
             // Of Go's receiver, parameters and results, the parameters.
-            let is_result = |&at: &usize| {
-                self.kind(at) == b'(' && self.kind_before(at) == b')' && self.is_tight(at) != true
-            };
+            let is_result =
+                |&at: &usize| self.kind(at) == b'(' && self.kind_before(at) == b')' && !self.is_tight(at);
             self.outermost(block.header.clone()).filter(is_opener).filter(|at| !is_result(at)).last()
         })
     }
