@@ -160,7 +160,7 @@ pub fn replace(target: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> 
     let temporary = target.with_file_name(TEMPORARY_PREFIX.to_owned() + &writer.replace(['(', ')'], ""));
     let written = create_new(&temporary, readers)
         .and_then(|mut file| file.write_all(bytes))
-        .and_then(|()| fs::rename(&temporary, target));
+        .and_then(|()| once_released(|| fs::rename(&temporary, target)));
     if written.is_err() {
         let _ = fs::remove_file(&temporary);
     }
@@ -170,14 +170,13 @@ pub fn replace(target: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> 
 /// Takes the rights to the regular file at `path` from all but `readers`.
 #[cfg_attr(not(unix), expect(unused_variables, reason = "a file has its folder's rights there"))]
 pub fn restrict(path: &Path, readers: Readers) -> io::Result<()> {
-    let (file, metadata) = open_regular(path)?;
-    let permissions = metadata.permissions();
     #[cfg(unix)]
-    let permissions = {
+    {
         use std::os::unix::fs::PermissionsExt;
-        fs::Permissions::from_mode(permissions.mode() & readers.0)
-    };
-    file.set_permissions(permissions)
+        let (file, metadata) = open_regular(path)?;
+        file.set_permissions(fs::Permissions::from_mode(metadata.permissions().mode() & readers.0))?;
+    }
+    Ok(())
 }
 
 /// Whether `name` is that of a file that [`replace`] was writing.
@@ -188,7 +187,7 @@ pub fn is_temporary(name: &str) -> bool {
 
 /// Removes the file `relative` under `root`, if it is there.
 pub fn remove(root: &Path, relative: &str) -> Result<()> {
-    match fs::remove_file(root.join(relative)) {
+    match once_released(|| fs::remove_file(root.join(relative))) {
         Err(error) if is_absent(&error) => Ok(()),
         removed => removed.map_err(Error::io(relative)),
     }
@@ -247,13 +246,35 @@ pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
+/// Windows refuses to replace or remove a file that a virus scanner, an indexer or an editor has open for a moment.
+fn once_released(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    // Each is twice the last, from 1 ms: two seconds in all.
+    let pauses = if cfg!(windows) { 11 } else { 0 };
+    for pause in 0..pauses {
+        match change() {
+            Err(error) if matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) => {
+                std::thread::sleep(Duration::from_millis(1 << pause))
+            }
+            outcome => return outcome,
+        }
+    }
+    change()
+}
+
 fn open_regular(path: &Path) -> io::Result<(fs::File, Metadata)> {
+    let irregular = || io::Error::other("not a regular file");
+    // Windows' flag for not following a link would also keep a file in the cloud from being fetched.
+    if cfg!(windows) && !fs::symlink_metadata(path)?.is_file() {
+        return Err(irregular());
+    }
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
     let file = options.read(true).open(path)?;
     let metadata = file.metadata()?;
-    if metadata.is_file() { Ok((file, metadata)) } else { Err(io::Error::other("not a regular file")) }
+    if metadata.is_file() { Ok((file, metadata)) } else { Err(irregular()) }
 }
 
 #[cfg_attr(not(unix), expect(unused_variables, reason = "a new file takes its folder's rights there"))]

@@ -133,7 +133,9 @@ impl Config {
 
 /// The user's config file, which need not exist.
 pub fn user_file() -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join(PACKAGE).join("config.json"))
+    // `dirs` follows the environment on every other system.
+    let chosen = env::var_os("APPDATA").filter(|folder| cfg!(windows) && !folder.is_empty());
+    Some(chosen.map(PathBuf::from).or_else(dirs::config_dir)?.join(PACKAGE).join("config.json"))
 }
 
 /// The settings in the user's file, unchecked. It is the user's own, so it may be a symlink.

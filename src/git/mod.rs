@@ -3,17 +3,19 @@
 mod diff;
 mod index;
 mod log;
+mod program;
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
 };
 
 pub use index::Tracked;
 pub use log::Commit;
+use program::{command, run};
 
-use crate::text::{self, path};
+use crate::text::path;
 
 /// A git work tree.
 #[derive(Clone, Debug)]
@@ -108,8 +110,10 @@ pub fn dangling_pointer(directory: &Path) -> Option<String> {
 pub fn ignore_settings(directory: &Path) -> IgnoreSettings {
     let query = ["config", "-z", "--type=path", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"];
     let listing = run(command(directory).args(query)).unwrap_or_default();
-    let config_home = std::env::var_os("XDG_CONFIG_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let config_home = config_home.or_else(|| Some(dirs::home_dir()?.join(".config")));
+    let folder = |variable| env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    // Git puts `HOME` first on Windows too.
+    let home = || folder("HOME").or_else(env::home_dir);
+    let config_home = folder("XDG_CONFIG_HOME").or_else(|| Some(home()?.join(".config")));
     let mut settings =
         IgnoreSettings { global_file: config_home.map(|home| home.join("git/ignore")), ignores_case: false };
     for entry in String::from_utf8_lossy(&listing).split('\0') {
@@ -122,34 +126,4 @@ pub fn ignore_settings(directory: &Path) -> IgnoreSettings {
         }
     }
     settings
-}
-
-/// A `git` that runs no program named by the repository, takes no lock and fetches nothing.
-fn command(directory: &Path) -> Command {
-    let mut command = Command::new("git");
-    command.arg("-C").arg(directory).args([
-        "--no-pager",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        "log.showSignature=false",
-    ]);
-    command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1").env("GIT_TERMINAL_PROMPT", "0");
-    // A hook sets these for its own repository, which need not be the one that we ask about.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
-        command.env_remove(variable);
-    }
-    command.stdin(Stdio::null()).stderr(Stdio::null());
-    command
-}
-
-/// What `command` prints, or else its complaint.
-fn run(command: &mut Command) -> Result<Vec<u8>, String> {
-    const MAX_CHARS: usize = 600;
-    match command.stderr(Stdio::piped()).output() {
-        Ok(output) if output.status.success() => Ok(output.stdout),
-        Ok(output) if output.stderr.is_empty() => Err(format!("It ended with {}.", output.status)),
-        Ok(output) => Err(format!("It said: {}", text::safe_line(&text::decode(&output.stderr), MAX_CHARS))),
-        Err(error) => Err(format!("It could not be run: {error}")),
-    }
 }

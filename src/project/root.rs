@@ -53,7 +53,9 @@ pub(super) fn check(root: &Path) -> Result<PathBuf> {
 
 fn is_too_wide(folder: &Path) -> bool {
     folder.parent().is_none()
-        || dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok()).is_some_and(|home| home == folder)
+        || std::env::home_dir()
+            .and_then(|home| dunce::canonicalize(home).ok())
+            .is_some_and(|home| home == folder)
 }
 
 impl Project {
