@@ -3,15 +3,14 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { piCommand, startPi, startProvider } from "./pi-support.mjs";
-import { repository, scratch, shop } from "./support.mjs";
+import { command, repository, rustEnv, scratch, shop } from "./support.mjs";
 
 // What `npm test` tells its children about this checkout must not reach the installs.
 for (const name of Object.keys(process.env)) if (/^npm_/.test(name)) delete process.env[name];
 
 /** Resolves with what the program prints. */
-export async function run(cwd, [program, ...args], env) {
-  const shell = process.platform === "win32" && ["npm", "npx"].includes(program);
-  return (await promisify(execFile)(program, args, { cwd, shell, env: { ...process.env, ...env } })).stdout;
+export async function run(cwd, words, env) {
+  return (await promisify(execFile)(...command(words, { cwd, env: { ...process.env, ...rustEnv, ...env } }))).stdout;
 }
 
 /** Checks the CLI that is installed in `project`. */

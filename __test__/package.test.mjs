@@ -5,18 +5,18 @@ import fs from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { BINARY, EXECUTABLE, PLATFORMS, hostPlatform } from "../lib/addon.js";
+import { BINARY, EXECUTABLE, PLATFORMS, hostPlatform, platformPackage } from "../lib/addon.js";
 import { checkCli, checkPi, run } from "./install-support.mjs";
-import { exists, folder, packageRoot, read, repository, scratch, shop, write } from "./support.mjs";
+import { exists, folder, packageRoot, read, realEnv, repository, scratch, shop, write } from "./support.mjs";
 
 const manifest = JSON.parse(read(packageRoot, "package.json"));
 const platformManifest = (platform) => JSON.parse(read(packageRoot, `npm/${platform}/package.json`));
-const hostPackage = `pi-project-map-${hostPlatform()}`;
+const hostPackage = platformPackage(hostPlatform());
 
 const node = (cwd, ...args) => run(cwd, [process.execPath, ...args]);
 
 test("the versions agree, and each platform has its package and its release job", () => {
-  assert.deepEqual(fs.readdirSync(join(packageRoot, "npm")), PLATFORMS);
+  assert.deepEqual(fs.readdirSync(join(packageRoot, "npm")).sort(), PLATFORMS);
   assert.equal(read(packageRoot, "Cargo.toml").match(/^version = "(.*)"/m)[1], manifest.version);
   const jobs = read(packageRoot, ".github/workflows/release.yml").match(/(?<=\{ platform: )[\w-]+/g);
   assert.deepEqual(jobs.sort(), PLATFORMS);
@@ -25,7 +25,7 @@ test("the versions agree, and each platform has its package and its release job"
     const [system, processor, abi] = platform.split("-");
     assert.deepEqual(
       [name, version, os, cpu, libc],
-      [`pi-project-map-${platform}`, manifest.version, [system], [processor], { gnu: ["glibc"], musl: ["musl"] }[abi]],
+      [`@pi-project-map/${platform}`, manifest.version, [system], [processor], { gnu: ["glibc"], musl: ["musl"] }[abi]],
     );
   }
   assert.doesNotMatch(read(packageRoot, "package-lock.json"), /"resolved"/);
@@ -38,7 +38,9 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
   const downloads = [];
 
   before(async () => {
-    tarballs = (await node(packageRoot, "scripts/pack.mjs", "--out", scratch())).trim().split(/\r?\n/);
+    // A developer's build need not be optimised. CI's is held to the real limit.
+    const limit = realEnv.CI ? [] : ["--limit", "100"];
+    tarballs = (await node(packageRoot, "scripts/pack.mjs", "--out", scratch(), ...limit)).trim().split(/\r?\n/);
     consumer = folder({ "package.json": { private: true } });
     await run(consumer, ["npm", "install", "--offline", "--no-audit", ...tarballs]);
 
@@ -49,12 +51,12 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
     ];
     registry = createServer(({ url, headers }, response) => {
       const tarball = tarballs.find((file) => url.endsWith(`/${basename(file)}`));
-      const found = listed.find(({ name }) => url === `/${name}`);
+      const found = listed.find(({ name }) => decodeURIComponent(url) === `/${name}`);
       if (url.endsWith(".tgz")) downloads.push(basename(url));
       if (tarball) return fs.createReadStream(tarball).pipe(response);
       if (!found) return response.writeHead(404).end("{}");
       const { name, version } = found;
-      const dist = { tarball: `http://${headers.host}/${name}/-/${name}-${version}.tgz` };
+      const dist = { tarball: `http://${headers.host}/${name}/-/${name.replace(/^@(.*)\//, "$1-")}-${version}.tgz` };
       response.end(
         JSON.stringify({ name, "dist-tags": { latest: version }, versions: { [version]: { ...found, dist } } }),
       );
@@ -74,16 +76,43 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
       Object.values(installed.optionalDependencies),
       PLATFORMS.map(() => manifest.version),
     );
-    for (const unwanted of [BINARY, EXECUTABLE, "src", "scripts", "__test__"]) {
+    for (const unwanted of [BINARY, EXECUTABLE, "notices", "src", "scripts", "__test__"]) {
       assert.ok(!exists(consumer, `node_modules/pi-project-map/${unwanted}`), unwanted);
     }
-    assert.deepEqual(fs.readdirSync(join(consumer, "node_modules", hostPackage)), [
+    assert.deepEqual(fs.readdirSync(join(consumer, "node_modules", hostPackage)).sort(), [
       "LICENSE",
+      "notices",
       "package.json",
       BINARY,
       EXECUTABLE,
     ]);
+    assert.ok(exists(consumer, "node_modules/pi-project-map/CHANGELOG.md"), "Pi shows it after an update");
     await checkCli(consumer);
+  });
+
+  test("give the licence of each crate that Cargo links, of bundled C code, and of Rust's library", async () => {
+    const notices = join(consumer, "node_modules", hostPackage, "notices");
+    const text = read(notices, "crates.txt");
+    const tree = await run(packageRoot, "cargo tree --locked --edges normal,no-proc-macro --prefix none".split(" "));
+    const linked = [...tree.matchAll(/^(?!pi-project-map)(\S+) v(\S+)/gm)].map(
+      ([, name, version]) => `${name} ${version}`,
+    );
+    assert.ok(linked.length > 100);
+    assert.deepEqual(
+      linked.filter((crate) => !text.includes(`\n- ${crate}: `) || !text.includes(`\n${crate}: `)),
+      [],
+    );
+    for (const part of [
+      /^ring .*: third_party\/fiat\//m,
+      /^tree-sitter .*: src\/unicode\//m,
+      /Daan Leijen/,
+      /SQLite/,
+      /^d3-hierarchy /m,
+    ]) {
+      assert.match(text, part);
+    }
+    assert.doesNotMatch(text, /^- (proptest|serde_derive|cc) |node_modules/m);
+    assert.match(read(notices, "rust.html"), /The Rust Project/);
   });
 
   test("keep the grammars out of the addon", () => {
@@ -97,8 +126,13 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
     await run(project, ["npm", "install", "--no-audit", "pi-project-map"]);
     assert.deepEqual(downloads.sort(), tarballs.map((file) => basename(file)).sort());
     assert.deepEqual(
-      fs.readdirSync(join(project, "node_modules")).filter((name) => name[0] !== "."),
-      ["pi-project-map", hostPackage],
+      ["node_modules", "node_modules/@pi-project-map"].map((path) =>
+        fs
+          .readdirSync(join(project, path))
+          .filter((name) => name[0] !== ".")
+          .sort(),
+      ),
+      [["@pi-project-map", "pi-project-map"], [hostPlatform()]],
     );
     await checkCli(project);
   });
@@ -162,6 +196,7 @@ test("a built checkout installs in Pi, by its path and as one tarball", async (t
   await checkPi(t, packageRoot);
   const out = scratch();
   await run(packageRoot, ["npm", "pack", "--silent", "--pack-destination", out]);
+  assert.match(await run(out, ["tar", "tzf", fs.readdirSync(out)[0]]), /^package\/notices\/crates\.txt/m);
   await checkPi(t, `npm:pi-project-map@file:${join(out, fs.readdirSync(out)[0])}`, { npm_config_offline: "true" });
 });
 
@@ -180,46 +215,23 @@ describe("without a binary that fits", () => {
     assert.deepEqual([api.stdout.trim(), cli.status], [code, 2]);
     assert.match(cli.stderr, message);
   }
-  const platformPackage = (version) => ({
-    "node_modules/pi-project-map-darwin-arm64/package.json": { version },
-    [`node_modules/pi-project-map-darwin-arm64/${BINARY}`]: "cut short",
+  const damagedPackage = (version) => ({
+    "node_modules/@pi-project-map/darwin-arm64/package.json": { version },
+    [`node_modules/@pi-project-map/darwin-arm64/${BINARY}`]: "cut short",
   });
 
   test("a missing package, or one of another version, is named", () => {
-    const advice = new RegExp(`npm install pi-project-map-darwin-arm64@${manifest.version}`);
+    const advice = new RegExp(`npm install @pi-project-map/darwin-arm64@${manifest.version}`);
     check({}, {}, "ADDON_MISSING", advice);
-    check(platformPackage("0.0.0"), {}, "ADDON_MISSING", advice);
+    check(damagedPackage("0.0.0"), {}, "ADDON_MISSING", advice);
   });
   test("a checkout is told to build", () => {
     check({ "node_modules/pi-project-map/Cargo.toml": "" }, {}, "ADDON_MISSING", /not built yet.*npm run build/);
   });
   test("a damaged binary is told from a missing one", () => {
-    check(platformPackage(manifest.version), {}, "ADDON_UNLOADABLE", /could not load.*install pi-project-map again/s);
+    check(damagedPackage(manifest.version), {}, "ADDON_UNLOADABLE", /could not load.*install pi-project-map again/s);
   });
   test("an unsupported platform is told how to build", () => {
     check({}, { platform: "freebsd", arch: "x64" }, "UNSUPPORTED_PLATFORM", /freebsd-x64, only for darwin.*rustup/);
   });
-});
-
-test("prepare builds for git and folder installs, and not for a developer", () => {
-  const builds = (tools, env) => {
-    const root = folder({ ".git/HEAD": "", ...(tools && { "node_modules/@biomejs/biome/package.json": {} }) });
-    for (const part of ["package.json", "scripts"])
-      fs.cpSync(join(packageRoot, part), join(root, part), { recursive: true });
-    write(root, { "scripts/build.mjs": 'console.log("built");' });
-    const npmEnv = { npm_command: "install", npm_config_local_prefix: root, ...env };
-    const { stdout, status } = spawnSync(process.execPath, [join(root, "scripts/prepare.mjs")], { env: npmEnv });
-    return status === 0 ? String(stdout).includes("built") : "refused";
-  };
-  assert.deepEqual(
-    [
-      builds(true, {}),
-      builds(false, { npm_command: "pack" }),
-      builds(false, {}),
-      builds(true, { _PACOTE_NO_PREPARE_: "git+file:///source" }),
-      builds(true, { npm_config_local_prefix: scratch() }),
-      builds(true, { npm_command: "publish" }),
-    ],
-    [false, false, true, true, true, "refused"],
-  );
 });

@@ -1,24 +1,50 @@
 // Scratch projects, and the ways to look at them. Importing this gives the process a home, a cache and data of its own.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, posix } from "node:path";
+import { homedir, tmpdir } from "node:os";
+import { dirname, isAbsolute, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
 export const bin = join(packageRoot, "bin/project-map.js");
-export const realEnv = { ...process.env };
+export const isWindows = process.platform === "win32";
+/** Windows spells it `Path`, and only `process.env` itself ignores letter case. */
+export const realEnv = { ...process.env, PATH: process.env.PATH };
 
-const scratchRoot = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "pi-map-test-")));
-process.on("exit", () => fs.rmSync(scratchRoot, { recursive: true, force: true }));
+/** The options of a test that Windows cannot run. */
+export const notOnWindows = (reason) => ({ skip: isWindows && reason });
+
+// The temporary folder is behind a symlink on macOS, and may have a short name on Windows.
+const scratchRoot = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "pi-map-test-")));
+process.on("exit", () => {
+  try {
+    fs.rmSync(scratchRoot, { recursive: true, force: true });
+  } catch (error) {
+    // Windows keeps the caches that this process still has open.
+    if (!isWindows) throw error;
+  }
+});
 
 export const scratch = () => fs.mkdtempSync(join(scratchRoot, "dir-"));
 
 for (const name of Object.keys(process.env)) {
   if (/^(PI_MAP_|XDG_|GIT_)|_API_KEY$|_BASE_URL$|_AUTH_TOKEN$/.test(name)) delete process.env[name];
 }
+
+/** The variables that make `home` the home folder, on any system. */
+export const homeAt = (home) => ({ HOME: home, USERPROFILE: home, APPDATA: join(home, "AppData/Roaming") });
+
+/** Where the user's config file is, from the home folder. */
+export const USER_CONFIG = `${{ darwin: "Library/Application Support", win32: "AppData/Roaming" }[process.platform] ?? ".config"}/pi-project-map/config.json`;
+
+/** For a program that runs Cargo with a scratch home: Rust itself is in the real one. */
+export const rustEnv = {
+  CARGO_HOME: realEnv.CARGO_HOME ?? join(homedir(), ".cargo"),
+  RUSTUP_HOME: realEnv.RUSTUP_HOME ?? join(homedir(), ".rustup"),
+};
+
 Object.assign(process.env, {
-  HOME: scratch(),
+  ...homeAt(scratch()),
   PI_MAP_CACHE_DIR: scratch(),
   PI_MAP_DATA_DIR: scratch(),
   GIT_CONFIG_NOSYSTEM: "1",
@@ -58,6 +84,12 @@ export function repository(files) {
   const root = folder(files);
   git(root, "init", "-q", "-b", "main");
   return commit(root);
+}
+
+/** The arguments of `spawn` and its like for an installed command. npm's are batch files on Windows, and need a shell. */
+export function command([program, ...args], options) {
+  if (!isWindows || isAbsolute(program) || args.some((word) => word.includes("\n"))) return [program, args, options];
+  return [[program, ...args.map((word) => `"${word}"`)].join(" "), [], { ...options, shell: true }];
 }
 
 export function cli(args, { env, ...options } = {}) {

@@ -21,7 +21,7 @@ const ROOT = dirname(__dirname);
 const FROM_SOURCE =
   "To build it from source, clone its repository and run `npm run build` there; that needs Rust (https://rustup.rs) and a C compiler.";
 
-/** Each has a package, `pi-project-map-<platform>`, and a folder under npm/. */
+/** Each has a package, which `platformPackage` names, and a folder under npm/. */
 const PLATFORMS = [
   "darwin-arm64",
   "darwin-x64",
@@ -31,6 +31,12 @@ const PLATFORMS = [
   "linux-x64-musl",
   "win32-x64-msvc",
 ];
+
+/**
+ * In a scope, since npm refuses new unscoped names that end in `-win32-x64-msvc` as spam.
+ * @param {string} platform
+ */
+const platformPackage = (platform) => `@pi-project-map/${platform}`;
 
 /** @type {{ addon: Addon, executable: string } | undefined} */
 let loaded;
@@ -110,7 +116,7 @@ function hostPlatform() {
  * @returns {string[]}
  */
 function findPackage(platform) {
-  const name = `pi-project-map-${platform}`;
+  const name = platformPackage(platform);
   const fits = (/** @type {string} */ folder) => existsSync(join(folder, BINARY)) && version(folder) === version(ROOT);
   for (let above = ROOT, last = ""; above !== last; last = above, above = dirname(above)) {
     if (fits(join(above, "node_modules", name))) return [join(above, "node_modules", name)];
@@ -142,11 +148,11 @@ function absence() {
     const message = `pi-project-map has no ready-made binary for ${process.platform}-${process.arch}, only for ${PLATFORMS.join(", ")}.`;
     return failure("UNSUPPORTED_PLATFORM", `${message} ${FROM_SOURCE}`);
   }
-  const wanted = `pi-project-map-${platform}@${version(ROOT)}`;
+  const wanted = `${platformPackage(platform)}@${version(ROOT)}`;
   return failure(
     "ADDON_MISSING",
     `pi-project-map cannot find its binary. Run \`npm install ${wanted}\`, or install pi-project-map again without --omit=optional (from git: without --ignore-scripts). ${FROM_SOURCE}`,
   );
 }
 
-module.exports = { BINARY, EXECUTABLE, PLATFORMS, executablePath, hostPlatform, loadAddon };
+module.exports = { BINARY, EXECUTABLE, PLATFORMS, executablePath, hostPlatform, loadAddon, platformPackage };

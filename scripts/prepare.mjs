@@ -2,12 +2,14 @@
 // for someone who is installing the package from git or from a folder, and so has no later chance to.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { BINARY } from "../lib/addon.js";
+import { writeNotices } from "./notices.mjs";
 import { root, run } from "./support.mjs";
 
 const { npm_command: command, npm_config_local_prefix: project, _PACOTE_NO_PREPARE_: gitSource } = process.env;
 
 if (command === "publish") {
-  console.error("Publish the tarballs that `node scripts/pack.mjs` makes: this folder names no platform packages.");
+  console.error("Publish with `npm run release`, as docs/install.md says: this folder names no platform packages.");
   process.exit(1);
 }
 
@@ -18,3 +20,6 @@ const isDevelopment =
   [".git", "node_modules/@biomejs/biome"].every((path) => existsSync(join(root, path)));
 
 if (command !== "pack" && !isDevelopment) run(process.execPath, ["scripts/build.mjs"]);
+
+// This tarball is made to be handed on. An install that compiles keeps its binaries to itself.
+if (command === "pack" && existsSync(join(root, BINARY))) writeNotices(root, "host-tuple");

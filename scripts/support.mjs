@@ -11,6 +11,18 @@ export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 export const manifest = readJson(join(root, "package.json"));
 
+/** The folder of licence notices in each package that holds the binaries. */
+export const NOTICES = "notices";
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function stop(message) {
+  console.error(message);
+  process.exit(2);
+}
+
 /**
  * Runs a program, in the package's folder unless told otherwise. Its failure ends this process.
  * @param {string} program
@@ -29,12 +41,24 @@ export function run(program, args, options) {
 }
 
 /**
- * As `run`, for npm. On Windows `npm` is a batch file, so the script behind it is run where npm names it.
+ * As `run`, for npm.
  * @param {string[]} args
  * @param {import("node:child_process").SpawnSyncOptions} [options]
  */
 export function npm(args, options) {
+  const [program, programArgs, shell] = npmCommand(args);
+  return run(program, programArgs, { shell, ...options });
+}
+
+/**
+ * The program and arguments that run npm, and whether they need a shell. On Windows `npm` is a batch file, so the
+ * script behind it is run where npm names it.
+ * @param {string[]} args
+ * @returns {[string, string[], boolean]}
+ */
+export function npmCommand(args) {
   const script = process.env.npm_execpath;
-  if (script?.endsWith("npm-cli.js")) return run(process.execPath, [script, ...args], options);
-  return run("npm", args, { shell: process.platform === "win32", ...options });
+  if (script?.endsWith("npm-cli.js")) return [process.execPath, [script, ...args], false];
+  if (process.platform !== "win32") return ["npm", args, false];
+  return [["npm", ...args.map((argument) => `"${argument}"`)].join(" "), [], true];
 }

@@ -16,6 +16,11 @@ if (files.length === 0) {
 }
 
 if (!hasDevDependencies()) npm(["ci", "--include=dev"]);
+// The Node that Pi runs on is fetched by its package's install script, which npm may have been told to leave out.
+if (!existsSync(join(root, "node_modules/node/bin", process.platform === "win32" ? "node.exe" : "node"))) {
+  console.error("Running the install script of the `node` package, which the tests of Pi need.");
+  npm(["rebuild", "node", "--ignore-scripts=false"]);
+}
 run(process.execPath, ["scripts/build.mjs"]);
 if (words.length === 0) run("cargo", ["test", "--release", "--locked"]);
 // Each file starts processes of its own, and each of those uses every core.

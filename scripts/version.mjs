@@ -5,7 +5,7 @@ import { PLATFORMS } from "../lib/addon.js";
 import { manifest, root, run } from "./support.mjs";
 
 const files = ["Cargo.toml", "Cargo.lock", ...PLATFORMS.map((platform) => `npm/${platform}/package.json`)];
-const afterOurName = /(?<="pi-project-map[\w-]*",?\s+"?version"?\s*[=:] ")[^"]+/;
+const afterOurName = /(?<="@?pi-project-map[\w/-]*",?\s+"?version"?\s*[=:] ")[^"]+/;
 for (const file of files) {
   writeFileSync(join(root, file), readFileSync(join(root, file), "utf8").replace(afterOurName, manifest.version));
 }
