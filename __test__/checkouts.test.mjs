@@ -13,6 +13,7 @@ import {
   folder,
   git,
   mapOf,
+  notOnWindows,
   pairFiles,
   repository,
   scratch,
@@ -23,6 +24,7 @@ import {
   write,
 } from "./support.mjs";
 
+const canMoveOpenFolders = notOnWindows("a folder with an open file cannot be moved");
 const PLACEMENTS = ["auto", "beside"];
 const team = (placement) => ({ ".pi-project-map.json": { gitignore: false, placement } });
 
@@ -137,22 +139,26 @@ for (const placement of PLACEMENTS) {
     assert.doesNotMatch(changes(root), /libs|^ D/m);
   });
 
-  test(`a folder that vanishes in mid-run fails nothing, and does not come back: ${placement}`, async () => {
-    const names = Array.from({ length: 400 }, (_, n) => `d${n}`);
-    for (const phase of ["parse", "write"]) {
-      const root = folder(Object.fromEntries(["keep", ...names].map((name) => [`${name}/a.py`, "def f(): pass\n"])));
-      const [present, away] = [[...names], scratch()];
-      const onProgress = (step) => {
-        // A rename takes a folder away in one step, whatever is being written in it.
-        if (step.phase === phase)
-          for (const name of present.splice(0)) fs.renameSync(join(root, name), join(away, name));
-      };
-      await init({ root, placement, onProgress });
-      assert.deepEqual([present, names.filter((name) => exists(root, name))], [[], []]);
-      await patch({ root, files: [], placement });
-      assert.equal(pairFiles(root).length, 4);
-    }
-  });
+  test(
+    `a folder that vanishes in mid-run fails nothing, and does not come back: ${placement}`,
+    canMoveOpenFolders,
+    async () => {
+      const names = Array.from({ length: 400 }, (_, n) => `d${n}`);
+      for (const phase of ["parse", "write"]) {
+        const root = folder(Object.fromEntries(["keep", ...names].map((name) => [`${name}/a.py`, "def f(): pass\n"])));
+        const [present, away] = [[...names], scratch()];
+        const onProgress = (step) => {
+          // A rename takes a folder away in one step, whatever is being written in it.
+          if (step.phase === phase)
+            for (const name of present.splice(0)) fs.renameSync(join(root, name), join(away, name));
+        };
+        await init({ root, placement, onProgress });
+        assert.deepEqual([present, names.filter((name) => exists(root, name))], [[], []]);
+        await patch({ root, files: [], placement });
+        assert.equal(pairFiles(root).length, 4);
+      }
+    },
+  );
 }
 
 function hasReftable() {

@@ -2,13 +2,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildInjectionPayload, init, patch, status } from "../index.js";
-import { cli, exists, folder, mapOf, repository, section, shop, write } from "./support.mjs";
+import { USER_CONFIG, cli, exists, folder, mapOf, repository, section, shop, write } from "./support.mjs";
 
 const withConfig = (config) => folder({ ...shop, ".pi-project-map.json": config });
-const userConfig = (config) => {
-  const directory = process.platform === "darwin" ? "Library/Application Support" : ".config";
-  write(process.env.HOME, { [`${directory}/pi-project-map/config.json`]: config });
-};
+const userConfig = (config) => write(process.env.HOME, { [USER_CONFIG]: config });
 
 test("a bad config names the file, the key and what is allowed", async () => {
   const cases = [

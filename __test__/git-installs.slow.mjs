@@ -1,6 +1,5 @@
 // `npm run test:git-installs`: the installs that compile, of the last commit. They need the npm registry and
 // crates.io, and take minutes; set CARGO_TARGET_DIR to have them share their dependencies.
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -11,11 +10,11 @@ const source = join(scratch(), "pi-project-map.git");
 git(packageRoot, "clone", "-q", "--bare", packageRoot, source);
 
 // Rust and npm keep their tools and settings in the real home.
-const tools = { HOME: realEnv.HOME ?? homedir() };
+const tools = { HOME: realEnv.HOME, USERPROFILE: realEnv.USERPROFILE, APPDATA: realEnv.APPDATA };
 
 test("npm install from git", async () => {
   const project = folder({ "package.json": { private: true } });
-  await run(project, ["npm", "install", "--no-audit", `git+${pathToFileURL(source)}`], tools);
+  await run(project, ["npm", "install", "--no-audit", "--allow-git=all", `git+${pathToFileURL(source)}`], tools);
   await checkCli(project);
 });
 

@@ -8,6 +8,7 @@ import {
   cli,
   folder,
   indexOf,
+  isWindows,
   mapOf,
   mapPath,
   repository,
@@ -181,7 +182,7 @@ test("a damaged or unwritable cache costs only time", () => {
     "projects",
     fs.readdirSync(join(cache, "projects")).find((name) => name.endsWith(".sqlite")),
   );
-  assert.equal(fs.statSync(file).mode & 0o077, 0);
+  if (!isWindows) assert.equal(fs.statSync(file).mode & 0o077, 0);
   const sound = fs.readFileSync(file);
   const flipped = Buffer.from(sound.toString("latin1").replaceAll("TokenStore", "TokenStorm"), "latin1");
   assert.notDeepEqual(flipped, sound);

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { buildInjectionPayload, init, status } from "../index.js";
 import {
+  USER_CONFIG,
   cli,
   folder,
+  homeAt,
   indexPath,
   mapPath,
   read,
@@ -87,9 +89,9 @@ test("a digest's block stays within 3,000 tokens and the budget, and keeps the l
 
 test("a project's file may choose whole pairs, but not over its user's choice", async () => {
   const root = await mapped({ ...shop, ".pi-project-map.json": { contextExpansion: "pairs" } });
-  const home = folder({ "pi-project-map/config.json": { contextExpansion: "digest" } });
+  const home = folder({ [USER_CONFIG]: { contextExpansion: "digest" } });
   assert.match(cli(["inject", "-C", root]).stdout, /^dir: src$/m);
-  assert.doesNotMatch(cli(["inject", "-C", root], { env: { XDG_CONFIG_HOME: home } }).stdout, /^dir: src$/m);
+  assert.doesNotMatch(cli(["inject", "-C", root], { env: homeAt(home) }).stdout, /^dir: src$/m);
 });
 
 test("pairs come as written, shallow first, and at one depth source before tests, docs and vendored code", async () => {

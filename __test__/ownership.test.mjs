@@ -14,6 +14,7 @@ import {
   folder,
   mapOf,
   mapPath,
+  notOnWindows,
   read,
   remove,
   repository,
@@ -45,18 +46,22 @@ for (const name of [
   });
 }
 
-test("eviction takes only our own caches, and none that is in use", () => {
-  const ours = (letter) => `${letter.repeat(16)}-${"b".repeat(16)}.sqlite`;
-  const names = [ours("c"), "customers.sqlite", "2024-01.sqlite", ours("a")];
-  const cache = folder(Object.fromEntries(names.map((name) => [`projects/${name}`, ""])));
-  for (const name of names) fs.truncateSync(join(cache, "projects", name), 3 * 2 ** 30);
-  for (const name of names.slice(1)) fs.utimesSync(join(cache, "projects", name), 1000, 1000);
-  assert.equal(cli(["status", "-C", folder(python)], { env: { PI_MAP_CACHE_DIR: cache } }).status, 0);
-  assert.deepEqual(
-    names.map((name) => exists(cache, `projects/${name}`)),
-    [true, true, true, false],
-  );
-});
+test(
+  "eviction takes only our own caches, and none that is in use",
+  notOnWindows("its 12 GB of empty files would not be sparse"),
+  () => {
+    const ours = (letter) => `${letter.repeat(16)}-${"b".repeat(16)}.sqlite`;
+    const names = [ours("c"), "customers.sqlite", "2024-01.sqlite", ours("a")];
+    const cache = folder(Object.fromEntries(names.map((name) => [`projects/${name}`, ""])));
+    for (const name of names) fs.truncateSync(join(cache, "projects", name), 3 * 2 ** 30);
+    for (const name of names.slice(1)) fs.utimesSync(join(cache, "projects", name), 1000, 1000);
+    assert.equal(cli(["status", "-C", folder(python)], { env: { PI_MAP_CACHE_DIR: cache } }).status, 0);
+    assert.deepEqual(
+      names.map((name) => exists(cache, `projects/${name}`)),
+      [true, true, true, false],
+    );
+  },
+);
 
 test("view --out replaces an earlier picture or an empty file, and nothing else", () => {
   const root = folder({ ...python, "index.html": "<title>Project map</title>", "empty.html": "" });
@@ -103,6 +108,8 @@ test("clean leaves a tracked summaries.jsonl, and one that is not ours", async (
   assert.equal(read(other, SUMMARIES), '{"mine":true}\n');
 });
 
+const withModes = notOnWindows("files have no modes");
+
 /** The files of ours that match `pattern`, and that others than their owner can read. */
 const publicly = (root, pattern) =>
   Object.entries(artifacts(root))
@@ -114,36 +121,40 @@ for (const [closed, mode] of [
   ["hr", 0o700],
 ]) {
   for (const placement of ["auto", "beside"]) {
-    test(`what only its owner can read is quoted in no file that others can: ${closed}, ${placement}`, async (t) => {
-      const umask = process.umask(0o022);
-      t.after(() => process.umask(umask));
-      const root = folder({
-        ...python,
-        ".pi-project-map.json": { placement },
-        "hr/notes/plans.md": "# The office closes in March\n",
-      });
-      await init({ root });
-      cli(["view", "-C", root]);
-      assert.notDeepEqual(publicly(root, /closes/), []);
-      await init({
-        root,
-        llm: recorder(({ items }) =>
-          items.map((id) => `${id}: ${id.includes("hr/") ? "It closes" : "Code"}`).join("\n"),
-        ),
-      });
+    test(
+      `what only its owner can read is quoted in no file that others can: ${closed}, ${placement}`,
+      withModes,
+      async (t) => {
+        const umask = process.umask(0o022);
+        t.after(() => process.umask(umask));
+        const root = folder({
+          ...python,
+          ".pi-project-map.json": { placement },
+          "hr/notes/plans.md": "# The office closes in March\n",
+        });
+        await init({ root });
+        cli(["view", "-C", root]);
+        assert.notDeepEqual(publicly(root, /closes/), []);
+        await init({
+          root,
+          llm: recorder(({ items }) =>
+            items.map((id) => `${id}: ${id.includes("hr/") ? "It closes" : "Code"}`).join("\n"),
+          ),
+        });
 
-      fs.chmodSync(join(root, closed), mode);
-      await patch({ root, files: [closed] });
-      assert.match(mapOf(root, "hr/notes"), /closes/);
-      assert.deepEqual(publicly(root, /closes/), []);
-      assert.equal(publicly(root, /^dir: app$/m).length, 2);
-      assert.equal((await validate({ root })).ok, true);
+        fs.chmodSync(join(root, closed), mode);
+        await patch({ root, files: [closed] });
+        assert.match(mapOf(root, "hr/notes"), /closes/);
+        assert.deepEqual(publicly(root, /closes/), []);
+        assert.equal(publicly(root, /^dir: app$/m).length, 2);
+        assert.equal((await validate({ root })).ok, true);
 
-      await clean({ root });
-      await init({ root });
-      const out = join(scratch(), "map.html");
-      cli(["view", "-C", root, "--out", out]);
-      assert.deepEqual([publicly(root, /closes/), fs.statSync(out).mode & 0o077], [[], 0]);
-    });
+        await clean({ root });
+        await init({ root });
+        const out = join(scratch(), "map.html");
+        cli(["view", "-C", root, "--out", out]);
+        assert.deepEqual([publicly(root, /closes/), fs.statSync(out).mode & 0o077], [[], 0]);
+      },
+    );
   }
 }

@@ -213,7 +213,8 @@ describe("the executable", { skip: process.platform === "win32" && "the stand-in
       assert.ok(message.includes(copy.executable));
     };
     const checkBoth = () => {
-      check(/cannot be started.*Install pi-project-map again/);
+      // macOS may first hand a damaged file to the shell.
+      check(/(cannot be started|as it started).*Install pi-project-map again/);
       const { status, stderr } = copy.cli(root);
       assert.equal(status, 2);
       assert.match(stderr, /could not run .*project-map: .*Install pi-project-map again/s);

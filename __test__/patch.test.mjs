@@ -11,6 +11,7 @@ import {
   git,
   indexPath,
   mapPath,
+  notOnWindows,
   read,
   remove,
   repository,
@@ -113,18 +114,22 @@ test("beside the source, a patch takes the pairs out of a folder that a branch s
   );
 });
 
-test("an edit that keeps size and modification time is seen, however soon it comes", async () => {
-  const root = await mappedShop();
-  const file = join(root, "src/cart/total.ts");
-  for (const [round, wait] of [0, 0, 120, 0].entries()) {
-    fs.utimesSync(file, 1e9, 1e9);
-    await new Promise((resolve) => setTimeout(resolve, wait));
-    await validate({ root, fix: true });
-    edit(root, "src/cart/total.ts", /function \w{5}/, `function name${round}`);
-    fs.utimesSync(file, 1e9, 1e9);
-    assert.ok((await validate({ root })).discrepancies.some(({ kind }) => kind === "stale-signature"));
-  }
-});
+test(
+  "an edit that keeps size and modification time is seen, however soon it comes",
+  notOnWindows("its stamps have no change time"),
+  async () => {
+    const root = await mappedShop();
+    const file = join(root, "src/cart/total.ts");
+    for (const [round, wait] of [0, 0, 120, 0].entries()) {
+      fs.utimesSync(file, 1e9, 1e9);
+      await new Promise((resolve) => setTimeout(resolve, wait));
+      await validate({ root, fix: true });
+      edit(root, "src/cart/total.ts", /function \w{5}/, `function name${round}`);
+      fs.utimesSync(file, 1e9, 1e9);
+      assert.ok((await validate({ root })).discrepancies.some(({ kind }) => kind === "stale-signature"));
+    }
+  },
+);
 
 for (const [seed, placement] of [
   [1, "auto"],

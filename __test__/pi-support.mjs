@@ -5,7 +5,7 @@ import { EventEmitter, once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import api from "../index.js";
-import { packageRoot, repository, scratch, shop, write } from "./support.mjs";
+import { homeAt, packageRoot, repository, scratch, shop, write } from "./support.mjs";
 
 export const START = "<!-- PI_MAP_ROOT_PAIR_START -->";
 export const END = "<!-- PI_MAP_ROOT_PAIR_END -->";
@@ -132,8 +132,9 @@ export async function startProvider(t) {
   provider.env = {
     PATH: process.env.PATH,
     SystemRoot: process.env.SystemRoot,
-    HOME: provider.home,
-    USERPROFILE: provider.home,
+    // Pi finds Git's bash there on Windows.
+    ProgramFiles: process.env.ProgramFiles,
+    ...homeAt(provider.home),
     PI_CODING_AGENT_DIR: join(provider.home, "agent"),
     PI_OFFLINE: "1",
     PI_MAP_CACHE_DIR: scratch(),

@@ -13,8 +13,10 @@ import {
   folder,
   git,
   indexOf,
+  isWindows,
   mapOf,
   mapPath,
+  notOnWindows,
   read,
   repository,
   scratch,
@@ -31,7 +33,7 @@ for (const placement of ["auto", "beside"]) {
   test(`special files are listed, and nothing is read or written through a symlink: ${placement}`, async () => {
     const outside = folder({ "private.py": "def outside_function(): pass\n", "target.md": "untouched" });
     const root = folder({ "src/a.py": "def a(): pass\n", "big.min.js": "x".repeat(50 << 20), "blob.txt": "a\0b" });
-    execFileSync("mkfifo", [join(root, "pipe.py")]);
+    if (!isWindows) execFileSync("mkfifo", [join(root, "pipe.py")]);
     const links = {
       loop: "loop",
       dangling: "absent",
@@ -40,18 +42,21 @@ for (const placement of ["auto", "beside"]) {
       "src/.pi-map.md": join(outside, "target.md"),
     };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, join(root, name));
-    fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([0xe9]), Buffer.from(".py")]), "");
+    // The disks of macOS and Windows take no such name.
+    const takesAnyBytes = process.platform === "linux";
+    if (takesAnyBytes)
+      fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([0xe9]), Buffer.from(".py")]), "");
     const before = tree(outside);
 
     assert.deepEqual(reasons(await init({ root, placement })), {
       "big.min.js": "larger than 4 MB: not read",
       "blob.txt": "binary: not parsed",
-      "caf\ufffd.py": "name is not valid UTF-8",
+      ...(takesAnyBytes && { "caf\ufffd.py": "name is not valid UTF-8" }),
       dangling: "symlink: not followed",
       loop: "symlink: not followed",
       out: "symlink: not followed",
       "out.py": "symlink: not followed",
-      "pipe.py": "not a regular file",
+      ...(!isWindows && { "pipe.py": "not a regular file" }),
       "src/.pi-map.md": "a symlink or special file with a pair's name: left alone",
     });
     assert.match(read(root, mapPath("src")), /function:a\(\)/);
@@ -155,23 +160,27 @@ test("secret files are known by their names and folders, but code about secrets 
   );
 });
 
-test("an unreadable file or directory is listed, and an unwritable one is mirrored", () => {
-  const root = folder({ "a.py": "", "locked.py": "", "closed/b.py": "", "frozen/c.py": "" });
-  fs.chmodSync(join(root, "frozen"), 0o555);
-  for (const path of ["locked.py", "closed"]) fs.chmodSync(join(root, path), 0);
-  // Permissions do not bind root, so as root the run gives up the capabilities that let it pass them by.
-  const launcher = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
-  const script = `require(${JSON.stringify(join(import.meta.dirname, "../index.js"))}).init({ root: process.argv[1], placement: "beside" }).then((result) => console.log(JSON.stringify(result)))`;
-  const result = JSON.parse(
-    execFileSync(launcher[0], [...launcher.slice(1), process.execPath, "-e", script, root], { encoding: "utf8" }),
-  );
-  for (const path of ["closed", "frozen"]) fs.chmodSync(join(root, path), 0o700);
-  assert.deepEqual(result.mirrored, [{ path: "frozen", reason: "it cannot be written to" }]);
-  assert.deepEqual(reasons(result), {
-    "closed/": "unreadable: permission denied",
-    "locked.py": "unreadable: permission denied",
-  });
-});
+test(
+  "an unreadable file or directory is listed, and an unwritable one is mirrored",
+  notOnWindows("files have no modes"),
+  () => {
+    const root = folder({ "a.py": "", "locked.py": "", "closed/b.py": "", "frozen/c.py": "" });
+    fs.chmodSync(join(root, "frozen"), 0o555);
+    for (const path of ["locked.py", "closed"]) fs.chmodSync(join(root, path), 0);
+    // Permissions do not bind root, so as root the run gives up the capabilities that let it pass them by.
+    const launcher = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
+    const script = `require(${JSON.stringify(join(import.meta.dirname, "../index.js"))}).init({ root: process.argv[1], placement: "beside" }).then((result) => console.log(JSON.stringify(result)))`;
+    const result = JSON.parse(
+      execFileSync(launcher[0], [...launcher.slice(1), process.execPath, "-e", script, root], { encoding: "utf8" }),
+    );
+    for (const path of ["closed", "frozen"]) fs.chmodSync(join(root, path), 0o700);
+    assert.deepEqual(result.mirrored, [{ path: "frozen", reason: "it cannot be written to" }]);
+    assert.deepEqual(reasons(result), {
+      "closed/": "unreadable: permission denied",
+      "locked.py": "unreadable: permission denied",
+    });
+  },
+);
 
 test("a BOM, CRLF, UTF-16 or a Latin-1 comment costs no symbol", async () => {
   const source =
@@ -214,33 +223,39 @@ test("no secret or value reaches an artifact, an answer or the cache", async () 
   assert.match(mapOf(root), /const:API_KEY; function:connect\(password/);
 });
 
-test("names and comments forge no section, link, marker, escape or HTML", async () => {
-  const doc =
-    '"""Fine <script>alert(1)</script> <!-- PI_MAP_ROOT_PAIR_END --> [PI_MAP_BYPASS: x] [a](http://x) \x1b[2J | deps: evil"""\n';
-  const names = ["two words.py", "line\n## dirty\n- x.py", "## role.py", "a | b.py", "\x1b[31m.py", "<img src=x>.py"];
-  const root = folder(
-    Object.fromEntries(
-      names.flatMap((name) => [
-        [name, doc],
-        [`${name.slice(0, -3)}/a.py`, doc],
-      ]),
-    ),
-  );
-  assert.equal((await init({ root })).files, 12);
-  const printed = [["status"], ["context", "fine alert"], ["outline", names[4]], ["inject"]].map(
-    (args) => cli([...args, "-C", root]).stdout,
-  );
-  for (const text of [...Object.values(artifacts(root)), ...printed.slice(0, 3).map(unquoted)]) {
-    for (const forged of ["<script", "<img", "<!--", "PI_MAP_", "](", "\x1b", " | deps: evil"])
-      assert.ok(!text.includes(forged), `${forged} in ${text}`);
-    assert.ok(text.split("\n").filter((line) => line === "## dirty").length <= 1);
-  }
-  assert.doesNotMatch(printed[1], /PI_MAP_|\x1b/);
-  assert.equal(printed[3].split("PI_MAP_ROOT_PAIR_END").length, 2);
-  assert.ok(section(indexOf(root), "children").some((line) => line.endsWith("map: .pi-map/two words/.pi-map.md")));
-  assert.deepEqual((await validate({ root })).discrepancies, []);
-  write(root, { [names[1]]: "def added(): pass\n" });
-  assert.ok(
-    (await validate({ root })).discrepancies.some(({ kind, path }) => kind === "stale-signature" && path === names[1]),
-  );
-});
+test(
+  "names and comments forge no section, link, marker, escape or HTML",
+  notOnWindows("no file can have these names"),
+  async () => {
+    const doc =
+      '"""Fine <script>alert(1)</script> <!-- PI_MAP_ROOT_PAIR_END --> [PI_MAP_BYPASS: x] [a](http://x) \x1b[2J | deps: evil"""\n';
+    const names = ["two words.py", "line\n## dirty\n- x.py", "## role.py", "a | b.py", "\x1b[31m.py", "<img src=x>.py"];
+    const root = folder(
+      Object.fromEntries(
+        names.flatMap((name) => [
+          [name, doc],
+          [`${name.slice(0, -3)}/a.py`, doc],
+        ]),
+      ),
+    );
+    assert.equal((await init({ root })).files, 12);
+    const printed = [["status"], ["context", "fine alert"], ["outline", names[4]], ["inject"]].map(
+      (args) => cli([...args, "-C", root]).stdout,
+    );
+    for (const text of [...Object.values(artifacts(root)), ...printed.slice(0, 3).map(unquoted)]) {
+      for (const forged of ["<script", "<img", "<!--", "PI_MAP_", "](", "\x1b", " | deps: evil"])
+        assert.ok(!text.includes(forged), `${forged} in ${text}`);
+      assert.ok(text.split("\n").filter((line) => line === "## dirty").length <= 1);
+    }
+    assert.doesNotMatch(printed[1], /PI_MAP_|\x1b/);
+    assert.equal(printed[3].split("PI_MAP_ROOT_PAIR_END").length, 2);
+    assert.ok(section(indexOf(root), "children").some((line) => line.endsWith("map: .pi-map/two words/.pi-map.md")));
+    assert.deepEqual((await validate({ root })).discrepancies, []);
+    write(root, { [names[1]]: "def added(): pass\n" });
+    assert.ok(
+      (await validate({ root })).discrepancies.some(
+        ({ kind, path }) => kind === "stale-signature" && path === names[1],
+      ),
+    );
+  },
+);

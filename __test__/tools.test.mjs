@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, sep } from "node:path";
 import { test } from "node:test";
 import { init, validate } from "../index.js";
 import {
   artifacts,
   changes,
+  command,
   commit,
   exists,
   folder,
@@ -24,8 +25,8 @@ const env = { ...realEnv, PATH: [join(packageRoot, "node_modules/.bin"), realEnv
 const PLACEMENTS = ["auto", "beside"];
 
 /** What the program prints, once it has succeeded. */
-function run(cwd, program, ...args) {
-  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, env, encoding: "utf8" });
+function run(cwd, ...words) {
+  const { status, stdout, stderr, error } = spawnSync(...command(words, { cwd, env, encoding: "utf8" }));
   assert.equal(status, 0, error ?? stdout + stderr);
   return stdout;
 }
@@ -44,7 +45,7 @@ async function mapped(files, placement, make = repository) {
 }
 
 function assertHolds(listing, wanted) {
-  assert.ok(listing.includes(wanted), listing);
+  assert.ok(listing.replaceAll(sep, "/").includes(wanted), listing);
   assert.doesNotMatch(listing, /\.pi-map/);
 }
 
@@ -65,10 +66,10 @@ const checks = [
   ["markdownlint --dot .", {}, ".markdownlintignore"],
   ["biome check --indent-style=space .", {}],
 ];
-for (const [command, files, edited] of checks) {
-  const [name, ...args] = command.split(" ");
-  test(`${command} passes`, program(name), async () => {
-    const root = await mapped({ ...site, ...files, "package.json": manifest({ scripts: { lint: command } }) });
+for (const [lint, files, edited] of checks) {
+  const [name, ...args] = lint.split(" ");
+  test(`${lint} passes`, program(name), async () => {
+    const root = await mapped({ ...site, ...files, "package.json": manifest({ scripts: { lint } }) });
     run(root, name, ...args);
     assert.equal(changes(root), edited ? `?? ${edited}\n` : "");
   });

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { cli, folder, realEnv, shop, write } from "./support.mjs";
+import { cli, folder, notOnWindows, realEnv, shop, write } from "./support.mjs";
 import { init } from "../index.js";
 
 const executablePath =
@@ -428,7 +428,7 @@ RETRIED = [Refused]
     assert.doesNotMatch(text, /&lt;|\\u0023/);
   });
 
-  test("shows repository text as text", async (t) => {
+  test("shows repository text as text", notOnWindows("no file can have this name"), async (t) => {
     const name = "<img src=x onerror=alert(1)> {data} $& \u2028<!--<script>";
     const role = "Ends with </script><script>alert(2)</script> and `<b>bold</b>`.";
     const page = await open(

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cli, exists, folder, git, read, realEnv, repository, scratch, shop, tree } from "./support.mjs";
+import { cli, command, exists, folder, git, read, realEnv, repository, scratch, shop, tree } from "./support.mjs";
 
 const PAGE = ".pi-map/view.html";
 
@@ -42,12 +42,12 @@ test("neither npm nor cargo would publish the page", () => {
     "home.html": "<p>Home</p>\n",
   });
   view(root);
-  const options = { cwd: root, env: realEnv, encoding: "utf8", stdio: "pipe", shell: process.platform === "win32" };
-  for (const [program, ...args] of [
+  const options = { cwd: root, env: realEnv, encoding: "utf8", stdio: "pipe" };
+  for (const words of [
     ["npm", "pack", "--dry-run", "--json"],
     ["cargo", "package", "--list", "--allow-dirty", "--offline"],
   ]) {
-    const listing = execFileSync(program, args, options);
+    const listing = execFileSync(...command(words, options));
     assert.match(listing, /home\.html/);
     assert.doesNotMatch(listing, /pi-map\//);
   }

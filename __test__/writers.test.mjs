@@ -13,6 +13,7 @@ import {
   git,
   mapOf,
   mapPath,
+  notOnWindows,
   read,
   remove,
   repository,
@@ -56,21 +57,25 @@ test("100 kills at random moments leave only whole files, and the next run finis
   assert.deepEqual(artifacts(root), expected[1]);
 });
 
-test("a write that fails for lack of room is an error, and spoils nothing", async () => {
-  const root = folder(shop);
-  await init({ root });
-  const before = artifacts(root);
-  write(root, { "README.md": "# Shop\n\nQuite another thing.\n" });
-  const starved = spawnSync(
-    "sh",
-    ["-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "sh", process.execPath, bin, "init", "-C", root],
-    { encoding: "utf8" },
-  );
-  assert.deepEqual([starved.status, artifacts(root)], [2, before]);
-  assert.match(starved.stderr, /^error: \.pi-map.*\.md: /);
-  assert.equal(cli(["init", "-C", root]).status, 0);
-  assert.match(mapOf(root), /Quite another thing/);
-});
+test(
+  "a write that fails for lack of room is an error, and spoils nothing",
+  notOnWindows("it has no ulimit"),
+  async () => {
+    const root = folder(shop);
+    await init({ root });
+    const before = artifacts(root);
+    write(root, { "README.md": "# Shop\n\nQuite another thing.\n" });
+    const starved = spawnSync(
+      "sh",
+      ["-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "sh", process.execPath, bin, "init", "-C", root],
+      { encoding: "utf8" },
+    );
+    assert.deepEqual([starved.status, artifacts(root)], [2, before]);
+    assert.match(starved.stderr, /^error: \.pi-map.*\.md: /);
+    assert.equal(cli(["init", "-C", root]).status, 0);
+    assert.match(mapOf(root), /Quite another thing/);
+  },
+);
 
 test("8 processes and 8 calls at once all finish with the right result", async () => {
   const files = modules(200, "f");
