@@ -68,8 +68,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn quote(path: &str) -> Cow<'_, str> {
     let is_syntax =
         |c: char| is_hidden(c) || matches!(c, '"' | '\\' | '|' | '<' | '`' | '—' | ',' | ';' | '#');
+    // A root on Windows has backslashes between its names, and no pair holds a root.
+    let is_separator = |c: char| cfg!(windows) && c == '\\' && std::path::Path::new(path).is_absolute();
     let is_plain = path.bytes().all(|byte| byte.is_ascii_lowercase() || b"0123456789._/".contains(&byte))
-        || !(path.contains(is_syntax)
+        || !(path.contains(|c| is_syntax(c) && !is_separator(c))
             || [": ", "](", "->", MARKER_PREFIX].iter().any(|syntax| path.contains(syntax))
             || path.starts_with(['-', '…'])
             || path.ends_with(':')
