@@ -45,7 +45,7 @@ pub struct ViewResult {
 impl Project {
     /// Writes the page that `draw` makes to the absolute path `out`, or else among our other files.
     pub fn view(&self, out: Option<&Path>, draw: impl Fn(&Scene) -> String) -> Result<Answer> {
-        let file = out.map_or_else(|| self.root.join(VIEW_FILE), Path::to_owned);
+        let file = out.map_or_else(|| self.root.join(VIEW_FILE).components().collect(), Path::to_owned);
         let result = catch_panic(|| {
             self.with_writer(|state| {
                 let (mut sweep, changed_gitignore) = match out {
