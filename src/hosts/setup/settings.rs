@@ -79,7 +79,7 @@ fn add_json(top: &CstObject, entry: &Entry) -> Outcome<()> {
             refuse_twins(&table(within)?, list)?;
             let items =
                 table(within)?.array_value_or_create(list).ok_or(format!("\"{list}\" is not a list"))?;
-            match items.elements().iter().find(|item| is_ours(item)).and_then(CstNode::as_object) {
+            match items.elements().iter().find(is_ours).and_then(CstNode::as_object) {
                 Some(item) if has_command(Some(item.clone().into()), value) => {}
                 Some(item) => drop(item.replace_with(input(value))),
                 None => drop(items.append(input(value))),
