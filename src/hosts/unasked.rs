@@ -29,7 +29,11 @@ pub(super) struct Told<T> {
 
 /// The code before the edits that the agent has not been told about.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Edits(Option<Baseline>);
+pub(super) struct Edits {
+    baseline: Option<Baseline>,
+    /// That of the last prompt. Without its texts, a file would be compared with the last commit, and old news told again.
+    earlier: Baseline,
+}
 
 /// Whether the block goes into the context.
 pub(super) fn preloads(mode: InjectionMode) -> bool {
@@ -72,35 +76,43 @@ pub(super) fn bundle(
 impl Edits {
     /// Notes how the code stands before a tool that may write, and keeps the text of the `files` that it names.
     pub fn before_writing(&mut self, project: &Project, files: &[String]) {
-        if self.0.is_none() {
+        if self.baseline.is_none() {
             self.begin(project);
         }
-        if let Some(baseline) = &mut self.0 {
+        if let Some(baseline) = &mut self.baseline {
             files.iter().for_each(|file| project.keep_text(baseline, file));
+        }
+    }
+
+    /// Leaves whatever changes next to the user, until the agent writes again.
+    pub fn end(&mut self) {
+        if let Some(baseline) = self.baseline.take() {
+            self.earlier = baseline;
         }
     }
 
     /// Takes the code as it stands for the start of the agent's edits.
     pub fn begin(&mut self, project: &Project) {
-        let earlier = self.0.take().unwrap_or_default();
+        self.end();
+        let earlier = std::mem::take(&mut self.earlier);
         if are_watched(project) {
-            self.0 = within(PATIENCE, project, move |project| project.baseline(earlier)).ok();
+            self.baseline = within(PATIENCE, project, move |project| project.baseline(earlier)).ok();
         }
     }
 
     /// Where nothing was noted before `files` were written, takes the last commit for how they stood.
     pub fn begin_late(&mut self, project: &Project, files: &[String]) {
-        if self.0.is_none() && are_watched(project) {
-            self.0 = Some(project.committed_baseline(files));
+        if self.baseline.is_none() && are_watched(project) {
+            self.baseline = Some(project.committed_baseline(files));
         }
     }
 
     /// The note on what the edits since the last one have broken, with the number of broken uses.
     pub fn breakage(&mut self, project: &Project) -> Option<Told<usize>> {
-        let baseline = self.0.clone().filter(|_| are_watched(project))?;
+        let baseline = self.baseline.clone().filter(|_| are_watched(project))?;
         let (broken, next) =
             within(PATIENCE, project, move |project| project.broken_since(&baseline)).ok()?;
-        self.0 = Some(next);
+        self.baseline = Some(next);
         Some(Told { text: inject::broken_note(&broken)?, gist: broken.len() })
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     error::Error,
     hosts::{
         agents::{Dialect, Moment},
-        unasked::{self, Edits, PATIENCE},
+        unasked::{self, PATIENCE},
     },
     inject::wording,
     project::Project,
@@ -87,7 +87,7 @@ impl Step<'_> {
         if self.can_search && self.dialect.event_at(Moment::BeforeWrite).is_none() {
             self.memory.edits.begin(self.project);
         } else {
-            self.memory.edits = Edits::default();
+            self.memory.edits.end();
         }
         outcome
     }

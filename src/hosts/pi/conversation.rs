@@ -15,7 +15,6 @@ use super::{
 use crate::{
     config::InjectionMode,
     error::Result,
-    hosts::unasked::Edits,
     inject::{Block, Budget, Cause, Delivery, Intent, Upkeep, has_bypass, wording},
     project::{Project, has_root_pair},
     sync::readable_root_pair,
@@ -39,7 +38,7 @@ impl Step<'_> {
     pub(super) fn prompt(&mut self, text: &str, history: &History, conversation: String) -> Result<()> {
         self.state().run = Run { is_bypassed: has_bypass(text), ..Run::default() };
         // What the user has changed meanwhile is not the agent's doing.
-        *lock(&self.session.edits) = Edits::default();
+        lock(&self.session.edits).end();
         if std::mem::take(&mut self.state().has_user_shell) {
             self.session.refresher.owe();
         }
