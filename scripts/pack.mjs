@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { BINARY, EXECUTABLE, PLATFORMS, hostPlatform, platformPackage } from "../lib/addon.js";
 import { writeNotices } from "./notices.mjs";
-import { NOTICES, manifest, npm, readJson, root, stop } from "./support.mjs";
+import { NOTICES, manifest, npm, readJson, root, run, stop } from "./support.mjs";
 
 /** Every user downloads one platform's package with each update. */
 const MAX_PACKED_MB = 25;
@@ -51,6 +51,8 @@ for (const name of names) {
     if (file === NOTICES) writeNotices(folder, RUST_TARGETS[name]);
     else cpSync(join(root, file), join(folder, file), { recursive: true });
   }
+  // Cargo strips nothing: see Cargo.toml. The other systems' linkers leave the symbols out.
+  if (name.startsWith("linux-")) run("strip", [BINARY, EXECUTABLE], { cwd: folder });
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(contents, null, 2)}\n`);
   const packed = npm(["pack", "--silent", "--pack-destination", out], { cwd: folder, stdio: ["ignore", "pipe", 2] });
   const tarball = join(out, packed.trim());

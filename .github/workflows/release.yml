@@ -53,7 +53,6 @@ jobs:
         run: |
           docker run --rm --interactive --volume "$PWD:/src" --workdir /src --env RUST_VERSION "$BUILDER_IMAGE" bash -euo pipefail <<'SCRIPT'
           curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain "$RUST_VERSION"
-          export CARGO_PROFILE_RELEASE_STRIP=symbols
           # musl links statically by default, which rules out a shared library.
           RUSTFLAGS="-C target-feature=-crt-static" ~/.cargo/bin/cargo build --release --locked </dev/null
           SCRIPT
