@@ -85,7 +85,8 @@ test("a digest's block stays within 3,000 tokens and the budget, and keeps the l
   for (const contextBudgetMaxTokens of [100_000, 2000]) {
     const { tokens, text } = await check(root, { contextExpansion: "digest", contextBudgetMaxTokens });
     assert.ok(tokens <= Math.min(3000, contextBudgetMaxTokens), `${tokens} tokens`);
-    assert.ok(text.includes("- module_number_499/handlers/") && !text.includes("- module_number_1/handlers/"));
+    assert.match(text, /^- \{.*\bmodule_number_499\b.*\}\/handlers\/$/m);
+    assert.doesNotMatch(text, /\bmodule_number_1\b.*handlers/);
     assert.match(text, /^- … and \d+ smaller$/m);
   }
 });
