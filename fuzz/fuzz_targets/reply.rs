@@ -12,7 +12,7 @@ use pi_project_map::{
 use pi_project_map_fuzz::{SOURCES, assert_field, project};
 
 static PROJECT: LazyLock<(Snapshot, Vec<Item>)> = LazyLock::new(|| {
-    let snapshot = project();
+    let snapshot = project(&SOURCES);
     let items = items(&snapshot.files, &snapshot.graph);
     (snapshot, items)
 });

@@ -5,8 +5,10 @@ use std::path::Path;
 use pi_project_map::{
     extract::extract,
     model::{File, FileKind, Symbol},
+    retrieve::{Corpus, History, RetrieveResult, Search, Weights, retrieve},
     snapshot::Snapshot,
     store::Store,
+    summarizer::Summaries,
     text,
 };
 
@@ -25,19 +27,50 @@ pub const SOURCES: [(&str, &str); 8] = [
     ("web/user.service.ts", "/** Loads a user. */\nexport const loadUser = () => 1;\n"),
 ];
 
-/// The index of [`SOURCES`], in a temporary cache.
-pub fn project() -> Snapshot {
+/// A file of each kind of syntax that is searched and quoted.
+#[rustfmt::skip]
+pub const CODE_PATHS: [&str; 22] = [
+    "a.ts", "a.tsx", "a.js", "a.vue", "a.svelte", "a.py", "a.go", "a.rs", "a.cpp", "a.java", "a.kt", "a.cs", "a.rb",
+    "a.php", "a.swift", "a.sh", "a.dart", "a.ex", "a.scala", "a.lua", "a.zig", "a.sql",
+];
+
+/// The index of `sources`, which are sorted by path, in a temporary cache.
+pub fn project(sources: &[(&str, &str)]) -> Snapshot {
     let mut store = Store::temporary(Path::new(""));
     store.replace_all(
-        SOURCES.into_iter().map(|(path, text)| (path, text.as_bytes(), extract(path, text.as_bytes()))),
+        sources.iter().map(|&(path, text)| (path, text.as_bytes(), extract(path, text.as_bytes()))),
     );
-    let files = store.facts().zip(SOURCES).map(|((path, facts), (_, text))| File {
+    let files = store.facts().zip(sources).map(|((path, facts), (_, text))| File {
         path: path.clone(),
         kind: FileKind::Config,
         bytes: text.len() as u64,
         facts: facts.clone(),
     });
     Snapshot::new(&store, files.collect(), &[])
+}
+
+/// The text of `path` among `sources`.
+pub fn source<'a>(sources: &[(&str, &'a str)], path: &str) -> &'a str {
+    sources.iter().find(|(known, _)| *known == path).expect("a file of the project").1
+}
+
+/// The bundle for `search`, checked for what holds of every bundle.
+pub fn bundle(snapshot: &Snapshot, sources: &[(&str, &str)], search: Search) -> RetrieveResult {
+    let read = &|path: &str| Some(sources.iter().find(|(known, _)| *known == path)?.1.as_bytes().to_vec());
+    let (history, weights) = (&History::default(), Weights::fitted());
+    let (summaries, pair_of) = (&Summaries::default(), &|_: &str| None);
+    let result = retrieve(Corpus { snapshot, summaries, history, read, pair_of, weights }, search);
+    assert!(result.markdown.chars().count() <= 4 * search.budget);
+    assert_eq!(result.markdown.matches("\n## ").count(), 6, "{}", result.markdown);
+    result
+}
+
+/// `data` as the file among `paths` that its first line names, or else that its first byte picks.
+pub fn file_of<'a>(paths: &[&'a str], data: &'a [u8]) -> Option<(&'a str, &'a [u8])> {
+    let (&first, rest) = data.split_first()?;
+    let named =
+        paths.iter().find_map(|&path| Some((path, data.strip_prefix(path.as_bytes())?.strip_prefix(b"\n")?)));
+    Some(named.unwrap_or((paths[usize::from(first) % paths.len()], rest)))
 }
 
 /// Fails if `text` holds a marker, a link, HTML or a terminal escape.
@@ -57,13 +90,9 @@ pub fn assert_field(line: &str, max_chars: usize) {
     assert!(line.chars().count() <= max_chars, "{line:?} is too long");
 }
 
-/// Extracts `data` as the file among `paths` that its first line names, or else that its first byte picks.
-/// It does so in this process, where a panic shows, so nothing limits what a third-party parser takes.
+/// Extracts the [`file_of`] `data` in this process, where a panic shows, so nothing limits what a third-party parser takes.
 pub fn check_extraction(paths: &[&str], data: &[u8]) {
-    let Some(&first) = data.first() else { return };
-    let named =
-        paths.iter().find_map(|path| Some((path, data.strip_prefix(path.as_bytes())?.strip_prefix(b"\n")?)));
-    let (path, body) = named.unwrap_or((&paths[usize::from(first) % paths.len()], &data[1..]));
+    let Some((path, body)) = file_of(paths, data) else { return };
     let facts = extract(path, body).facts;
     assert_field(&facts.doc, 300);
     assert_field(&facts.title, 120);
