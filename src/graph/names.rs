@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Link, Lists, Via};
-use crate::model::{Definition, File, FileId};
+use crate::model::{Definition, File, FileId, Language};
 
 /// Longer chains of re-exports are cut, which bounds the stack.
 const MAX_HOPS: usize = 32;
@@ -160,7 +160,9 @@ impl<'a> Names<'a> {
                         import.alias.iter().for_each(|alias| bind(alias, ""));
                         import.names.iter().for_each(|name| bind(name.local(), &name.name));
                         if import.is_glob {
-                            scope.open.push((link.file, import.is_reexport));
+                            // A Rust module's children take even its private names, with `use super::*`.
+                            let is_passed_on = import.is_reexport || facts.language == Some(Language::Rust);
+                            scope.open.push((link.file, is_passed_on));
                         }
                     }
                 }

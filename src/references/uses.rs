@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     lexer,
-    model::{FileId, Role},
+    model::{FileId, Role, SymbolKind},
     text::path,
 };
 
@@ -241,7 +241,12 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                     if let Some((at, is_certain)) =
                         self.by_name(file, position, matches!(target, Target::Doubtful))
                     {
-                        add(token, self.role(role, at), (is_certain && is_own_name).then_some(at), None);
+                        // Where calls have names of their own, one that has a field's name is of some method.
+                        let is_misfit = role == Role::Call
+                            && self.kind(at) == Some(SymbolKind::Field)
+                            && self.resolver.code.dialect(file).has(Feature::SeparateCalls);
+                        let is_certain = is_certain && is_own_name && !is_misfit;
+                        add(token, self.role(role, at), is_certain.then_some(at), None);
                     }
                 }
             }
@@ -296,7 +301,12 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
     }
 
     fn role(&self, role: Role, definition: usize) -> Role {
-        let is_type = matches!(self.subject.definitions[definition].0, Declaration::Symbol(id) if self.resolver.code.entry(id).symbol.kind.is_type());
+        let is_type = self.kind(definition).is_some_and(SymbolKind::is_type);
         if role == Role::Value && is_type { Role::Type } else { role }
+    }
+
+    fn kind(&self, definition: usize) -> Option<SymbolKind> {
+        let Declaration::Symbol(id) = self.subject.definitions[definition].0 else { return None };
+        Some(self.resolver.code.entry(id).symbol.kind)
     }
 }

@@ -347,3 +347,60 @@ fn a_member_is_found_behind_a_macro_an_attribute_and_a_widget() {
         assert!(certain.into_iter().any(|line| line == marked), "{path}: {}", result.text());
     }
 }
+
+#[test]
+fn a_go_package_s_name_and_a_library_s_functions_are_no_uses() {
+    let source = "package timer
+
+import \"context\"
+
+type timer struct{}
+
+func (t *timer) WithTimeout() {}
+
+func start(t *timer) {
+	t.WithTimeout() // USE
+	context.WithTimeout(nil, 1)
+}
+";
+    check("timer.WithTimeout", &[("timer/timer.go", source)]);
+    check(
+        "feed.go:feed",
+        &[("feed/feed.go", "package feed\n\ntype feed struct{}\n\nvar all []feed // USE\n")],
+    );
+}
+
+#[test]
+fn rust_s_globs_are_followed_from_parents_and_inside_blocks() {
+    let manifest = ("Cargo.toml", "[package]\nname = \"post\"\n");
+    let root = ("src/lib.rs", "mod mail;\nmod route;\npub use route::Route;\n");
+    let route = ("src/route.rs", "pub struct Route;\nimpl Route {\n    pub fn stops(&self) {}\n}\n");
+    let child = "use super::*;\nfn send(it: Route) {\n    it.stops(); // USE\n}\n";
+    let parent = ("src/mail/mod.rs", "use super::*;\nmod send;\n");
+    check("Route.stops", &[manifest, root, parent, ("src/mail/send.rs", child), route]);
+
+    let source = "pub struct Letter;
+pub enum Mail {
+    Letter(Letter), // USE
+}
+fn sort(mail: Mail) {
+    use Mail::*;
+    match mail {
+        Letter(it) => drop(it),
+    }
+}
+";
+    check("src/lib.rs:1", &[manifest, ("src/lib.rs", source)]);
+}
+
+#[test]
+fn rust_s_own_paths_are_told_from_the_library_s_and_from_modules() {
+    let manifest = ("Cargo.toml", "[package]\nname = \"post\"\n");
+    let root = "mod error;\nuse other::*;\nfn main() -> Box<dyn std::error::Error> {}\n";
+    check("Error", &[manifest, ("src/error.rs", "pub struct Error;\n"), ("src/main.rs", root)]);
+
+    let user = "use crate::config::{self, config};\nfn go() {\n    config(); // USE\n}\n";
+    let (root, config) =
+        (("src/lib.rs", "mod config;\nmod go;\n"), ("src/config.rs", "pub fn config() {}\n"));
+    check("src/config.rs:config", &[manifest, config, ("src/go.rs", user), root]);
+}

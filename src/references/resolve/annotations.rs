@@ -198,6 +198,10 @@ impl Resolver<'_, '_> {
                 arguments.first().cloned().unwrap_or(Type::Unknown)
             }
             Meaning::Unknown | Meaning::Absent if arguments.is_empty() => Type::Unknown,
+            // The project has a type of this name, by an import that could not be followed.
+            Meaning::Doubtful if arguments.is_empty() && !self.code.definitions("", name).is_empty() => {
+                Type::Opaque
+            }
             _ => Type::Library(name.into(), arguments),
         };
         (value, after)

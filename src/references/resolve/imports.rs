@@ -167,8 +167,29 @@ impl Resolver<'_, '_> {
 
     /// The member that `file` imports from a type or an inline module, as with `import static`.
     pub(super) fn imported_member(&self, file: FileId, local: &str, want: Want) -> Option<Meaning> {
-        let facts = &self.code.files[file].facts;
-        let by_name = facts.imports.iter().enumerate().flat_map(|(position, import)| {
+        self.member_among_imports(file, local, want, |_| true)
+    }
+
+    /// The member that a block around `site` imports, as with Rust's `use Shape::*`. It hides the file's own names.
+    pub(super) fn imported_nearby(&self, site: Site, local: &str, want: Want) -> Option<Meaning> {
+        let syntax = self.syntax(site.file);
+        let is_nearby = |import: &Import| {
+            let scope = || syntax.block_scope(syntax.on_lines(import.line, import.line).start);
+            import.is_glob && scope() != syntax.all() && scope().contains(&site.token)
+        };
+        let may_be_variant = want != Want::Type && syntax.has(Feature::ConstructorPatterns);
+        may_be_variant.then(|| self.member_among_imports(site.file, local, want, is_nearby))?
+    }
+
+    fn member_among_imports(
+        &self,
+        file: FileId,
+        local: &str,
+        want: Want,
+        is_wanted: impl Fn(&Import) -> bool,
+    ) -> Option<Meaning> {
+        let imports = self.code.files[file].facts.imports.iter().enumerate();
+        let by_name = imports.filter(|(_, import)| is_wanted(import)).flat_map(|(position, import)| {
             let names =
                 import.names.iter().filter(|name| name.local() == local).map(|name| name.name.as_str());
             names.chain(import.is_glob.then_some(local)).map(move |name| (position, import, name))
@@ -261,6 +282,7 @@ impl Resolver<'_, '_> {
                     || ["@/", "crate", "super", "self"].iter().any(|start| source.starts_with(start));
                 if is_linked || is_inner { Meaning::Unknown } else { Meaning::Foreign }
             }
+            None if name == "std" => Meaning::Foreign,
             // A page, a script among globals, or a name that a framework or a glob may bring in.
             None if dialect.sharing == Sharing::None
                 && (own.facts.language.is_none()

@@ -47,12 +47,12 @@ impl Resolver<'_, '_> {
         let qualified =
             || self.qualified(site.file, &dotted[..dotted.len() - syntax.text(at).len() - 1], name);
         let found = may_be_namespace.then(qualified).flatten().unwrap_or(found);
-        // A library may hand on the project's values, as settings do, but a plain call is its own.
+        // A library may hand on the project's values, as settings do, but a plain call is its own, as is all of a Go package.
+        let is_plain_call = || syntax.arguments_of(at).is_some() && !library::is_distinctive(name);
         let is_library_call = || {
             is_plain
                 && start + 2 == at
-                && syntax.arguments_of(at).is_some()
-                && !library::is_distinctive(name)
+                && (syntax.dialect.sharing == Sharing::Directory || is_plain_call())
                 && matches!(self.meaning(site.at(start)), Meaning::Foreign)
         };
         match found {

@@ -17,13 +17,15 @@ use crate::{
 
 /// Of the bindings of one name before a use, only the nearest are looked at.
 const MAX_BINDINGS: usize = 200;
+/// Rust's attributes whose arguments name nothing in scope.
+const DIRECTIVES: [&str; 3] = ["derive", "cfg", "cfg_attr"];
 
 impl Resolver<'_, '_> {
     /// What the word at `site` means in its scope.
     pub(super) fn bare(&self, site: Site, want: Want) -> Meaning {
         let (syntax, at) = (self.syntax(site.file), site.token);
         let name = syntax.text(at);
-        // A tag in lower case is the platform's, and so is what Rust derives.
+        // A tag in lower case is the platform's.
         if syntax.kind_before(at) == TAG
             && !name.starts_with(char::is_uppercase)
             && syntax.kind(at + 1) != b'.'
@@ -32,17 +34,30 @@ impl Resolver<'_, '_> {
             return Meaning::among(declared.iter().copied(), &Arguments::default())
                 .unwrap_or(Meaning::Foreign);
         }
-        if syntax.parent(at).is_some_and(|list| syntax.follows(list, &["derive"])) {
+        let is_directive = syntax.parent(at).is_some_and(|list| syntax.follows(list, &DIRECTIVES));
+        let is_own_package = syntax.follows(at, &["package"]) && syntax.starts_line(at - 1);
+        if is_directive || is_own_package {
             return Meaning::Foreign;
         }
+        let is_attribute = syntax.kind_before(at) == b'[' && syntax.follows(at - 1, &["#"]);
         let in_subject =
             || Some(self.member(&self.type_of(site.file, syntax.switch_subject(at)?), name, Want::Any));
         match self.in_scope(site, name, want) {
+            // A function may have the name of its module.
+            Meaning::Module(files) if want == Want::Callable => files
+                .iter()
+                .find_map(|&file| self.in_file(file, name, want))
+                .unwrap_or(Meaning::Module(files)),
+            found if is_attribute && found.declarations().any(|it| self.is_module(it)) => Meaning::Foreign,
             found if found.is_found() => found,
             // The label of a `case` may be a constant of the subject's type.
             _ if let Some(found) = in_subject().filter(|_| syntax.has(Feature::ImplicitSelf)) => found,
             other => other,
         }
+    }
+
+    fn is_module(&self, declaration: Declaration) -> bool {
+        matches!(declaration, Declaration::Symbol(id) if self.code.entry(id).symbol.kind == SymbolKind::Module)
     }
 
     /// What `name` means in the scope that holds `site`.
@@ -62,7 +77,9 @@ impl Resolver<'_, '_> {
             let is_attribute = syntax.has(Feature::AttributeSuffix) && syntax.parent_kind(site.token) == b'[';
             is_attribute.then(|| self.in_file(site.file, &format!("{name}Attribute"), Want::Type))?
         };
-        let found = with_suffix().or_else(|| self.in_file(site.file, name, want));
+        let found = with_suffix()
+            .or_else(|| self.imported_nearby(site, name, want))
+            .or_else(|| self.in_file(site.file, name, want));
         found.unwrap_or_else(|| self.unresolved(site.file, name, inner))
     }
 
