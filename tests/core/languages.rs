@@ -291,6 +291,13 @@ void Other::Run() { util::Make<int>(); }
 }
 
 #[test]
+fn a_constructor_may_be_spelt_as_a_macro() {
+    let class =
+        |name: &str| outline("color.hpp", &format!("class {name} {{\npublic:\n  {name}(Color);\n}};\n"));
+    assert_eq!(class("RGB"), class("Rgb").replace("Rgb", "RGB"));
+}
+
+#[test]
 fn a_table_of_macros_is_generated_and_cut_short() {
     let source: String = (0..5000).map(|number| format!("#define REG_{number} 0x{number}\n")).collect();
     let facts = facts("registers.h", &source);

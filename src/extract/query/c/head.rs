@@ -216,7 +216,7 @@ impl Masker<'_> {
             .or_else(|| {
                 candidates()
                     .next_back()
-                    .filter(|&at| units[at - 1].group.is_none() && !units[at - 1].is_macro_like)
+                    .filter(|&at| units[..at].last().is_none_or(|it| it.group.is_none() && !it.is_macro_like))
             })
     }
 
