@@ -69,6 +69,17 @@ const books = new Hono().basePath('/books')
 }
 
 #[test]
+fn a_wrapped_handler_may_start_with_any_letter() {
+    check("server.js", "const app = express();\napp.get('/a', wrap(écouter));", &["2-2 GET /a → écouter"]);
+}
+
+#[test]
+fn an_empty_list_is_no_handler() {
+    let found = routes("server.js", "function f() { g(); }\nconst app = express();\napp.get('/a', []);");
+    assert_eq!(found.iter().map(|route| route.references.len()).collect::<Vec<_>>(), [0]);
+}
+
+#[test]
 fn requests_and_look_ups_are_no_routes() {
     check(
         "client.ts",

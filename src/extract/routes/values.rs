@@ -104,8 +104,9 @@ impl Walk<'_> {
             if let Some(method) = self.php_method(&span) {
                 return method;
             }
-            if let Some(last) = listed(tokens, &span).filter(|_| tokens.kind(span.start) == b'[') {
-                span = last.last().cloned().unwrap_or_default();
+            if let Some(mut items) = listed(tokens, &span).filter(|_| tokens.kind(span.start) == b'[') {
+                let Some(last) = items.pop() else { break };
+                span = last;
                 continue;
             }
             if span.is_empty() || tokens.kind(span.start) != WORD {
@@ -135,7 +136,8 @@ impl Walk<'_> {
             let is_called = tokens.kind(end) == b'(';
             // `listUsers(db)` and `listUsers(s.db)` make a handler, and `auth(h.listUsers)` wraps one.
             let last = tokens.text(end - 1);
-            let is_telling = last.len() > 5 && (last.contains('_') || last[1..].contains(char::is_uppercase));
+            let is_telling =
+                last.len() > 5 && (last.contains('_') || last.chars().skip(1).any(char::is_uppercase));
             tokens.kind(span.start) == WORD
                 && (is_called || end == span.end && (is_telling || is_wrapper(tokens.text(call.name))))
         };
