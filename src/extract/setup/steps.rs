@@ -66,10 +66,10 @@ fn tox(source: &str) -> Vec<Call> {
     let section =
         source.split_once("[testenv]\n").unwrap_or_default().1.split("\n[").next().unwrap_or_default();
     let setting = |key: &str| {
-        let (_, rest) =
-            section.split_once(&format!("\n{key} =")).or_else(|| section.split_once(&format!("{key}=")))?;
-        let mut lines = rest.lines();
-        let lines = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with([' ', '\t'])));
+        let mut lines = section.lines();
+        let first =
+            lines.find_map(|line| line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('='))?;
+        let lines = std::iter::once(first).chain(lines.take_while(|line| line.starts_with([' ', '\t'])));
         Some(lines.collect::<Vec<_>>().join("\n").replace("{envpython}", "python"))
     };
     run(&setting("commands").unwrap_or_default(), setting("changedir").unwrap_or_default().trim())
