@@ -1,8 +1,8 @@
 //! The start of a file that we cannot parse, without the values in it.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use crate::{
     language::{Class, Language},
@@ -14,29 +14,30 @@ const HEAD_BYTES: usize = 8000;
 const CODE_CHARS: usize = 640;
 const PROSE_CHARS: usize = 280;
 
-/// A string that is assigned to something: most likely a constant's value.
-static ASSIGNED_STRING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"((?:=>?|<-)[ \t]*)(?:"[^"\n]*"|'[^'\n]*')"#).expect("the pattern is valid")
-});
+pattern!(
+    /// A string that is assigned to something: most likely a constant's value.
+    ASSIGNED_STRING = r#"((?:=>?|<-)[ \t]*)(?:"[^"\n]*"|'[^'\n]*')"#
+);
 
-/// In code that we cannot parse, any string might be one. A quote that follows a letter is an apostrophe.
-static ANY_STRING: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#""(?:[^"\\\n]|\\.)+"|(^|[^\w])'[^'\n]+'"#).expect("the pattern is valid"));
+pattern!(
+    /// In code that we cannot parse, any string might be one. A quote that follows a letter is an apostrophe.
+    ANY_STRING = r#""(?:[^"\\\n]|\\.)+"|(^|[^\w])'[^'\n]+'"#
+);
 
-/// What opens a string, other than one plain quote: a heredoc's tag, or a delimiter and what marks it as one.
-static OPENER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
+pattern!(
+    /// What opens a string, other than one plain quote: a heredoc's tag, or a delimiter and what marks it as one.
+    OPENER = concat!(
         r#"(?-u)<<[~-]?["']?([A-Z_]{2,})\b["']?|"""|'''|@["']\n|[=(,{ ]\[=*\[|[=(,] ?["`]|"#,
         r#"[\s=(,](?:q[qwx]?|~[a-zA-Z]|%[qQw])(?:"""|[(\[{</|!])"#
-    ))
-    .expect("the pattern is valid")
-});
+    )
+);
 
-/// A bare word that is all of an assignment's right side, as in `set PIN=word`.
-static ASSIGNED_WORD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?m)([A-Za-z0-9_]=)[^\s"'$%(){}<>=,;]+$"#).expect("the pattern is valid"));
+pattern!(
+    /// A bare word that is all of an assignment's right side, as in `set PIN=word`.
+    ASSIGNED_WORD = r#"(?m)([A-Za-z0-9_]=)[^\s"'$%(){}<>=,;]+$"#
+);
 
-static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9]{6,}").expect("the pattern is valid"));
+pattern!(WORD = "[A-Za-z0-9]{6,}");
 
 /// The start of the file at `file` on one line, if it is unparsed code, or prose without a title. Otherwise empty.
 pub(super) fn head(file: &str, source: &str, facts: &FileFacts) -> String {

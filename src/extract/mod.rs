@@ -1,5 +1,14 @@
 //! Turns one file's bytes into [`FileFacts`]. Pure: nothing here touches the disk.
 
+/// Declares a regular expression that compiles on first use.
+macro_rules! pattern {
+    ($(#[$doc:meta])* $name:ident = $pattern:expr) => {
+        $(#[$doc])*
+        static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+    };
+}
+
 mod assemble;
 mod document;
 mod findings;

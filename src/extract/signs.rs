@@ -54,8 +54,7 @@ pub(super) fn has_banner(file: &str, source: &str, parsed: &Parsed) -> bool {
         [BANNERS, OPENING_BANNERS, PROSE]
             .map(|forms| any_of("(?i-u)", forms, |form| form.replace("AUTO", AUTO)))
     });
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("(?i-u)generated|bison").expect("it is valid"));
+    pattern!(WORD = "(?i-u)generated|bison");
     let head = &source[..source.floor_char_boundary(BANNER_BYTES)];
     // Most runs never need the patterns compiled.
     if !WORD.is_match(head) {

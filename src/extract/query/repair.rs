@@ -1,18 +1,15 @@
 //! Ways round the grammars' gaps. A rewrite keeps the text's length, so positions in the tree hold for the source.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
-/// A class's name, then the line break and comments before a primary constructor on a line of its own.
-static DETACHED_CONSTRUCTOR: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u:\b)class [A-Za-z0-9_]+(?:<[^\n{]*>)?((?:[ \t]*(?://[^\n]*)?\n)+)[ \t]*(?:@?[A-Za-z]+[ \n]+)*constructor")
-        .expect("the pattern is valid")
-});
+pattern!(
+    /// A class's name, then the line break and comments before a primary constructor on a line of its own.
+    DETACHED_CONSTRUCTOR = r"(?-u:\b)class [A-Za-z0-9_]+(?:<[^\n{]*>)?((?:[ \t]*(?://[^\n]*)?\n)+)[ \t]*(?:@?[A-Za-z]+[ \n]+)*constructor"
+);
 
-static GETTER_ANNOTATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(@[A-Za-z0-9_.]+(?:\([^\n)]*\))?)[ \t\n]+get\(\)").expect("the pattern is valid")
-});
+pattern!(GETTER_ANNOTATION = r"(@[A-Za-z0-9_.]+(?:\([^\n)]*\))?)[ \t\n]+get\(\)");
 
 /// Kotlin's grammar loses a whole class whose constructor starts a line, whose getter is annotated, or whose
 /// body is on one line.
@@ -38,16 +35,12 @@ pub(super) fn kotlin(source: &str) -> Cow<'_, str> {
 
 /// Julia's grammar does not know `const` before a field, and takes `@atomic` for a call.
 pub(super) fn julia(source: &str) -> Cow<'_, str> {
-    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^([ \t]+(?:const|@atomic))( +[A-Za-z0-9_]+(?:::[^=\n#]*)?(?:#.*)?)$")
-            .expect("the pattern is valid")
-    });
+    pattern!(FIELD = r"(?m)^([ \t]+(?:const|@atomic))( +[A-Za-z0-9_]+(?:::[^=\n#]*)?(?:#.*)?)$");
     FIELD.replace_all(source, |found: &Captures| " ".repeat(found[1].len()) + &found[2])
 }
 
 /// PowerShell's grammar cannot take a path without quotes that starts with a variable.
 pub(super) fn powershell(source: &str) -> Cow<'_, str> {
-    static PATH: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"([.&] +)\$([A-Za-z0-9_]+[/\\])").expect("the pattern is valid"));
+    pattern!(PATH = r"([.&] +)\$([A-Za-z0-9_]+[/\\])");
     PATH.replace_all(source, "${1}_$2")
 }

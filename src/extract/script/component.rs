@@ -1,9 +1,8 @@
 //! Vue, Svelte and Astro components: their script blocks, and the component itself as the default export.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use oxc_span::SourceType;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{DEFAULT, Parsed, parse::blank};
@@ -13,20 +12,17 @@ use crate::{
     text::{self, path},
 };
 
-/// A comment, or a script tag that starts its line. A quoted attribute may hold `>`, as `generic` does.
-static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"<!--|(?m:^|>)[ \t]*<script((?:[ \t\n](?:[^<>"']|"[^"]*"|'[^']*')*)?)>"#)
-        .expect("the pattern is valid")
-});
+pattern!(
+    /// A comment, or a script tag that starts its line. A quoted attribute may hold `>`, as `generic` does.
+    OPENING = r#"<!--|(?m:^|>)[ \t]*<script((?:[ \t\n](?:[^<>"']|"[^"]*"|'[^']*')*)?)>"#
+);
 
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"[ \t\n](lang|src|type)=["']?([^"' \t\n]+)"#).expect("the pattern is valid")
-});
+pattern!(ATTRIBUTE = r#"[ \t\n](lang|src|type)=["']?([^"' \t\n]+)"#);
 
-/// A tag that may be a component's: capitalised, or with a hyphen.
-static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<([A-Z][A-Za-z0-9]*|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)[ \t\n/>]").expect("the pattern is valid")
-});
+pattern!(
+    /// A tag that may be a component's: capitalised, or with a hyphen.
+    TAG = r"<([A-Z][A-Za-z0-9]*|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)[ \t\n/>]"
+);
 
 /// The parts of a component that are not markup.
 #[derive(Default)]

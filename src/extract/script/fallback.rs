@@ -3,10 +3,9 @@
 //! Such text is often hard on tree-sitter too, in time and in memory. So it gets one statement at a time, and
 //! of a long statement only the head.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use oxc_span::SourceType;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::Parsed;
@@ -17,14 +16,13 @@ const MAX_STATEMENT_BYTES: usize = 2000;
 const MAX_WHOLE_BYTES: usize = 100_000;
 const MAX_STATEMENTS: usize = 10_000;
 
-/// The start of a top-level statement worth reading. A declaration has its keyword in the first group.
-static HEAD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
+pattern!(
+    /// The start of a top-level statement worth reading. A declaration has its keyword in the first group.
+    HEAD = concat!(
         r"(?m-u)^(?:(?:export )?(?:default )?(?:declare )?(?:abstract |async |const )?",
         r"(function|class|interface|enum|namespace|type|const|let|var)[ *]{1,3}[\w$]{1,200}|import\b|export\b)"
-    ))
-    .expect("the pattern is valid")
-});
+    )
+);
 
 /// Adds to `parsed` the names and imports in `gaps` of `source` that it does not have yet.
 pub(super) fn add_names(parsed: &mut Parsed, source: &str, dialect: SourceType, gaps: &[Range<usize>]) {

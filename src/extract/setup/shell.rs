@@ -22,9 +22,7 @@ const HARMFUL: &[&str] = &[
 
 /// The commands of `text`, each as its words. Quotes are dropped, and so are comments and what is printed.
 pub(super) fn commands(text: &str) -> Vec<Vec<String>> {
-    static EXPRESSION: LazyLock<regex::Regex> = LazyLock::new(|| {
-        regex::Regex::new(r"\$?\{\{[^}\n]*\}\}|\$\{[^}\n]*\}").expect("the pattern is valid")
-    });
+    pattern!(EXPRESSION = r"\$?\{\{[^}\n]*\}\}|\$\{[^}\n]*\}");
     let text = text.replace("\\\n", " ");
     let text = EXPRESSION.replace_all(&text, "$$");
     let mut commands = Vec::new();

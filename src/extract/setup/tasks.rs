@@ -1,8 +1,6 @@
 //! A project's scripts, targets and recipes, and what each runs.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -187,18 +185,15 @@ fn recipes(runner: Runner, source: &str) -> Vec<Task> {
 
 /// A makefile with its short variables filled in, two deep.
 fn with_variables(source: &str) -> String {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"(?m)^(?:export )?([A-Za-z0-9_]+)[ \t]*[:?]*=[ \t]*(.*)$", r"\$[({]([A-Za-z0-9_]+)[)}]"]
-            .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let [definition, usage] = &*PATTERNS;
+    pattern!(DEFINITION = r"(?m)^(?:export )?([A-Za-z0-9_]+)[ \t]*[:?]*=[ \t]*(.*)$");
+    pattern!(USAGE = r"\$[({]([A-Za-z0-9_]+)[)}]");
     let defined =
-        definition.captures_iter(source).map(|found| found.extract()).map(|(_, [name, value])| (name, value));
+        DEFINITION.captures_iter(source).map(|found| found.extract()).map(|(_, [name, value])| (name, value));
     let mut variables: FxHashMap<_, _> = defined.filter(|(_, value)| !value.ends_with('\\')).collect();
     variables.extend([("MAKE", "make"), ("RM", "rm -f")]);
     let fill = |text: &str, values: &dyn Fn(&str) -> Option<String>| {
         let value = |found: &Captures| values(&found[1]).filter(|value| value.len() <= MAX_VARIABLE_BYTES);
-        usage
+        USAGE
             .replace_all(text, |found: &Captures| value(found).unwrap_or_else(|| shell::UNKNOWN.into()))
             .into_owned()
     };
@@ -210,9 +205,7 @@ fn with_variables(source: &str) -> String {
 
 /// Mix lets an alias take the place of `test`.
 fn mix_aliases(source: &str) -> Vec<Task> {
-    static ALIAS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^ +"?([a-z_.]+)"?: \[\s*("[^\]]*)\]"#).expect("the pattern is valid")
-    });
+    pattern!(ALIAS = r#"(?m)^ +"?([a-z_.]+)"?: \[\s*("[^\]]*)\]"#);
     let alias = |found: Captures| {
         let steps = found[2].split('"').skip(1).step_by(2).map(|step| format!("mix {step}\n"));
         task(Runner::Mix, &found[1], &steps.collect::<String>(), [])
