@@ -28,6 +28,7 @@ mod setup;
 mod signs;
 mod syntax;
 pub mod terms;
+mod values;
 
 use std::ops::Range;
 

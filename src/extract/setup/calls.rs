@@ -25,7 +25,9 @@ const SPOILERS: &str = "-DskipTests* -Dmaven.test.skip* --no-run -pl --projects 
 const SWITCHES: &str = "-v -vv* -q -s -B -r -ra -race -cover -short -g --verbose --quiet --silent --no-* --batch-mode --parallel \
     --stacktrace --info --continue --scan --locked --release --if-present --recursive --stream --workspaces -ws --coverage -j* --run";
 const DIRECTORY_FLAGS: &str = "-C --directory --prefix --cwd --dir --working-dir";
+/// These name one member of a workspace.
 const MEMBER_FLAGS: &str = "-p --package --filter -F -w --workspace workspace --scope";
+/// With one of these, a task runs in every member of a workspace.
 const FANNING_WORDS: &str = "turbo lerna nx -r --recursive --workspaces -ws workspaces";
 /// What stands between a runner and the name of its task.
 const RUN_WORDS: &str = "run run-script run-many task foreach -t --target";
@@ -78,6 +80,7 @@ fn is_path(word: &str) -> bool {
     is_plain(word) && !word.starts_with(['/', '-']) && !word.contains(['=', ':'])
 }
 
+/// The calls of one command: that of its program, or of those that the program launches.
 fn parse(words: &[&str]) -> Vec<Call> {
     let mut calls = Vec::new();
     for (at, &word) in words.iter().enumerate() {
@@ -116,10 +119,17 @@ fn parse(words: &[&str]) -> Vec<Call> {
     calls
 }
 
-fn here(target: Target) -> Call {
+/// A call of `target` in the directory of its file.
+pub(super) fn here(target: Target) -> Call {
     Call { directory: String::new(), scope: Scope::Here, target }
 }
 
+/// The parts of `--flag=value`.
+fn split_flag(word: &str) -> (&str, Option<&str>) {
+    word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)))
+}
+
+/// The call of `tool`, if `program`, which is `written` with its folder, runs that tool with these `arguments`.
 fn tool_call(tool: ToolId, written: &str, program: &str, arguments: &[&str]) -> Option<Call> {
     let row = tool.row();
     if !fits(program, row.programs) || arguments.iter().any(|word| fits(word, SPOILERS)) {
@@ -134,7 +144,7 @@ fn tool_call(tool: ToolId, written: &str, program: &str, arguments: &[&str]) -> 
     let mut words =
         arguments.iter().copied().take_while(|word| *word != "--" && !word.contains(['>', '<'])).peekable();
     while let Some(word) = words.next() {
-        let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let (flag, attached) = split_flag(word);
         let is_kept = |suffix: &str| row.keeps.split(' ').any(|kept| kept.strip_suffix(suffix) == Some(flag));
         let (module, task) = word.rsplit_once(':').filter(|_| takes_tasks).unwrap_or(("", word));
         if is_kept("=") {
@@ -178,7 +188,7 @@ fn task_calls(runner: Runner, words: &[&str]) -> Vec<Call> {
     let mut names = Vec::new();
     let mut rest = words[1..].iter().copied().take_while(|word| *word != "--");
     while let Some(word) = rest.next() {
-        let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let (flag, attached) = split_flag(word);
         if fits(flag, DIRECTORY_FLAGS) {
             match attached.or_else(|| rest.next()).filter(|to| is_path(to)) {
                 Some(to) => directory = to,

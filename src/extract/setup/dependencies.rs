@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 use serde_json::Value;
 
-use super::values::{self, fields, select};
 use crate::{
+    extract::values::{self, fields, select},
     language::{self, Pattern},
     model::Setup,
     stack::{FrameworkId, Layer, Platform},
@@ -14,7 +14,7 @@ use crate::{
 };
 use {Names::*, Platform::*, Standing::*};
 
-/// With more dependencies than this, none stands for the rest.
+/// A manifest with more dependencies than this lists no libraries, since a sample would mislead.
 const MAX_LIBRARIES: usize = 12;
 
 /// Where a format lists dependencies: those needed at run time, and then the others.
@@ -88,22 +88,11 @@ const FORMATS: &[(&str, Platform, Standing, Names)] = &[
 
 /// The platform, frameworks, libraries and modules of the file at `file`.
 pub(super) fn read(file: &str, source: &str) -> Setup {
-    static FILES: LazyLock<Vec<(usize, bool, Pattern)>> = LazyLock::new(|| {
-        let each = |(row, (list, ..)): (usize, &(&'static str, _, _, _))| {
-            list.split(' ')
-                .zip(Pattern::each(list))
-                .map(move |(text, pattern)| (row, text.contains('/'), pattern))
-        };
-        FORMATS.iter().enumerate().flat_map(each).collect()
-    });
     static PATTERNS: [OnceLock<Regex>; FORMATS.len()] = [const { OnceLock::new() }; FORMATS.len()];
     static TEST_SWITCH: LazyLock<Regex> =
         LazyLock::new(|| multiline(r#"^\s*(?i:option) *\(\s*(\w*TEST(?:S|ING)?) +"[^"]*"\s*(?:OFF\s*)?\)"#));
     let name = path::name(file);
-    let with_folder = &file[path::parent(file).len() - path::name(path::parent(file)).len()..];
-    let fitting =
-        FILES.iter().find(|(_, has_folder, it)| it.fits(if *has_folder { with_folder } else { name }));
-    let Some(&(row, ..)) = fitting else { return Setup::default() };
+    let Some(row) = format_of(file) else { return Setup::default() };
     let (_, platform, standing, names) = &FORMATS[row];
     let (needed, others) = match names {
         At(needed, others) => listed(&values::parse(file, source), needed, others),
@@ -154,17 +143,35 @@ pub(super) fn read(file: &str, source: &str) -> Setup {
     }
 }
 
+/// The position in [`FORMATS`] of the first row that `file` fits.
+fn format_of(file: &str) -> Option<usize> {
+    static FILES: LazyLock<Vec<(usize, bool, Pattern)>> = LazyLock::new(|| {
+        let each = |(row, (list, ..)): (usize, &(&'static str, _, _, _))| {
+            list.split(' ')
+                .zip(Pattern::each(list))
+                .map(move |(text, pattern)| (row, text.contains('/'), pattern))
+        };
+        FORMATS.iter().enumerate().flat_map(each).collect()
+    });
+    let (name, folder) = (path::name(file), path::parent(file));
+    let with_folder = &file[folder.len() - path::name(folder).len()..];
+    let fitting =
+        FILES.iter().find(|(_, has_folder, it)| it.fits(if *has_folder { with_folder } else { name }));
+    fitting.map(|&(row, ..)| row)
+}
+
 fn multiline(pattern: &str) -> Regex {
     // Unicode classes take far longer to compile.
     let pattern = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
     Regex::new(&format!("(?m){pattern}")).expect("the pattern is valid")
 }
 
+/// The names at the pointers `needed`, and those at the pointers `others`.
 fn listed(manifest: &Value, needed: &str, others: &str) -> (Vec<String>, Vec<String>) {
     let names = |pointers: &str| {
         let lists = pointers.split_ascii_whitespace().flat_map(|pointer| select(manifest, pointer));
         let names = lists.flat_map(|list| {
-            let items = list.as_array().into_iter().flatten().filter_map(Value::as_str);
+            let items = values::items(list).filter_map(Value::as_str);
             let required = fields(list).filter(|(name, _)| manifest["peerDependenciesMeta"][name].is_null());
             required.map(|(name, _)| name.as_str()).chain(items)
         });
@@ -182,6 +189,7 @@ fn listed(manifest: &Value, needed: &str, others: &str) -> (Vec<String>, Vec<Str
     (needed, others)
 }
 
+/// The names that `pattern` captures: those needed at run time, and the others.
 fn matched(pattern: &Regex, file_name: &str, source: &str) -> (Vec<String>, Vec<String>) {
     let is_aside = |text: &str| ["test", "dev", "doc", "lint"].iter().any(|word| text.contains(word));
     let is_all_aside = file_name.ends_with(".txt") && is_aside(file_name);

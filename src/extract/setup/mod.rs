@@ -5,7 +5,6 @@ mod dependencies;
 mod shell;
 mod steps;
 mod tasks;
-mod values;
 
 use crate::{
     language::Language,

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{calls::calls, shell, values};
+use super::{calls::calls, shell};
 use crate::{
+    extract::values,
     language::{Class, class_of, fits},
     model::{Call, Effect, Scope},
     text::path,
@@ -51,7 +52,7 @@ fn run(text: &str, directory: &str) -> Vec<Call> {
 fn workflow(node: &Value, directory: &str, steps: &mut Vec<Call>) {
     let own = DIRECTORY_POINTERS.iter().find_map(|pointer| node.pointer(pointer)?.as_str());
     let directory = own.unwrap_or(directory);
-    node.as_array().into_iter().flatten().for_each(|item| workflow(item, directory, steps));
+    values::items(node).for_each(|item| workflow(item, directory, steps));
     for (key, value) in values::fields(node) {
         if fits(key, COMMAND_KEYS) && !value.is_object() {
             steps.extend(run(&values::strings(value).join("\n"), directory));

@@ -5,13 +5,13 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{
-    calls::{MAX_CALLS, calls, is_plain},
+    calls::{MAX_CALLS, calls, here, is_plain},
     shell,
-    values::{self, fields, select, strings},
 };
 use crate::{
+    extract::values::{self, fields, select, strings},
     language::fits,
-    model::{Call, Effect, Scope, Target, Task},
+    model::{Call, Effect, Target, Task},
     stack::Runner,
     text::path,
 };
@@ -102,22 +102,20 @@ fn task<'a>(runner: Runner, name: &str, body: &str, others: impl IntoIterator<It
         }
         _ => false,
     };
-    let other = |name: &str| Call {
-        directory: String::new(),
-        scope: Scope::Here,
-        target: Target::Task(runner, name.into()),
-    };
+
     let others: Vec<_> = others.into_iter().filter(|name| is_plain(name)).collect();
     // A rule that we cannot find, such as one with a pattern, is judged by its name.
     let named = others.iter().map(|name| shell::effect(&[name.to_string()]));
     let effect = commands.iter().map(|words| shell::effect(words)).chain(named).max().unwrap_or_default();
+    // A list of calls that was cut short may hide a harmful one.
     let effect = if all.len() < MAX_CALLS { effect } else { Effect::Harmful };
     let is_idle = commands.iter().all(|words| fits(&words[0], "exit true false :"))
         && (others.is_empty() || runner == Runner::Npm);
-    all.extend(others.into_iter().map(other));
+    all.extend(others.into_iter().map(|name| here(Target::Task(runner, name.into()))));
     Task { runner, name: name.into(), effect, is_idle, takes_file, calls: all }
 }
 
+/// The tasks in the table at `pointer` of `file`.
 fn tabled(runner: Runner, file: &Value, pointer: &str) -> Vec<Task> {
     let Some(table) = select(file, pointer).pop() else { return Vec::new() };
     let one = |(name, value): (&String, &Value)| {

@@ -32,8 +32,8 @@ pub(super) fn dotnet(file_name: &str, source: &str) -> Option<Manifest> {
             "Description" | "PackageDescription" => manifest.description = element.text.to_owned(),
             "Using" if element.attribute("Alias").is_none() => {
                 let namespaces = element.attribute("Include").unwrap_or_default();
-                manifest.usings.extend(namespaces.split(';').map(|it| it.trim().to_owned()));
-                manifest.usings.retain(|namespace| !namespace.is_empty());
+                let namespaces = namespaces.split(';').map(str::trim).filter(|it| !it.is_empty());
+                manifest.usings.extend(namespaces.map(String::from));
             }
             "IsPackable" => manifest.is_private = element.text.eq_ignore_ascii_case("false"),
             _ => {}
@@ -93,18 +93,18 @@ pub(super) fn cmake(source: &str) -> Manifest {
 /// Targets that are plain words: those with a dot or a slash are files, and `a := b` is a variable.
 pub(super) fn make(source: &str) -> Manifest {
     pattern!(TARGET = r"(?m)^([a-z][A-Za-z0-9_-]*) *::?(?:[^:=\n]|$)");
-    Manifest {
-        ecosystem: Ecosystem::Make,
-        scripts: captures(&TARGET, source).collect(),
-        ..Manifest::default()
-    }
+    with_targets(&TARGET, source)
 }
 
 pub(super) fn just(source: &str) -> Manifest {
     pattern!(RECIPE = r"(?m)^@?([A-Za-z][A-Za-z0-9_-]*)(?: [^:\n]*)?:(?:[^=\n]|$)");
+    with_targets(&RECIPE, source)
+}
+
+fn with_targets(pattern: &regex::Regex, source: &str) -> Manifest {
     Manifest {
         ecosystem: Ecosystem::Make,
-        scripts: captures(&RECIPE, source).collect(),
+        scripts: captures(pattern, source).collect(),
         ..Manifest::default()
     }
 }

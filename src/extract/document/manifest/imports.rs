@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Larger JSON files are data, and are not searched for the marks of a tsconfig.
-const MAX_BASE_BYTES: usize = 32 << 10;
+const MAX_TSCONFIG_BYTES: usize = 32 << 10;
 
 /// What the file says of imports, if it is no manifest but one of these.
 pub(in crate::extract) fn import_config(file: &str, source: &str) -> Option<Manifest> {
@@ -27,7 +27,7 @@ pub(in crate::extract) fn import_config(file: &str, source: &str) -> Option<Mani
         (_, "txt" | "in") if is_requirements() => python::requirements(source),
         // A tsconfig can extend a file of any name.
         (_, "json")
-            if source.len() < MAX_BASE_BYTES
+            if source.len() < MAX_TSCONFIG_BYTES
                 && ["\"compilerOptions\"", "\"extends\""].iter().any(|key| source.contains(key)) =>
         {
             packages::tsconfig(&json(source)?)

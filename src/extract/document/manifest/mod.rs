@@ -10,6 +10,7 @@ use serde_json::Value;
 
 pub(in crate::extract) use self::imports::import_config;
 use crate::{
+    extract::values::{self, fields, items},
     model::Manifest,
     text::{self, path},
 };
@@ -49,7 +50,7 @@ pub(in crate::extract) fn manifest(file: &str, source: &str) -> Option<Manifest>
     Some(tidy(manifest))
 }
 
-/// Bounds and defuses whatever can reach a map.
+/// Cuts, redacts and escapes the fields that a map may print.
 fn tidy(mut manifest: Manifest) -> Manifest {
     manifest.name = text::safe_line(&manifest.name, MAX_NAME_CHARS);
     manifest.build_backend = text::safe_line(&manifest.build_backend, MAX_NAME_CHARS);
@@ -65,11 +66,9 @@ fn tidy(mut manifest: Manifest) -> Manifest {
     manifest
 }
 
-/// A JSON object, comments and trailing commas allowed. Both this parser and TOML's limit nesting.
+/// The JSON object that `source` holds.
 fn json(source: &str) -> Option<Value> {
-    let mut source = source.to_owned();
-    json_strip_comments::strip(&mut source).ok()?;
-    serde_json::from_str(&source).ok().filter(Value::is_object)
+    values::json(source).filter(Value::is_object)
 }
 
 fn string(value: &Value) -> String {
@@ -78,20 +77,7 @@ fn string(value: &Value) -> String {
 
 /// Every string in `value`, at any depth, in order.
 fn strings(value: &Value) -> Vec<String> {
-    match value {
-        Value::String(text) => vec![text.clone()],
-        Value::Array(items) => items.iter().flat_map(strings).collect(),
-        Value::Object(fields) => fields.values().flat_map(strings).collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
+    values::strings(value).into_iter().map(String::from).collect()
 }
 
 /// For each match of `pattern`, the first group that took part.

@@ -10,33 +10,8 @@ use crate::{
 
 pub(super) fn pyproject(file: &Value) -> Manifest {
     let (project, tool) = (&file["project"], &file["tool"]);
-    let (poetry, setuptools, hatch) = (&tool["poetry"], &tool["setuptools"], &tool["hatch"]["build"]);
+    let poetry = &tool["poetry"];
     let field = |key: &str| project[key].as_str().or(poetry[key].as_str()).unwrap_or_default().to_owned();
-
-    let plain_roots = [
-        &setuptools["packages"]["find"]["where"],
-        &tool["pytest"]["ini_options"]["pythonpath"],
-        &tool["pytest"]["pythonpath"],
-        &tool["maturin"]["python-source"],
-        &tool["pdm"]["build"]["package-dir"],
-        &tool["uv"]["build-backend"]["module-root"],
-    ];
-    let plain_roots =
-        plain_roots.into_iter().chain(items(&poetry["packages"]).map(|package| &package["from"]));
-    let mut source_roots: Vec<_> = plain_roots.flat_map(strings).collect();
-    let mut placed = Manifest::default();
-    fields(&setuptools["package-dir"])
-        .for_each(|(package, folder)| place(&mut placed, package, &string(folder)));
-    source_roots.append(&mut placed.source_roots);
-    for build in [hatch, &hatch["targets"]["wheel"]] {
-        source_roots.extend(items(&build["sources"]).map(string));
-        source_roots.extend(
-            strings(&build["packages"])
-                .iter()
-                .filter_map(|directory| root_of(path::name(directory.trim_end_matches('/')), directory)),
-        );
-    }
-    source_roots.dedup();
 
     let includes = [
         &tool["flit"]["sdist"]["include"],
@@ -63,10 +38,34 @@ pub(super) fn pyproject(file: &Value) -> Manifest {
         is_private: items(&project["classifiers"]).any(|classifier| classifier == "Private :: Do Not Upload"),
         ships: Some(ships).filter(|ships| !ships.is_empty()),
         build_backend: string(&file["build-system"]["build-backend"]),
-        source_roots,
         dependencies,
-        ..placed
+        ..package_places(tool)
     }
+}
+
+/// The source roots and aliases that the `tool` table of a `pyproject.toml` sets.
+fn package_places(tool: &Value) -> Manifest {
+    let (setuptools, hatch) = (&tool["setuptools"], &tool["hatch"]["build"]);
+    let roots = [
+        &setuptools["packages"]["find"]["where"],
+        &tool["pytest"]["ini_options"]["pythonpath"],
+        &tool["pytest"]["pythonpath"],
+        &tool["maturin"]["python-source"],
+        &tool["pdm"]["build"]["package-dir"],
+        &tool["uv"]["build-backend"]["module-root"],
+    ];
+    let roots = roots.into_iter().chain(items(&tool["poetry"]["packages"]).map(|package| &package["from"]));
+    let mut placed = Manifest { source_roots: roots.flat_map(strings).collect(), ..Manifest::default() };
+    for (package, folder) in fields(&setuptools["package-dir"]) {
+        place(&mut placed, package, &string(folder));
+    }
+    let root_above = |folder: &String| root_of(path::name(folder.trim_end_matches('/')), folder);
+    for build in [hatch, &hatch["targets"]["wheel"]] {
+        placed.source_roots.extend(items(&build["sources"]).map(string));
+        placed.source_roots.extend(strings(&build["packages"]).iter().filter_map(root_above));
+    }
+    placed.source_roots.dedup();
+    placed
 }
 
 /// Reads a `requirements.txt`.
@@ -130,17 +129,14 @@ pub(super) fn setup_py(source: &str) -> Option<Manifest> {
     pattern!(REQUIRES = r"install_requires *= *\[((?:[^\[\]]|\[[^\]]*\])*)");
     pattern!(QUOTED = r#""([^"\n]+)"|'([^'\n]+)'"#);
     let call = &source[CALL.find(source)?.end()..];
-    let mut source_roots: Vec<_> = captures(&ROOT, source).collect();
-    let mut placed = Manifest::default();
+    let mut placed = Manifest { source_roots: captures(&ROOT, source).collect(), ..Manifest::default() };
     PLACE.captures_iter(&capture(&PLACES, source)).for_each(|found| place(&mut placed, &found[1], &found[2]));
-    source_roots.append(&mut placed.source_roots);
-    source_roots.dedup();
+    placed.source_roots.dedup();
     Some(Manifest {
         ecosystem: Ecosystem::Python,
         name: capture(&NAME, call),
         description: capture(&DESCRIPTION, call),
         entry_points: captures(&SCRIPT, &capture(&SCRIPTS, source)).collect(),
-        source_roots,
         dependencies: captures(&QUOTED, &capture(&REQUIRES, source)).filter_map(|it| required(&it)).collect(),
         ..placed
     })

@@ -7,16 +7,21 @@ use crate::text::path;
 
 const MAX_DEPTH: usize = 32;
 
+/// The value of `source`, in the format that the extension of `file` stands for.
 pub(super) fn parse(file: &str, source: &str) -> Value {
     let value = match path::extension(file) {
-        "json" | "jsonc" => {
-            let mut source = source.to_owned();
-            json_strip_comments::strip(&mut source).ok().and_then(|_| serde_json::from_str(&source).ok())
-        }
+        "json" | "jsonc" => json(source),
         "yml" | "yaml" => yaml(&mut Parser::new_from_str(source), 0),
         _ => toml::from_str(source).ok(),
     };
     value.unwrap_or_default()
+}
+
+/// JSON, with comments and trailing commas allowed. Both this parser and TOML's limit nesting.
+pub(super) fn json(source: &str) -> Option<Value> {
+    let mut source = source.to_owned();
+    json_strip_comments::strip(&mut source).ok()?;
+    serde_json::from_str(&source).ok()
 }
 
 /// The next node, or `None` at the end of a collection or at an error. The library's own loader copies what an alias
@@ -47,6 +52,10 @@ pub(super) fn select<'a>(value: &'a Value, pointer: &str) -> Vec<&'a Value> {
 
 pub(super) fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
+}
+
+pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
 }
 
 /// Every string in `value`, at any depth, in order.
