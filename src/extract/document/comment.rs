@@ -8,6 +8,8 @@ const MIN_RULE_BYTES: usize = 20;
 const MAX_HEADING_BYTES: usize = 60;
 /// A directive and a licence may come before the description.
 const MAX_COMMENTS: usize = 3;
+/// How a first line opens that must stand ahead of any comment.
+const PREAMBLES: [&str; 7] = ["#!", "<?", "<!DOCTYPE", "<!doctype", "---", "%YAML", "@charset"];
 
 pattern!(
     /// A line of code or settings, a command, or a line for a tool.
@@ -20,10 +22,7 @@ pattern!(
 /// The first sentence of the comment that describes the whole file, or `""`.
 pub(super) fn leading(source: &str, marks: &CommentMarks) -> String {
     let mut rest = &source[..source.floor_char_boundary(MAX_HEADER_BYTES)];
-    if ["#!", "<?", "<!DOCTYPE", "<!doctype", "---", "%YAML", "@charset"]
-        .iter()
-        .any(|start| rest.starts_with(start))
-    {
+    if PREAMBLES.iter().any(|start| rest.starts_with(start)) {
         rest = rest.split_once('\n').map_or("", |(_, rest)| rest);
     }
     for _ in 0..MAX_COMMENTS {
@@ -74,6 +73,7 @@ fn split_comment<'a>(source: &'a str, marks: &CommentMarks) -> Option<(Vec<&'a s
     (!lines.is_empty()).then_some((lines, after))
 }
 
+/// The first sentence of the comment with these `lines`, or `""` if that is code or says nothing.
 fn describe(lines: &[&str]) -> String {
     // A short first line that ends in a name and is not continued in lower case is a heading.
     let start = lines.iter().position(|line| line.contains(char::is_alphanumeric)).unwrap_or_default();

@@ -4,12 +4,13 @@ mod comment;
 mod description;
 mod keys;
 mod manifest;
+mod markup;
 mod prose;
 mod xml;
 
 pub(super) use manifest::{import_config, manifest};
 
-use self::prose::Markup;
+use self::markup::Markup;
 use super::Parsed;
 use crate::{
     language::{self, Language, StandardDocument, standard_document},
@@ -33,7 +34,7 @@ pub(super) fn read(file: &str, source: &str) -> Parsed {
         Some(Language::Rest) => prose::read(name, source, Markup::Rest),
         Some(Language::AsciiDoc) => prose::read(name, source, Markup::AsciiDoc),
         // Most text files are data, whose first line is a value.
-        Some(Language::Text) if prose::opens_like_rest(source) => prose::read(name, source, Markup::Rest),
+        Some(Language::Text) if markup::opens_like_rest(source) => prose::read(name, source, Markup::Rest),
         _ if document == Some(StandardDocument::Readme) && !source.starts_with('<') => {
             prose::read(name, source, Markup::Rest)
         }

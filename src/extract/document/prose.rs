@@ -1,8 +1,11 @@
 //! Finds a document's title, its headings and the paragraph that introduces it.
 
-use std::{borrow::Cow, iter::Peekable, str::Lines};
+use std::borrow::Cow;
 
-use super::description;
+use super::{
+    description,
+    markup::{Markup, heading, is_list_item, is_rule, is_table, skip_block},
+};
 use crate::{
     extract::MAX_HEADINGS,
     language::{StandardDocument, standard_document},
@@ -16,15 +19,6 @@ const MAX_PARAGRAPH_BYTES: usize = 4000;
 const README_TRIES: usize = 3;
 const INTRO_SENTENCES: usize = 5;
 const SENTENCES_A_PARAGRAPH: usize = 2;
-
-/// The markup of a document.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Markup {
-    Markdown,
-    /// reStructuredText, and plain text, which underlines its headings the same way.
-    Rest,
-    AsciiDoc,
-}
 
 /// The title, headings and first descriptive sentence of the document called `name`.
 pub(super) fn read(name: &str, source: &str, markup: Markup) -> FileFacts {
@@ -67,12 +61,6 @@ fn without_sponsors(source: &str) -> Cow<'_, str> {
     pattern!(LINK = r"(?s:<a [^>]*>.*?</a>)|(?m:^[# ]*\[[^\]\n]*\]\([^)\n]*\)(?:<br>)?$)");
     let is_sponsored = THANKS.is_match(&source[..source.floor_char_boundary(OPENING_BYTES)]);
     if is_sponsored { LINK.replace_all(source, "") } else { source.into() }
-}
-
-/// Whether an underlined title or a directive comes within the first few lines.
-pub(super) fn opens_like_rest(source: &str) -> bool {
-    let lines: Vec<_> = source.lines().take(8).collect();
-    lines.windows(2).any(|pair| pair[0].starts_with(".. ") || underlines(pair[1], pair[0], Markup::Rest))
 }
 
 struct Reader {
@@ -141,9 +129,10 @@ impl Reader {
         if !paragraph.trim_start().starts_with('<') {
             // Indentation marks code, or the body of something else.
             let is_indented = paragraph.starts_with("    ") || paragraph.starts_with('\t');
-            return if !is_indented {
-                self.describe(paragraph)
-            };
+            if !is_indented {
+                self.describe(paragraph);
+            }
+            return;
         }
         let mut start = 0;
         for found in HTML_BREAK.captures_iter(paragraph) {
@@ -175,10 +164,8 @@ impl Reader {
             || is_module_code
             || paragraph.starts_with(['$', '{'])
             || is_table(paragraph)
+            || !description::has_text(paragraph)
         {
-            return;
-        }
-        if !description::has_text(paragraph) {
             return;
         }
         if needs_intro {
@@ -204,145 +191,20 @@ impl Reader {
 
 /// Whether a heading opens the section that says what the subject is, in one of the commoner languages.
 fn is_introductory(heading: &str) -> bool {
+    #[rustfmt::skip]
     const OPENERS: [&str; 24] = [
-        "about",
-        "intro",
-        "overview",
-        "descri",
-        "summary",
-        "synopsis",
-        "abstract",
-        "purpose",
-        "what is",
-        "what's this",
-        "what's it",
-        "acerca de",
-        "sobre",
-        "à propos",
-        "présentation",
-        "über",
-        "einführung",
-        "beschreibung",
-        "описание",
-        "о проекте",
-        "введение",
-        "giới thiệu",
-        "tentang",
-        "hakkında",
+        "about", "intro", "overview", "descri", "summary", "synopsis", "abstract", "purpose", "what is",
+        "what's this", "what's it", "acerca de", "sobre", "à propos", "présentation", "über", "einführung",
+        "beschreibung", "описание", "о проекте", "введение", "giới thiệu", "tentang", "hakkında",
     ];
+    #[rustfmt::skip]
     const ENDINGS: [&str; 14] = [
-        "介绍",
-        "介紹",
-        "简介",
-        "簡介",
-        "前言",
-        "概述",
-        "概要",
-        "是什么",
-        "はじめに",
-        "とは",
-        "について",
-        "紹介",
-        "소개",
-        "개요",
+        "介绍", "介紹", "简介", "簡介", "前言", "概述", "概要", "是什么",
+        "はじめに", "とは", "について", "紹介", "소개", "개요",
     ];
     const MAX_ENDING_CHARS: usize = 8;
     let heading = heading.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
     OPENERS.iter().any(|opener| heading.starts_with(opener)) && !heading.starts_with("describ")
         || heading.chars().count() <= MAX_ENDING_CHARS
             && ENDINGS.iter().any(|ending| heading.ends_with(ending))
-}
-
-/// Steps over the code, comment, directive or definition that `line` opens, if it opens one.
-fn skip_block(line: &str, lines: &mut Peekable<Lines>, markup: Markup) -> bool {
-    const ENCLOSED: [(&str, &str); 8] = [
-        ("<!--", "-->"),
-        ("{/*", "*/}"),
-        ("<script", "</script>"),
-        ("<style", "</style>"),
-        ("<pre", "</pre>"),
-        ("<table", "</table>"),
-        ("<details", "</details>"),
-        ("<svg", "</svg>"),
-    ];
-    let start = line.trim();
-    let run_of = |mark: char| &start[..start.len() - start.trim_start_matches(mark).len()];
-    let fence = match markup {
-        Markup::Markdown => ['`', '~', ':'].map(run_of).into_iter().find(|run| run.len() >= 3),
-        Markup::Rest => Some(run_of('`')).filter(|run| run.len() == 3),
-        Markup::AsciiDoc => {
-            ["----", "....", "////", "====", "++++", "|==="].into_iter().find(|&run| run == start)
-        }
-    };
-    if let Some(fence) = fence.filter(|fence| !start[fence.len()..].contains(fence)) {
-        lines.find(|line| line.trim_start().starts_with(fence));
-        return true;
-    }
-    if let Some((_, closer)) = ENCLOSED.iter().find(|(opener, _)| start.starts_with(opener)) {
-        if !start.contains(closer) {
-            lines.find(|line| line.contains(closer));
-        }
-        return true;
-    }
-    let is_field = start.starts_with(':')
-        && start[1..].split_once(':').is_some_and(|(_, after)| !after.starts_with('`'));
-    let is_directive = match markup {
-        Markup::Markdown => start.starts_with("!!! ") || start.starts_with('[') && start.contains("]: "),
-        Markup::Rest => start == ".." || start.starts_with(".. ") || is_field,
-        Markup::AsciiDoc => {
-            let is_macro = start.split(' ').next().is_some_and(|word| word.contains("::"));
-            is_field || is_macro || start.starts_with("//") || start.starts_with('[') && start.ends_with(']')
-        }
-    };
-    if is_directive {
-        while lines.next_if(|line| line.is_empty() || line.starts_with([' ', '\t'])).is_some() {}
-    }
-    is_directive
-}
-
-/// The heading that `line` is. An underline is consumed.
-fn heading<'a>(
-    line: &'a str,
-    lines: &mut Peekable<Lines>,
-    markup: Markup,
-    opens_block: bool,
-) -> Option<&'a str> {
-    let mark = if markup == Markup::AsciiDoc { '=' } else { '#' };
-    let text = line.trim_start_matches(mark);
-    // In plain text, a `#` that does not stand alone opens a comment.
-    let is_alone = markup != Markup::Rest || opens_block && lines.peek().is_none_or(|next| next.is_empty());
-    if (1..=6).contains(&(line.len() - text.len())) && text.starts_with([' ', '\t']) && is_alone {
-        let text = text.trim();
-        return Some(text.trim_end_matches(mark).strip_suffix(' ').unwrap_or(text));
-    }
-    lines.next_if(|next| opens_block && underlines(next, line, markup)).map(|_| line)
-}
-
-fn underlines(rule: &str, text: &str, markup: Markup) -> bool {
-    is_rule(rule)
-        && text.contains(char::is_alphanumeric)
-        && match markup {
-            Markup::Markdown => rule.starts_with(['=', '-']) && !text.trim_start().starts_with('<'),
-            _ => rule.trim_end().len().abs_diff(text.chars().count()) <= text.len() / 2 + 2,
-        }
-}
-
-fn is_rule(line: &str) -> bool {
-    let line = line.trim_end().as_bytes();
-    line.len() >= 3 && b"=-~^*#+\"_".contains(&line[0]) && line.iter().all(|&byte| byte == line[0])
-}
-
-fn is_list_item(line: &str) -> bool {
-    let line = line.trim_start();
-    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let marks: &[&str] =
-        if after_number.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "+ ", "#. "] };
-    marks.iter().any(|mark| after_number.starts_with(mark))
-}
-
-fn is_table(paragraph: &str) -> bool {
-    paragraph.contains("--|")
-        || paragraph.contains("-- |")
-        || paragraph.contains("-+-")
-        || paragraph.contains("== ==")
 }
