@@ -13,7 +13,7 @@ const MAX_SIGNATURE_CHARS: usize = 200;
 /// A file with more losses than this is best read whole.
 const MAX_LOSSES: usize = 20;
 
-/// Bounds and defuses what a reader found.
+/// Cuts, redacts and escapes what a reader found, and fills in what follows from it.
 pub(super) fn tidy(parsed: &mut Parsed, path: &str, source: &str) {
     let facts = &mut parsed.facts;
     // A notebook's reader counts the lines of its cells, without their outputs.
@@ -75,7 +75,7 @@ fn tidy_symbol(symbol: &mut Symbol) {
     symbol.namespaces.iter_mut().for_each(tidy_name);
 }
 
-/// `harmless` holds the names that have been seen to need no defusing.
+/// `harmless` holds the names that have been through [`tidy_name`], which is costly.
 fn tidy_references(references: &mut Vec<Reference>, harmless: &mut FxHashSet<Name>) {
     references.retain(|reference| !reference.name.is_empty());
     join_constructions(references);
@@ -106,7 +106,7 @@ fn join_constructions(references: &mut Vec<Reference>) {
 }
 
 fn tidy_name(name: &mut Name) {
-    // Nearly every name is a word, which only the gate or a marker can change.
+    // Nearly every name is a word, which is safe unless it is long, spells a map's marker or looks like a secret.
     let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte));
     if !is_word
         || name.len() > MAX_NAME_CHARS

@@ -76,7 +76,7 @@ fn reads_as_prose(head: &str) -> bool {
     has_sentence && words().filter(is_word).count() * 5 >= words().count() * 4
 }
 
-/// Quoting has more forms than can be listed, so whatever is not a plain word goes, wherever it stands.
+/// Replaces each word that could be a secret, wherever it stands, since quoting has more forms than can be listed.
 fn without_odd_words(source: &str) -> Cow<'_, str> {
     WORD.replace_all(source, |word: &Captures| {
         if text::is_plain(&word[0]) { &word[0] } else { "…" }.to_owned()
@@ -111,6 +111,7 @@ fn without_long_strings(mut source: &str) -> String {
     output + source
 }
 
+/// What ends the string that `opener`, a match of [`OPENER`], starts.
 fn closer(opener: &str) -> String {
     match opener.as_bytes() {
         [.., b'\'', b'\'', b'\''] => "'''".to_owned(),

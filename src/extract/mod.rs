@@ -69,7 +69,7 @@ impl Extraction {
 /// What a reader of one language or format hands back.
 ///
 /// `finish` fills in `definitions`, `lead`, `lines` and the packed outline, takes `flaw` from the first loss, and
-/// bounds and defuses names and signatures. Docs come ready, from [`text::first_sentence`].
+/// makes names and signatures safe to print. Docs come ready, from [`text::first_sentence`].
 #[derive(Default)]
 struct Parsed {
     facts: FileFacts,

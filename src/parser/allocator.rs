@@ -57,7 +57,7 @@ fn count(old: usize, new: usize) {
     }
 }
 
-/// Left alone, a refusal by the system would end in a crash, and so be blamed on the file.
+/// Exits as starved if the system refused `block`. A crash would follow otherwise, and be blamed on the file.
 #[inline]
 fn granted<T>(block: *mut T) -> *mut T {
     if block.is_null() && IS_CAPPED.load(Relaxed) {

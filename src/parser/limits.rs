@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-/// Reserved, not used: only deep nesting touches it. oxc takes about 2 KB a level.
+/// The parser's stack. It is only address space until deep nesting touches it: oxc takes about 2 KB a level.
 pub const STACK_BYTES: usize = 64 << 20;
 
 /// What one file may have allocated at a time. Only a new child is given this much, and only one at a time.
 pub const MEMORY_BYTES: usize = 512 << 20;
-/// The same in a child that serves many files. What such a child has cached sways the count by a few megabytes,
-/// so a file that passes this is only tried again, and the verdict on it never depends on the files before it.
+/// The same in a child that serves many files. Its caches sway the count by a few megabytes, so a file that passes
+/// this limit is tried again in a new child. Thus the verdict on a file never depends on the files before it.
 pub const SHARED_MEMORY_BYTES: usize = 48 << 20;
 
-/// With the next, this bounds the memory of all children together, however many cores there are.
+/// With the limits on each child, this bounds the memory of all children together, however many cores there are.
 pub const MAX_CHILDREN: usize = 8;
 /// Huge pages make a child a tenth faster and three times as large, so only the first few get them.
 pub const MAX_CHILDREN_WITH_HUGE_PAGES: usize = 2;

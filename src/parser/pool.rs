@@ -72,7 +72,7 @@ impl Pool {
         Ok(self.settle(path, bytes, Some(flaw), control)?.unwrap_or_else(|_| Extraction::flawed(flaw)))
     }
 
-    /// Tries children until one answers, or dies in a way that is surely the file's doing.
+    /// Tries children until one answers, or dies in a way that is surely the file's doing, which gives its flaw.
     fn settle(
         &'static self,
         path: &str,
@@ -85,7 +85,7 @@ impl Pool {
             let memory_bytes = if tenancy == Tenancy::Sole { MEMORY_BYTES } else { SHARED_MEMORY_BYTES };
             match self.attempt(&Request { path, bytes, memory_bytes, flaw }, tenancy, control)? {
                 Outcome::Extracted(extraction) => return Ok(Ok(*extraction)),
-                // Time is too dear to spend twice, and earlier files have no bearing on it.
+                // A new child would take as long, so a file that ran out of time is not tried again.
                 Outcome::Blamed(flaw) if tenancy == Tenancy::Sole || flaw == Flaw::TimeLimit => {
                     return Ok(Err(flaw));
                 }

@@ -5,11 +5,8 @@
 //!
 //! - [`symbols`] makes one symbol of overloads, and attaches methods to their types;
 //! - [`docs`] pairs comments with declarations;
-//! - [`signature`] spells what is left of a declaration without its values;
-//! - [`Lines`] turns offsets into lines, references and losses.
+//! - [`signature`] spells what is left of a declaration without its values.
 
 pub mod docs;
 pub mod signature;
 pub mod symbols;
-
-pub use crate::lexer::Lines;

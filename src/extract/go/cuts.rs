@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use crate::extract::syntax::skeleton::Cuts;
-use crate::lexer::{LITERAL, STRING, Tokens, WORD, closer_of};
+use crate::{
+    extract::syntax::skeleton::Cuts,
+    lexer::{LITERAL, STRING, Tokens, WORD, closer_of},
+};
 
 /// Cuts function bodies, imports and values.
 pub(super) fn of<'t>(tokens: &'t Tokens) -> Cuts<'t> {

@@ -1,8 +1,10 @@
 //! What a Go file says of itself: its doc, its imports and what it embeds.
 
 use super::cuts::statements;
-use crate::lexer::{STRING, Tokens};
-use crate::model::Import;
+use crate::{
+    lexer::{STRING, Tokens},
+    model::Import,
+};
 
 /// A comment above the package clause, or else one about "this file" among the imports.
 pub(super) fn doc(tokens: &Tokens) -> String {

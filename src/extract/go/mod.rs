@@ -19,9 +19,10 @@ use super::{
         usage::{self, Usage, is_capitalised},
     },
 };
-use crate::lexer::{Tokens, WORD};
-use crate::model::Language;
-use crate::model::{FileFacts, Name, Outline, Role, Symbol, SymbolKind};
+use crate::{
+    lexer::{self, Tokens, WORD},
+    model::{FileFacts, Language, Name, Outline, Role, Symbol, SymbolKind},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -67,7 +68,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let tokens = crate::lexer::scan(Language::Go, path, source);
+    let tokens = lexer::scan(Language::Go, path, source);
     let skeleton = cuts::of(&tokens).parse(&GRAMMAR);
     let mut reader = Reader { tokens: &tokens, skeleton: &skeleton, methods: Vec::new() };
     let mut symbols = Vec::new();
@@ -223,6 +224,7 @@ impl Reader<'_> {
         self.tokens.doc_above(at - usize::from(has_keyword))
     }
 
+    /// Adds the calls and panics in `span` to `symbol`.
     fn record(&self, span: Range<usize>, symbol: &mut Symbol) {
         let tokens = self.tokens;
         usage::record(tokens, span, symbol, |name| {

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::cuts::statements;
-use crate::lexer::{DEFINE, Tokens, WORD};
-use crate::model::{Import, Name, Symbol};
+use crate::{
+    lexer::{DEFINE, Tokens, WORD},
+    model::{Import, Name, Symbol},
+};
 
 /// Each name that is used and not declared. A local name counts as declared throughout its top-level declaration.
 pub(super) fn find(tokens: &Tokens, symbols: &[Symbol], imports: &[Import]) -> Vec<Name> {

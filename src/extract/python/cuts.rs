@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use crate::extract::syntax::skeleton::Cuts;
-use crate::lexer::{STRING, Tokens, WORD};
+use crate::{
+    extract::syntax::skeleton::Cuts,
+    lexer::{STRING, Tokens, WORD},
+};
 
 /// Cuts function bodies, imports, strings, arguments and values.
 pub(super) fn of<'t>(tokens: &'t Tokens) -> Cuts<'t> {

@@ -19,10 +19,9 @@ use super::{
         usage::{self, Usage},
     },
 };
-use crate::lexer::{STRING, Tokens, WORD};
-use crate::model::Language;
 use crate::{
-    model::{FileFacts, Outline, Role, Symbol, SymbolKind},
+    lexer::{self, STRING, Tokens, WORD},
+    model::{FileFacts, Language, Outline, Role, Symbol, SymbolKind},
     text,
 };
 
@@ -59,7 +58,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let tokens = crate::lexer::scan(Language::Python, path, source);
+    let tokens = lexer::scan(Language::Python, path, source);
     let skeleton = cuts::of(&tokens).parse(&GRAMMAR);
     let exports = module::Exports::read(&tokens);
     let imports = usage::complete_imports(&tokens, module::imports(&tokens, path, &exports));
@@ -243,6 +242,7 @@ impl Reader<'_> {
         Symbol { exported: is_special || !symbol.name.starts_with('_'), ..symbol }
     }
 
+    /// Adds the calls and raises in `span` to `symbol`.
     fn record(&self, span: Range<usize>, symbol: &mut Symbol) {
         let tokens = self.tokens;
         usage::record(tokens, span, symbol, |name| {
@@ -307,7 +307,7 @@ fn is_builtin(word: &str) -> bool {
         | "staticmethod" | "str" | "sum" | "super" | "tuple" | "type" | "zip")
 }
 
-/// A variable whose type is `Literal` of one value has that value.
+/// Hides the value in `Literal[value]`, since a type with one choice gives the variable's value away.
 fn without_sole_literal(annotation: String) -> String {
     let Some((before, rest)) = annotation.split_once("Literal[") else { return annotation };
     match rest.find(']').filter(|&end| !rest[..end].contains(", ")) {

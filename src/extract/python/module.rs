@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::cuts::line_end;
-use crate::lexer::{DOTS, OPERATOR, STRING, Tokens, WORD};
 use crate::{
+    lexer::{DOTS, OPERATOR, STRING, Tokens, WORD},
     model::{Import, ImportedName, Name},
     text,
 };
@@ -91,52 +91,47 @@ pub(super) fn imports(tokens: &Tokens, path: &str, exports: &Exports) -> Vec<Imp
         };
         if keyword == "import" {
             for module in names(tokens, at + 1) {
-                let (alias, is_reexport) = (
-                    Some(module.local().into()),
-                    module.alias.is_some() && is_reexport(&module.name, &module),
-                );
                 imports.push(Import {
+                    alias: Some(module.local().into()),
+                    is_reexport: module.alias.is_some() && is_reexport(&module.name, &module),
                     source: module.name,
                     line: module.line,
-                    alias,
-                    is_reexport,
                     ..Import::default()
                 });
             }
         } else if keyword == "from" {
-            let is_source = |&at: &usize| {
-                matches!(tokens.kind(at), WORD | DOTS | b'.')
-                    && !tokens.starts_line(at)
-                    && tokens.text(at) != "import"
-            };
-            let end = at + 1 + (at + 1..).take_while(is_source).count();
-            let source: Name = (at + 1..end).map(|at| tokens.text(at)).collect();
-            if tokens.text(end) != "import" || source == "__future__" {
-                continue;
-            }
-            if tokens.kind(end + 1) == b'*' {
-                imports.push(Import {
-                    source: source.clone(),
-                    line: tokens.line(at),
-                    is_glob: true,
-                    is_reexport: true,
-                    ..Import::default()
-                });
-            }
-            for mut name in names(tokens, end + 1 + usize::from(tokens.kind(end + 1) == b'(')) {
-                let is_reexport = is_reexport(&source, &name);
-                name.alias.take_if(|alias| *alias == name.name);
-                imports.push(Import {
-                    source: source.clone(),
-                    line: tokens.line(at),
-                    names: vec![name],
-                    is_reexport,
-                    ..Import::default()
-                });
-            }
+            imports.extend(from_import(tokens, at, is_reexport));
         }
     }
     imports
+}
+
+/// The imports of the statement `from … import …` at `keyword`, one for each name.
+fn from_import(
+    tokens: &Tokens,
+    keyword: usize,
+    is_reexport: impl Fn(&str, &ImportedName) -> bool,
+) -> Vec<Import> {
+    let is_source = |&at: &usize| {
+        matches!(tokens.kind(at), WORD | DOTS | b'.')
+            && !tokens.starts_line(at)
+            && tokens.text(at) != "import"
+    };
+    let end = keyword + 1 + (keyword + 1..).take_while(is_source).count();
+    let source: Name = (keyword + 1..end).map(|at| tokens.text(at)).collect();
+    if tokens.text(end) != "import" || source == "__future__" {
+        return Vec::new();
+    }
+    let module = Import { source, line: tokens.line(keyword), ..Import::default() };
+    if tokens.kind(end + 1) == b'*' {
+        return vec![Import { is_glob: true, is_reexport: true, ..module }];
+    }
+    let import = |mut name: ImportedName| {
+        let is_reexport = is_reexport(&module.source, &name);
+        name.alias.take_if(|alias| *alias == name.name);
+        Import { names: vec![name], is_reexport, ..module.clone() }
+    };
+    names(tokens, end + 1 + usize::from(tokens.kind(end + 1) == b'(')).into_iter().map(import).collect()
 }
 
 /// The list `a.b as c, d` that starts at `at`.

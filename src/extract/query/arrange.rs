@@ -93,13 +93,11 @@ fn hoist(
     if is_namespace && is_wrapper && !dialect.keeps_modules {
         references.append(&mut symbol.references);
     } else {
-        prefixes.push(prefix.into());
         // A Swift extension can add a nested type, which stays `Type.Nested`.
         if is_namespace || symbol.kind == SymbolKind::Class || !outer.is_empty() {
+            prefixes.push(prefix.into());
             symbol.name = name.into();
             symbol.namespaces = vec![qualified(symbol.namespaces.first().map_or("", Name::as_str), prefix)];
-        } else {
-            prefixes.pop();
         }
         flat.push(symbol);
     }
@@ -131,7 +129,7 @@ fn owner_of(name: &str) -> Option<(&str, &str)> {
     is_qualified.then(|| (owner.rsplit('.').next().unwrap_or(owner), member))
 }
 
-/// Names `symbol` and its members as members are named.
+/// Qualifies the names of destructors, and gives the members of `symbol` the kinds that members have.
 fn settle_names(symbol: &mut Symbol) {
     // A `~` cannot open a line of a map, and without it a destructor would pass for a constructor.
     if let Some(owner) = symbol.name.strip_prefix('~') {

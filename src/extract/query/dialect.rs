@@ -66,11 +66,11 @@ macro_rules! dialects {
             match language {
                 $($(Language::$name => {
                     const QUERY: &str = include_str!(concat!("queries/", $file));
-                    static DIALECT: Dialect = Dialect::new(Language::$name, || $grammar.into(), QUERY, &$separators)$(.$option $arguments)*;
+                    static DIALECT: Dialect = Dialect::of_query(Language::$name, || $grammar.into(), QUERY, &$separators)$(.$option $arguments)*;
                     Some(&DIALECT)
                 })?
                 $(Language::$name => {
-                    static DIALECT: Dialect = Dialect::of(Language::$name, Marking::Tokens(tokens::$marks::mark), &$joiners)$(.$setting $values)*;
+                    static DIALECT: Dialect = Dialect::new(Language::$name, Marking::Tokens(tokens::$marks::mark), &$joiners)$(.$setting $values)*;
                     Some(&DIALECT)
                 })?)*
                 _ => None,
@@ -81,19 +81,20 @@ macro_rules! dialects {
 
 languages!(dialects);
 
-// These serve readers that choose among them by a file's text.
+// These have no row, since the readers of C and of scripts choose among them for each file.
 pub(super) static C: Dialect =
-    Dialect::new(Language::C, || tree_sitter_c::LANGUAGE.into(), C_QUERY, C_SEPARATORS).with_free_functions();
-pub(super) static CPP: Dialect =
-    Dialect::new(Language::Cpp, || tree_sitter_cpp::LANGUAGE.into(), CPP_QUERY, C_SEPARATORS)
+    Dialect::of_query(Language::C, || tree_sitter_c::LANGUAGE.into(), C_QUERY, C_SEPARATORS)
         .with_free_functions();
-pub(super) static TYPESCRIPT: Dialect = Dialect::new(
+pub(super) static CPP: Dialect =
+    Dialect::of_query(Language::Cpp, || tree_sitter_cpp::LANGUAGE.into(), CPP_QUERY, C_SEPARATORS)
+        .with_free_functions();
+pub(super) static TYPESCRIPT: Dialect = Dialect::of_query(
     Language::TypeScript,
     || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     TYPESCRIPT_QUERY,
     &["."],
 );
-pub(super) static TSX: Dialect = Dialect::new(
+pub(super) static TSX: Dialect = Dialect::of_query(
     Language::TypeScript,
     || tree_sitter_typescript::LANGUAGE_TSX.into(),
     TYPESCRIPT_QUERY,
@@ -101,17 +102,17 @@ pub(super) static TSX: Dialect = Dialect::new(
 );
 
 impl Dialect {
-    const fn new(
+    const fn of_query(
         language: Language,
         grammar: fn() -> tree_sitter::Language,
         query_text: &'static str,
         separators: &'static [&'static str],
     ) -> Self {
         let grammar = Grammar { language: grammar, query_text, query: OnceLock::new() };
-        Self::of(language, Marking::Query(grammar), separators)
+        Self::new(language, Marking::Query(grammar), separators)
     }
 
-    const fn of(language: Language, marking: Marking, separators: &'static [&'static str]) -> Self {
+    const fn new(language: Language, marking: Marking, separators: &'static [&'static str]) -> Self {
         Self {
             language,
             marking,

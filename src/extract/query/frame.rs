@@ -18,7 +18,7 @@ pub(super) struct Frame<'a, 't> {
     pub shape: Shape,
     /// Several where one statement declares several names.
     pub declarations: Vec<Declaration>,
-    /// The frame that takes calls made here.
+    /// The position of the frame whose symbol gets the calls made here.
     pub owner: usize,
     /// Gathers the doc, members and references.
     pub symbol: Symbol,

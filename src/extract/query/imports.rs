@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{dialect::Dialect, marks::ImportForm, names::is_word};
 use crate::{
-    extract::assemble::Lines,
+    lexer::Lines,
     model::{Import, ImportedName, Name, Symbol},
 };
 
@@ -39,22 +39,19 @@ impl Imports {
         let line = lines.of(range.start);
         match form {
             ImportForm::Names | ImportForm::Namespace => {
-                let opens_namespace = matches!(form, ImportForm::Namespace);
-                self.list.extend(
-                    clauses(text)
-                        .map(|(prefix, clause)| {
-                            let offset = clause.as_ptr().addr().saturating_sub(source.as_ptr().addr());
-                            let mut import = qualified(dialect, prefix, clause, lines.of(offset));
-                            if opens_namespace && import.names.iter().all(|name| name.alias.is_none()) {
-                                import.names.clear();
-                                import.is_glob = true;
-                            }
-                            // C#'s `global using` reaches every file of the project.
-                            import.is_reexport = text.starts_with("global ");
-                            import
-                        })
-                        .filter(|import| !import.source.is_empty()),
-                );
+                for (prefix, clause) in clauses(text) {
+                    let offset = clause.as_ptr().addr().saturating_sub(source.as_ptr().addr());
+                    let mut import = qualified(dialect, prefix, clause, lines.of(offset));
+                    if matches!(form, ImportForm::Namespace)
+                        && import.names.iter().all(|it| it.alias.is_none())
+                    {
+                        import.names.clear();
+                        import.is_glob = true;
+                    }
+                    // C#'s `global using` reaches every file of the project.
+                    import.is_reexport = text.starts_with("global ");
+                    self.list.extend(Some(import).filter(|import| !import.source.is_empty()));
+                }
             }
             ImportForm::Path | ImportForm::RelativePath => {
                 let mut path = if text.starts_with("File.") {
@@ -165,6 +162,7 @@ fn without_keywords(mut text: &str) -> &str {
     text
 }
 
+/// The import that one of the [`clauses`] makes. Its source is empty if it makes none.
 fn qualified(dialect: &Dialect, prefix: &str, clause: &str, line: u32) -> Import {
     let (path, alias) = match (clause.split_once("=>"), clause.split_once('=')) {
         (Some((path, alias)), _) => (path.trim(), Some(alias.trim())),

@@ -23,7 +23,7 @@ pub(super) enum Piece<'t> {
 
 /// What a mark says. Except for declarations, it is about the innermost declaration around it.
 pub(super) enum Role<'t> {
-    /// One of the captures that [`shape`] lists, with `@name` or C's `@declarator`.
+    /// One of the captures that `captures::shape` lists, with `@name` or C's `@declarator`.
     Declaration(Box<Declaration>),
     /// `@closed`: members are private unless they say otherwise.
     Closed,

@@ -72,7 +72,7 @@ impl Dialect {
             None => (Vec::new(), None),
         };
         let mut errors = tree.as_ref().map_or_else(|| Vec::from_iter(Some(0..source.len())), syntax::errors);
-        // This grammar is the last resort for scripts, and has been given only what the main parser left.
+        // TypeScript's grammar is only given single statements that oxc failed on, so mending would gain nothing.
         let may_mend = !errors.is_empty() && unread.is_none() && self.language != Language::TypeScript;
         let mended =
             may_mend.then(|| recovery::mend(self.language, grammar, path, &repaired, &errors)).flatten();

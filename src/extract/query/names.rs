@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use crate::model::{Language, Name};
+use crate::{
+    extract::syntax::usage::is_capitalised,
+    model::{Language, Name},
+};
 
 const MAX_PARTS: usize = 6;
 const MAX_NAME_BYTES: usize = 300;
@@ -11,11 +14,6 @@ const MAX_NAME_BYTES: usize = 300;
 /// Whether `c` can be part of an identifier.
 pub(super) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-/// Whether `name` starts as a type's or a constant's does.
-pub(super) fn is_capitalised(name: &str) -> bool {
-    name.starts_with(char::is_uppercase)
 }
 
 /// Where the last part of the dotted `name` ends in the `text` that it was read from.

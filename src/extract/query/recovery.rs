@@ -16,8 +16,9 @@ use super::{
 };
 use crate::{language::Language, lexer};
 
-/// How many lines below its first a declaration's head may take, and how many blocks an annotated one.
+/// How many of a block's inner blocks may be part of its head, as wrapped parameters are.
 const MAX_HEAD_BLOCKS: usize = 6;
+/// How many blocks may make one declaration, as annotations on lines of their own do.
 const MAX_JOINED_BLOCKS: usize = 3;
 const MAX_DEPTH: usize = 6;
 /// The search may parse this much, and so many times the file besides.
@@ -37,7 +38,7 @@ pub(super) struct Mended {
 struct Search<'a> {
     grammar: tree_sitter::Language,
     source: &'a str,
-    /// What code must follow, to be taken as code.
+    /// What must stand before a piece of code for the grammar to take it as code.
     prelude: &'static str,
     budget: usize,
     give_ups: usize,
@@ -153,7 +154,7 @@ impl Search<'_> {
         true
     }
 
-    /// Once the budget is spent, everything passes.
+    /// Whether `blocks` parse inside the lines of `frame`. Once the budget is spent, everything does.
     fn parses(&mut self, frame: &[Line], blocks: &[&[Line]]) -> bool {
         if self.budget == 0 || self.give_ups > MAX_GIVE_UPS {
             return true;

@@ -45,7 +45,8 @@ impl<'t> Call<'t> {
             matches!(tokens.kind(at), NOTHING | b';' | b'}' | b')')
                 || !goes_on
                     && (tokens.starts_line(at)
-                        || matches!(tokens.text(at), "do" | "if" | "unless" | "{") && !is_field(tokens, at))
+                        || matches!(tokens.text(at), "do" | "if" | "unless" | "{")
+                            && !is_interpolation(tokens, at))
         };
         let mut rest = tokens.outermost(name + 1..usize::MAX).take(MAX_ARGUMENT_TOKENS);
         let end = rest.find(is_end).unwrap_or(name + 1);
@@ -118,7 +119,7 @@ fn items(tokens: &Tokens, span: Span) -> Vec<Span> {
     let (mut items, mut start, mut angles) = (Vec::new(), span.start, 0_usize);
     for at in tokens.outermost(span.clone()) {
         match tokens.kind(at) {
-            b'<' if tokens.bytes(at - 1).end == tokens.bytes(at).start => angles += 1,
+            b'<' if tokens.touches_previous(at) => angles += 1,
             b'>' => angles = angles.saturating_sub(1),
             b',' if angles == 0 && items.len() < MAX_ARGUMENTS => {
                 items.push(std::mem::replace(&mut start, at + 1)..at)
@@ -148,7 +149,7 @@ fn shorthand(tokens: &Tokens, item: Span) -> Option<(usize, Span)> {
     is_entry.then_some((key, item))
 }
 
-/// Whether the bracket at `at` opens a field of a string.
-fn is_field(tokens: &Tokens, at: usize) -> bool {
+/// Whether the bracket at `at` opens a `#{…}` in a string.
+fn is_interpolation(tokens: &Tokens, at: usize) -> bool {
     tokens.text_before(at).ends_with('#')
 }

@@ -301,5 +301,5 @@ pub(super) fn assigned<'s>(tokens: &Tokens<'s>, at: usize) -> &'s str {
 }
 
 fn is_key(tokens: &Tokens, at: usize) -> bool {
-    tokens.kind(at + 1) == b':' && tokens.bytes(at).end == tokens.bytes(at + 1).start
+    tokens.kind(at + 1) == b':' && tokens.touches_previous(at + 1)
 }

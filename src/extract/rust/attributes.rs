@@ -1,19 +1,18 @@
 //! The attributes and doc comments that stand before a Rust item.
 
-use crate::lexer::{STRING, Tokens};
-use crate::text;
+use crate::{
+    lexer::{STRING, Tokens},
+    text,
+};
 
 /// Whether the item at `at` has an attribute that starts with `start`, which is written without spaces.
 pub(super) fn has(tokens: &Tokens, at: usize, start: &str) -> bool {
     before(tokens, at).any(|hash| {
-        let mut rest = start;
-        let mut texts = tokens.inside(hash + 1).map(|at| tokens.text(at));
-        texts.find_map(|text| {
-            rest.strip_prefix(text).map_or(Some(false), |after| {
-                rest = after;
-                rest.is_empty().then_some(true)
-            })
-        }) == Some(true)
+        let mut rests = tokens.inside(hash + 1).scan(start, |rest, at| {
+            *rest = rest.strip_prefix(tokens.text(at))?;
+            Some(*rest)
+        });
+        rests.any(str::is_empty)
     })
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::lexer::{ARROW, PATH, Tokens, WORD};
 use crate::{
     extract::syntax::usage::{self, Usage, is_capitalised},
+    lexer::{ARROW, PATH, Tokens, WORD},
     model::{Role, Symbol},
 };
 

@@ -1,7 +1,9 @@
 //! What the parser need not see of a Rust file, and what it would not see unaided: items inside macros.
 
-use crate::extract::syntax::skeleton::Cuts;
-use crate::lexer::{NOTHING, PATH, Tokens, WORD, closer_of};
+use crate::{
+    extract::syntax::skeleton::Cuts,
+    lexer::{NOTHING, PATH, Tokens, WORD, closer_of},
+};
 
 /// A macro that holds items is rewritten as this module, which the reader then dissolves.
 pub(super) const MACRO_MODULE: &str = "mod __macro__{";

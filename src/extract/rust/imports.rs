@@ -7,9 +7,9 @@
 use rustc_hash::FxHashSet;
 
 use super::attributes;
-use crate::lexer::{PATH, STRING, Tokens, WORD};
 use crate::{
     extract::syntax::usage::is_capitalised,
+    lexer::{PATH, STRING, Tokens, WORD},
     model::{Import, ImportedName, Name},
 };
 

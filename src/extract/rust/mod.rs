@@ -22,9 +22,10 @@ use super::{
         usage,
     },
 };
-use crate::lexer::{Tokens, WORD};
-use crate::model::Language;
-use crate::model::{FileFacts, Flaw, Name, Outline, Symbol, SymbolKind};
+use crate::{
+    lexer::{self, Tokens, WORD},
+    model::{FileFacts, Flaw, Language, Name, Outline, Symbol, SymbolKind},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -59,7 +60,7 @@ static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let tokens = crate::lexer::scan(Language::Rust, path, source);
+    let tokens = lexer::scan(Language::Rust, path, source);
     let skeleton = cuts::of(&tokens, Macros::Opened).parse(&GRAMMAR);
     // A macro may take any syntax, so what does not parse inside one is no fault.
     let mut losses = match skeleton.flaw {

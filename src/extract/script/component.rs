@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{DEFAULT, Parsed, parse::blank};
 use crate::{
-    extract::assemble::Lines,
+    lexer::Lines,
     model::{Import, Name, Symbol, SymbolKind},
     text::{self, path},
 };

@@ -9,7 +9,7 @@ use oxc_span::SourceType;
 use rustc_hash::FxHashSet;
 
 use super::Parsed;
-use crate::extract::{assemble::Lines, query};
+use crate::{extract::query, lexer::Lines};
 
 const MAX_STATEMENT_BYTES: usize = 2000;
 /// Once this much has been read, every statement is cut to its head.

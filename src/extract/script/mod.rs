@@ -22,12 +22,10 @@ pub(super) use self::component::imports_of_mdx;
 use self::{body::Uses, modules::Export, parse::Outcome, source::Source, wrappers::Wrappers};
 use super::{
     Parsed,
-    assemble::{
-        Lines,
-        symbols::{BY_KIND, SymbolTable},
-    },
+    assemble::symbols::{BY_KIND, SymbolTable},
 };
 use crate::{
+    lexer::Lines,
     model::{FileFacts, Flaw, Import, Name, Outline},
     text::path,
 };

@@ -9,7 +9,7 @@ use oxc_span::SourceType;
 use regex::bytes::Regex;
 
 use super::Parsed;
-use crate::{extract::assemble::Lines, model::Flaw};
+use crate::{lexer::Lines, model::Flaw};
 
 /// An arena that grew past this is not kept for the next file.
 const MAX_KEPT_ARENA_BYTES: usize = 8 << 20;

@@ -7,10 +7,10 @@ use oxc_span::{GetSpan, Span};
 
 use crate::{
     extract::assemble::{
-        Lines,
         docs::{self, Comments, Style},
         signature::{MAX_BYTES, WITH_ANGLES},
     },
+    lexer::Lines,
     model::{Name, Reference, Relation, Role, Symbol, SymbolKind},
     text,
 };
@@ -123,7 +123,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn slice(&self, span: Span) -> &'a str {
-        self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+        self.text.get(bytes(span)).unwrap_or_default()
     }
 
     /// The comments that are not about the file.
@@ -199,16 +199,11 @@ fn separate_members(output: &mut String, word: &str, follows_break: bool) {
 
 /// Headings that old Node modules put above their first lines.
 fn is_boilerplate(sentence: &str) -> bool {
-    let sentence = sentence.trim_end_matches('.');
-    [
-        "module dependencies",
-        "module exports",
-        "module variables",
-        "dependencies",
-        "imports",
-        "requirements",
+    #[rustfmt::skip]
+    const HEADINGS: [&str; 7] = [
+        "module dependencies", "module exports", "module variables", "dependencies", "imports", "requirements",
         "exports",
-    ]
-    .iter()
-    .any(|heading| sentence.eq_ignore_ascii_case(heading))
+    ];
+    let sentence = sentence.trim_end_matches('.');
+    HEADINGS.iter().any(|heading| sentence.eq_ignore_ascii_case(heading))
 }

@@ -23,8 +23,8 @@ const MIN_PROGRESS_CALLS: usize = 2000;
 /// C that is thick with macros uses an eighth of it.
 const MAX_CALLS_IN_ERROR: usize = 2000;
 
-/// A scanner that reads ahead from every token takes no steps, so the text is handed out in counted pieces.
-/// Real code has each piece read a few times.
+/// A grammar's scanner may read far ahead from every token, which no progress report shows. So the text is handed
+/// out in pieces, and those reads are counted too. Real code has each piece read a few times.
 const PIECE_BYTES: usize = 1024;
 const MAX_READS_OF_A_PIECE: usize = 40;
 const MIN_READS: usize = 4000;
@@ -68,11 +68,6 @@ pub(super) fn errors(tree: &Tree) -> Vec<Range<usize>> {
         node.has_error() && !node.is_error()
     });
     errors
-}
-
-/// The source text of `node`.
-pub(super) fn text_of<'s>(node: Node, source: &'s str) -> &'s str {
-    source.get(node.byte_range()).unwrap_or_default()
 }
 
 /// Parses `part` as if it were a whole file. Byte offsets count from the start of `source`; rows do not.

@@ -4,8 +4,10 @@ use std::{cell::RefCell, num::NonZeroU16, ops::Range};
 
 use tree_sitter::{Language, Node, Tree};
 
-use crate::lexer::Tokens;
-use crate::model::{Flaw, LineRange, Loss, Symbol, SymbolKind};
+use crate::{
+    lexer::Tokens,
+    model::{Flaw, LineRange, Loss, Symbol, SymbolKind},
+};
 
 /// Cutting up a file this small saves next to nothing, and parsing it whole finds every syntax error.
 const MAX_UNCUT_BYTES: usize = 1024;
@@ -220,7 +222,7 @@ impl<Kind> Skeleton<'_, Kind> {
 
     /// The text of `node` in the skeleton.
     pub fn text(&self, node: Node) -> &str {
-        super::text_of(node, &self.text)
+        self.text.get(node.byte_range()).unwrap_or_default()
     }
 
     /// The tokens of `node`, those that were cut from it too.

@@ -26,6 +26,11 @@ impl<'s> Tokens<'s> {
         self.lines.reference(self.name(range.clone()), role, relation, self.bytes(range.end - 1).end)
     }
 
+    /// Whether the token at `at` follows the one before without a space.
+    pub(in crate::extract) fn touches_previous(&self, at: usize) -> bool {
+        at > 0 && self.bytes(at - 1).end == self.bytes(at).start
+    }
+
     /// A reference to the base type whose name starts at `at`, if a name does.
     pub(in crate::extract) fn base(&self, at: usize) -> Option<Reference> {
         (self.kind(at) == WORD).then(|| self.reference(at..self.name_end(at), Role::Type, Relation::Base))
@@ -62,15 +67,12 @@ impl<'s> Tokens<'s> {
                     at = self.partner(at);
                 }
                 _ => {
-                    let has_gap = at > range.start && self.bytes(at - 1).end < self.bytes(at).start;
+                    let has_gap = at > range.start && !self.touches_previous(at);
                     let is_hidden = self.language == Language::Python
                         && (kind == STRING && at < values_end || self.text(at).contains("Literal["))
                         && !text::is_plain(self.text(at));
-                    WITH_ANGLES.append(
-                        &mut spelling,
-                        if is_hidden { "\"…\"" } else { self.text(at) },
-                        has_gap,
-                    );
+                    let piece = if is_hidden { "\"…\"" } else { self.text(at) };
+                    WITH_ANGLES.append(&mut spelling, piece, has_gap);
                 }
             }
             at += 1;

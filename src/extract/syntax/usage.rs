@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lexer::{PATH, Tokens, WORD};
-use crate::model::Language;
-use crate::model::{Import, Name, Relation, Role, Symbol};
+use crate::{
+    lexer::{PATH, Tokens, WORD},
+    model::{Import, Language, Name, Relation, Role, Symbol},
+};
 
 /// What a dotted name does where it stands.
 pub enum Usage {

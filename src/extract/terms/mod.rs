@@ -35,7 +35,7 @@ pub(super) fn index(path: &str, source: &str, parsed: &Parsed) -> (Vec<u8>, bool
     let source = text::blank_secrets(source);
     let mut counter = Counter::with_capacity(source.len() / 32);
     counter.count_text(&source, parsed);
-    counter.count_symbols(&parsed.outline.symbols, Defined::TopLevel);
+    counter.count_symbols(&parsed.outline.symbols);
     counter.count_name(&parsed.facts.title);
     parsed.facts.headings.iter().for_each(|heading| counter.count_name(heading));
     (blob::encode(&counter.tally), !is_cut && counter.tally.entries.len() < MAX_TERMS)
@@ -88,10 +88,7 @@ impl<'a> Counter<'a> {
     }
 
     fn count_text(&mut self, source: &'a str, parsed: &Parsed) {
-        let mut cuts = Vec::new();
-        chunk_starts(&parsed.outline.symbols, &mut cuts);
-        cuts.sort_unstable();
-        let mut cuts = cuts.into_iter().peekable();
+        let mut cuts = chunk_starts(&parsed.outline.symbols).into_iter().peekable();
         let mut comments = parsed.comments.iter().peekable();
         let mut line_ends = memchr::memchr_iter(b'\n', source.as_bytes()).peekable();
         let mut quotes = memchr::memchr3_iter(b'"', b'\'', b'`', source.as_bytes()).peekable();
@@ -158,8 +155,8 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn count_symbols(&mut self, symbols: &'a [Symbol], level: Defined) {
-        let mut pending = vec![(symbols, level)];
+    fn count_symbols(&mut self, symbols: &[Symbol]) {
+        let mut pending = vec![(symbols, Defined::TopLevel)];
         while let Some((symbols, level)) = pending.pop() {
             for symbol in symbols {
                 if symbol.kind == SymbolKind::Route {
@@ -221,13 +218,15 @@ impl<'a> Counter<'a> {
 }
 
 /// The line after each function and type, so that the comment above the next one goes with that one.
-fn chunk_starts(symbols: &[Symbol], cuts: &mut Vec<u32>) {
+fn chunk_starts(symbols: &[Symbol]) -> Vec<u32> {
     const MIN_LINES: u32 = 2;
-    let mut pending = vec![symbols];
+    let (mut cuts, mut pending) = (Vec::new(), vec![symbols]);
     while let Some(symbols) = pending.pop() {
         for symbol in symbols.iter().filter(|symbol| symbol.end_line + 1 >= symbol.line + MIN_LINES) {
             cuts.push(symbol.end_line + 1);
             pending.push(&symbol.members);
         }
     }
+    cuts.sort_unstable();
+    cuts
 }

@@ -13,10 +13,11 @@ use super::{
     frame::Frame,
     imports::Imports,
     marks::{Declaration, Mark, Role, Shape},
-    names::{end_in, is_capitalised, is_word},
+    names::{end_in, is_word},
 };
 use crate::{
-    extract::assemble::Lines,
+    extract::syntax::usage::is_capitalised,
+    lexer::Lines,
     model::{self, Flaw, Language, Name, Relation, SymbolKind},
 };
 
@@ -68,9 +69,9 @@ struct Gatherer<'a, 't> {
     uses: FxHashSet<Name>,
     /// Dotted names, of which those count that start with what an import binds.
     members: FxHashSet<Name>,
-    /// Names before this are parts of an import or of a longer name.
+    /// Names before this byte are parts of an import or of a longer name.
     use_end: usize,
-    /// Calls before this are none.
+    /// What looks like a call before this byte is none.
     inert_end: usize,
     default_name: &'a str,
     /// The full name of the namespace around the current mark.
@@ -135,12 +136,12 @@ impl<'a, 't> Gatherer<'a, 't> {
                 if !is_capitalised(text.trim_start_matches([':', '\\'])) && text.chars().all(is_word) => {}
             Role::Use | Role::AnyUse => {
                 let is_declared = frame.declarations.last().is_some_and(|last| last.name.end == range.end);
-                if range.start >= self.use_end && !is_declared && !dialect.is_member(source, range.start) {
-                    self.uses.insert(dialect.dotted(text));
+                if range.start >= self.use_end {
+                    if !is_declared && !dialect.is_member(source, range.start) {
+                        self.uses.insert(dialect.dotted(text));
+                    }
+                    self.uses.extend(dialect.with_package(source, range.clone()));
                 }
-                self.uses.extend(
-                    dialect.with_package(source, range.clone()).filter(|_| range.start >= self.use_end),
-                );
                 self.use_end = self.use_end.max(range.end);
             }
             Role::Comment => self.docs.add_comment(range),

@@ -69,7 +69,8 @@ impl<'s> Marker<'_, 's> {
     /// The tokens of the name at `at`, which may have hyphens.
     pub(super) fn hyphenated(&self, at: usize) -> Range<usize> {
         let belongs = |end: usize| {
-            (end == at || self.touches(end)) && [WORD, LITERAL, b'-'].contains(&self.tokens.kind(end))
+            (end == at || self.tokens.touches_previous(end))
+                && [WORD, LITERAL, b'-'].contains(&self.tokens.kind(end))
         };
         at..(at..).find(|&end| !belongs(end)).unwrap_or(at)
     }
@@ -97,7 +98,7 @@ impl<'s> Marker<'_, 's> {
                 b'@' => self.after_annotation(at),
                 STRING | LITERAL => at + 1,
                 _ => {
-                    WITHOUT_ANGLES.append(&mut text, tokens.text(at), !self.touches(at));
+                    WITHOUT_ANGLES.append(&mut text, tokens.text(at), !tokens.touches_previous(at));
                     at + 1
                 }
             };
@@ -109,11 +110,6 @@ impl<'s> Marker<'_, 's> {
     pub(super) fn after_annotation(&self, at: usize) -> usize {
         let end = self.tokens.name_end(at + 1);
         if self.tokens.kind(end) == b'(' { self.tokens.after(end) } else { end }
-    }
-
-    /// Whether the token at `at` follows the one before without a space.
-    pub(super) fn touches(&self, at: usize) -> bool {
-        at > 0 && self.tokens.bytes(at - 1).end == self.tokens.bytes(at).start
     }
 
     /// `range` in the parts that start a line, outside any brackets.
