@@ -38,37 +38,16 @@ impl Masker<'_> {
             .find(|&at| self.kind(at) == b':')
             .unwrap_or(head.end);
 
-        let mut names = Vec::new();
-        let mut at = first;
-        while at < bases && !is_linkage {
-            let end = if self.kind(at) == WORD { self.name_end(at, bases) } else { at };
-            match self.kind(end) {
-                b'(' if is_macro_like(self.word(at))
-                    && (names.is_empty() || !self.looks_like_parameters(end))
-                    || self.word(at) == "alignas" =>
-                {
-                    at = self.after(end)
-                }
-                b'[' if self.kind(end + 1) == b'[' && end == at => at = self.after(end),
-                _ if end == at => return None,
-                _ => {
-                    names.extend((self.word(at) != "final").then_some(at..end));
-                    at = end;
-                }
-            }
-        }
+        let names = if is_linkage { Vec::new() } else { self.possible_names(first..bases)? };
         let plain: Vec<_> = names.iter().filter(|name| !is_macro_like(self.word(name.start))).collect();
         if plain.len() > 1 && bases == head.end && self.word(keyword) != "class" && !self.is_cpp {
             return None;
         }
         let name = plain.last().copied().or(names.last()).cloned().unwrap_or(first..first);
 
-        if (head.start..keyword).any(|at| self.word(at) == "typedef") {
-            self.top_level(head.start..keyword)
-                .filter(|&at| self.word(at) == "typedef")
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|at| self.keep(at..at + 1));
+        let typedef = self.top_level(head.start..keyword).find(|&at| self.word(at) == "typedef");
+        if let Some(at) = typedef {
+            self.keep(at..at + 1);
         }
         self.keep(keyword..if is_linkage { head.end } else { keyword + 1 });
         self.keep(name.clone());
@@ -83,7 +62,33 @@ impl Masker<'_> {
         Some(head.end + 1)
     }
 
-    /// Keeps the names in the enum body at `open`, and enters it just in time for its `}`.
+    /// The name and the bare macros in `tokens`, which follow a keyword such as `struct`. `None` if anything else
+    /// but attributes stands there, as in a function that returns a struct.
+    fn possible_names(&self, tokens: Range<usize>) -> Option<Vec<Range<usize>>> {
+        let (mut names, mut at) = (Vec::new(), tokens.start);
+        while at < tokens.end {
+            let end = if self.kind(at) == WORD { self.name_end(at, tokens.end) } else { at };
+            let is_attribute = match self.kind(end) {
+                b'(' => {
+                    is_macro_like(self.word(at)) && (names.is_empty() || !self.looks_like_parameters(end))
+                        || self.word(at) == "alignas"
+                }
+                b'[' => self.kind(end + 1) == b'[' && end == at,
+                _ => false,
+            };
+            if is_attribute {
+                at = self.after(end);
+            } else if end == at {
+                return None;
+            } else {
+                names.extend((self.word(at) != "final").then_some(at..end));
+                at = end;
+            }
+        }
+        Some(names)
+    }
+
+    /// Keeps the names in the enum body at `open`, enters the enum, and gives the position of its `}`.
     fn enumerators(&mut self, open: usize) -> usize {
         let close = self.body_end(open) - 1;
         let is_name = |&at: &usize| {
@@ -110,8 +115,7 @@ impl Masker<'_> {
         if self.kind(end) != b';' {
             return close + 1;
         }
-        let first_end =
-            self.top_level(close + 1..end).find(|&at| b",=[:".contains(&self.kind(at))).unwrap_or(end);
+        let first_end = self.until(b",=[:", close + 1..end);
         let words: Vec<_> = self
             .top_level(close + 1..first_end)
             .filter(|&at| self.kind(at) == WORD && self.kind(at + 1) != b'(')

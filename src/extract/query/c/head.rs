@@ -20,7 +20,7 @@ struct Unit {
 }
 
 impl Masker<'_> {
-    /// Keeps what the grammar needs of the declaration in `tokens`. If it declares nothing, says so and keeps none.
+    /// Keeps what the grammar needs of the declaration in `tokens`. Returns `false` if it declares nothing.
     pub(super) fn keep_declaration(&mut self, tokens: Range<usize>, has_body: bool) -> bool {
         let (units, end) = self.units(tokens.clone());
         let Some(name) = self.name_among(&units, has_body) else { return false };
@@ -44,12 +44,14 @@ impl Masker<'_> {
             .or_else(|| {
                 before.iter().position(|unit| self.is_on_line_of(unit.tokens.start, units[name].tokens.start))
             });
-        let is_structor = self.is_structor(&units[name]);
+        let lacks_return_type = self.lacks_return_type(&units[name]);
         self.keep(start..units[name].tokens.end);
         for (at, unit) in before.iter().enumerate() {
             let end = unit.group.map_or(unit.tokens.end, |open| self.after(open));
             match unit.group {
-                _ if is_structor || kept != Some(at) && !unit.is_type => self.drop(unit.tokens.start..end),
+                _ if lacks_return_type || kept != Some(at) && !unit.is_type => {
+                    self.drop(unit.tokens.start..end)
+                }
                 // In `API(int) open(void)` the macro wraps the type.
                 Some(open)
                     if end > open + 2
@@ -95,7 +97,7 @@ impl Masker<'_> {
     }
 
     fn keep_parameter(&mut self, tokens: Range<usize>) {
-        let end = self.top_level(tokens.clone()).find(|&at| self.kind(at) == b'=').unwrap_or(tokens.end);
+        let end = self.until(b"=", tokens.clone());
         let (units, units_end) = self.units(tokens.start..end);
         match self.name_among(&units, false).filter(|_| units.len() > 2) {
             Some(name) if units[name].group.is_none() && !self.is_pointed_at_end(&units[name], units_end) => {
@@ -188,8 +190,9 @@ impl Masker<'_> {
         at.min(limit)
     }
 
+    /// Which of `units` is the declared name. The guesses go from the surest to the least sure.
     fn name_among(&self, units: &[Unit], has_body: bool) -> Option<usize> {
-        let is_named = |at: usize| !units[at].is_type && (at > 0 || self.is_structor(&units[at]));
+        let is_named = |at: usize| !units[at].is_type && (at > 0 || self.lacks_return_type(&units[at]));
         let candidates = || (0..units.len()).filter(|&at| is_named(at));
         let takes_parameters = |&at: &usize| {
             let is_attribute = ["__attribute", "__declspec", "_Alignas"]
@@ -242,8 +245,8 @@ impl Masker<'_> {
             })
     }
 
-    /// Whether `unit` is a constructor, destructor or conversion, which have no return type.
-    fn is_structor(&self, unit: &Unit) -> bool {
+    /// Whether `unit` names a constructor, a destructor or a conversion.
+    fn lacks_return_type(&self, unit: &Unit) -> bool {
         let Range { start, end } = unit.tokens;
         let last = self.word(end - 1);
         let is_conversion = |at: usize| {

@@ -23,6 +23,13 @@ pub(super) struct Token {
     pub kind: u8,
 }
 
+impl Token {
+    /// Where it stands in the source.
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 /// A `#define`.
 pub(super) struct Define {
     pub range: Range<usize>,
@@ -215,7 +222,7 @@ impl Lexer<'_> {
         end
     }
 
-    /// Branches that hold whole declarations are all read. Of halves of one, only the first can be.
+    /// Enters an `#else`. It is skipped if the branch before it ended inside a declaration, since both would not parse.
     fn next_branch(&mut self) {
         let Some(conditional) = self.conditionals.last_mut().filter(|open| !open.is_inside_skipped) else {
             return;

@@ -12,44 +12,17 @@ use crate::{
     model::SymbolKind,
 };
 
-/// Words that parentheses follow without making a call.
-const NOT_CALLED: [&str; 26] = [
-    "if",
-    "for",
-    "while",
-    "switch",
-    "return",
-    "sizeof",
-    "catch",
-    "else",
-    "do",
-    "case",
-    "throw",
-    "void",
-    "int",
-    "alignof",
-    "decltype",
-    "typeof",
-    "noexcept",
-    "asm",
-    "volatile",
-    "constexpr",
-    "static_cast",
-    "const_cast",
-    "dynamic_cast",
-    "reinterpret_cast",
-    "__attribute__",
-    "operator",
-];
+/// What is left of a file for the grammar.
+pub(super) struct Masked<'t> {
+    pub text: String,
+    /// For the calls, throws and type names in what was left out.
+    pub marks: Vec<Mark<'t>>,
+    /// Whether some declarations were nested too deeply to be kept.
+    pub is_too_deep: bool,
+}
 
-/// The mask of `source`, and marks for the calls, throws and type names in what was left out.
-/// The flag says that some declarations were nested too deeply to be kept.
-pub(super) fn mask<'t>(
-    tokens: &'t [Token],
-    source: &'t str,
-    is_cpp: bool,
-    is_objective: bool,
-) -> (String, Vec<Mark<'t>>, bool) {
+/// Masks `source`, which has these `tokens`.
+pub(super) fn mask<'t>(tokens: &'t [Token], source: &'t str, is_cpp: bool, is_objective: bool) -> Masked<'t> {
     let mut masker = Masker {
         tokens,
         source,
@@ -65,12 +38,13 @@ pub(super) fn mask<'t>(
     while at < tokens.len() {
         at = masker.statement(at).max(at + 1);
     }
-    (String::from_utf8(masker.page).unwrap_or_default(), masker.marks, masker.is_too_deep)
+    let Masker { page, marks, is_too_deep, .. } = masker;
+    Masked { text: String::from_utf8(page).unwrap_or_default(), marks, is_too_deep }
 }
 
 /// Whether a `.h` file holds anything that only C++ has.
 pub(super) fn shows_cpp(tokens: &[Token], source: &str) -> bool {
-    tokens.windows(3).any(|three| match &source[three[0].start as usize..three[0].end as usize] {
+    tokens.windows(3).any(|three| match &source[three[0].bytes()] {
         "class" | "namespace" | "using" | "virtual" => three[1].kind == WORD,
         "template" => three[1].kind == b'<',
         "public" | "private" => three[1].kind == b':' && three[2].kind == WORD,
@@ -109,10 +83,7 @@ impl Masker<'_> {
             self.scan(start..end);
             return end;
         }
-        let end = self
-            .top_level(start..self.tokens.len())
-            .find(|&at| b";{}".contains(&self.kind(at)))
-            .unwrap_or(self.tokens.len());
+        let end = self.until(b";{}", start..self.tokens.len());
         if let Some((head_end, open)) = self.old_style_definition(start..end) {
             return self.function(start..head_end, open);
         }
@@ -127,13 +98,11 @@ impl Masker<'_> {
                 && !(start.max(at.saturating_sub(3))..at).any(|at| self.word(at) == "operator")
         };
         let outline = || self.top_level_outside_angles(start..end);
-        if end > start && (outline().any(is_assigned) || !outline().any(|at| self.kind(at) == b'(')) {
-            let is_end = |&at: &usize| b";}".contains(&self.kind(at));
-            // Only a value has a semicolon after its braces; anything else is a block of some macro's.
-            if b";,(.".contains(&self.kind(self.after(end))) || outline().any(is_assigned) {
-                let end = self.top_level(end..self.tokens.len()).find(is_end).unwrap_or(self.tokens.len());
-                return self.plain_statement(start..end);
-            }
+        // Only a value has a semicolon after its braces; anything else is a block of some macro's.
+        let is_braced_value =
+            || !outline().any(|at| self.kind(at) == b'(') && b";,(.".contains(&self.kind(self.after(end)));
+        if end > start && (outline().any(is_assigned) || is_braced_value()) {
+            return self.plain_statement(start..self.until(b";}", end..self.tokens.len()));
         }
         self.function(start..end, end)
     }
@@ -174,23 +143,18 @@ impl Masker<'_> {
         if is_kept {
             self.write(tokens.end, b';');
         }
-        let value = self.top_level(tokens.clone()).find(|&at| b"={".contains(&self.kind(at)));
-        self.scan(if is_kept { value.unwrap_or(tokens.end) } else { tokens.start }..tokens.end);
+        let unseen = if is_kept { self.until(b"={", tokens.clone()) } else { tokens.start };
+        self.scan(unseen..tokens.end);
         tokens.end + usize::from(is_closed)
     }
 
     /// Masks a function whose first `{` is at `open`.
     fn function(&mut self, head: Range<usize>, mut open: usize) -> usize {
-        let initialisers = self.top_level(head.clone()).find(|&at| self.kind(at) == b':').unwrap_or(head.end);
+        let initialisers = self.until(b":", head.clone());
 
         // In `Point() : x{0}, y(0) {}` the first braces are not the body.
         while initialisers < head.end && [WORD, b'>'].contains(&self.kind(open - 1)) {
-            let Some(next) = self
-                .top_level(self.after(open)..self.tokens.len())
-                .find(|&at| b";{}".contains(&self.kind(at)))
-            else {
-                break;
-            };
+            let next = self.until(b";{}", self.after(open)..self.tokens.len());
             if self.kind(next) != b'{' {
                 break;
             }
@@ -243,8 +207,8 @@ impl Masker<'_> {
             end += 2 * usize::from(expects_term);
         }
         let end = end.min(limit);
-        self.marks.push(Mark { range: self.bytes(start..end), role: Role::Prefix });
-        // A concept is a concept only after `template <>`.
+        self.mark(Role::Prefix, start..end);
+        // The grammar takes `concept` only after `template <…>`.
         if self.word(end) == "concept" {
             self.keep(start..end);
         }
@@ -270,45 +234,5 @@ impl Masker<'_> {
             && self.kind(end) == WORD
             && self.containers.last() != Some(&self.word(end));
         (!is_type || has_arguments && self.kind(start + 3) == b',').then_some(end)
-    }
-
-    /// Marks the calls, throws and type names in code that the grammar will not see.
-    pub fn scan(&mut self, tokens: Range<usize>) {
-        let tokens = tokens.start..tokens.end.min(self.tokens.len());
-        if self.is_objective {
-            self.scan_messages(tokens.clone());
-        }
-        for at in tokens.clone().filter(|&at| self.tokens[at].kind == WORD) {
-            let (word, next) = (self.word(at), self.kind(at + 1));
-            let is_generic_call = || {
-                self.is_cpp
-                    && next == b'<'
-                    && self.is_touching(at + 1)
-                    && self.kind(self.angles_end(at + 1, tokens.end)) == b'('
-                    && self.angles_end(at + 1, tokens.end) > at + 2
-            };
-            let previous = self.word(at.wrapping_sub(1));
-            let (role, range) = if word == "throw" && next == WORD {
-                (Role::Raise, at + 1..self.name_end(at + 1, tokens.end).max(at + 2))
-            } else if next == b'(' || is_generic_call() {
-                // `Slice key(…)` declares a variable.
-                let is_declared = !previous.is_empty()
-                    && !matches!(
-                        previous,
-                        "return" | "else" | "new" | "do" | "throw" | "co_await" | "co_return"
-                    );
-                if is_declared || NOT_CALLED.contains(&word) || self.kind(at.wrapping_sub(1)) == b'@' {
-                    continue;
-                }
-                (Role::Call, at..at + 1)
-            } else if previous == "struct" || next == SCOPE {
-                (Role::AnyUse, at..at + 1)
-            } else if (self.is_cpp || self.is_objective) && [WORD, b'*', b'&', b'<', b'>'].contains(&next) {
-                (Role::Use, at..at + 1)
-            } else {
-                continue;
-            };
-            self.marks.push(Mark { range: self.bytes(range), role });
-        }
     }
 }

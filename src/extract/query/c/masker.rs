@@ -1,9 +1,9 @@
-//! The tokens of a file, the page that they are copied to, and ways to move through them.
+//! The tokens of a file, the mask that they are copied to, and ways to move through them.
 
 use std::ops::Range;
 
 use super::lexer::{Token, WORD};
-use crate::extract::query::marks::Mark;
+use crate::extract::query::marks::{Mark, Role};
 
 /// Type arguments longer than this are taken for a comparison.
 const MAX_ANGLE_TOKENS: usize = 200;
@@ -16,6 +16,7 @@ pub(super) struct Masker<'s> {
     pub is_objective: bool,
     /// The position of the `@end` of the Objective-C class that was entered last.
     pub class_end: usize,
+    /// The mask: as long as the source, and blank but for the tokens that are kept.
     pub page: Vec<u8>,
     pub marks: Vec<Mark<'s>>,
     /// The names of the types around the current statement; empty for a namespace.
@@ -28,8 +29,7 @@ impl<'s> Masker<'s> {
     /// Copies `tokens` to the page.
     pub fn keep(&mut self, tokens: Range<usize>) {
         for token in self.tokens.get(tokens).unwrap_or_default() {
-            let range = token.start as usize..token.end as usize;
-            self.page[range.clone()].copy_from_slice(&self.source.as_bytes()[range]);
+            self.page[token.bytes()].copy_from_slice(&self.source.as_bytes()[token.bytes()]);
         }
     }
 
@@ -46,6 +46,11 @@ impl<'s> Masker<'s> {
         }
     }
 
+    /// Gives `tokens` a `role` without the grammar's help.
+    pub fn mark(&mut self, role: Role<'s>, tokens: Range<usize>) {
+        self.marks.push(Mark { range: self.bytes(tokens), role });
+    }
+
     /// The kind of the token at `at`, or 0 past the end.
     pub fn kind(&self, at: usize) -> u8 {
         self.tokens.get(at).map_or(0, |token| token.kind)
@@ -54,7 +59,7 @@ impl<'s> Masker<'s> {
     /// The word at `at`, or `""` if there is none.
     pub fn word(&self, at: usize) -> &'s str {
         let token = self.tokens.get(at).filter(|token| token.kind == WORD);
-        token.map_or("", |token| &self.source[token.start as usize..token.end as usize])
+        token.map_or("", |token| &self.source[token.bytes()])
     }
 
     /// The position after the token at `at`, or after the brackets that it opens.
@@ -77,14 +82,19 @@ impl<'s> Masker<'s> {
         std::iter::successors(Some(start), next).take_while(move |&at| at < end)
     }
 
+    /// The first position in `tokens`, outside brackets, that has one of `kinds`; or else the end of `tokens`.
+    pub fn until(&self, kinds: &[u8], tokens: Range<usize>) -> usize {
+        self.top_level(tokens.clone()).find(|&at| kinds.contains(&self.kind(at))).unwrap_or(tokens.end)
+    }
+
     /// The position after the type arguments that open at `open`, or just after it if there are none.
     pub fn angles_end(&self, open: usize, limit: usize) -> usize {
         let mut depth = 0;
-        let inside = self
+        let mut inside = self
             .top_level(open..limit)
             .take(MAX_ANGLE_TOKENS)
             .take_while(|&at| self.is_cpp && self.kind(at) != b';');
-        let close = inside.into_iter().find(|&at| {
+        let close = inside.find(|&at| {
             depth += i32::from(self.kind(at) == b'<') - i32::from(self.kind(at) == b'>');
             depth == 0
         });

@@ -11,6 +11,7 @@ mod mask;
 mod masker;
 mod objective;
 mod objective_heads;
+mod uses;
 
 use std::ops::Range;
 
@@ -47,7 +48,8 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     let is_table = lexed.defines.len() >= MIN_TABLE_MACROS && lexed.defines.len() > lexed.tokens.len() / 2;
     let dropped = if is_table { lexed.defines.split_off(TABLE_MACROS_KEPT) } else { Vec::new() };
 
-    let (masked, mut marks, is_too_deep) = mask::mask(&lexed.tokens, source, is_cpp, is_objective);
+    let mask::Masked { text: masked, mut marks, is_too_deep } =
+        mask::mask(&lexed.tokens, source, is_cpp, is_objective);
     let Some(tree) = syntax::parse(&(grammar.language)(), masked.trim_end()) else { return too_complex() };
     let Some((found, unread)) = captures::collect(grammar.query(), &tree, &masked) else {
         return too_complex();
@@ -72,11 +74,11 @@ pub(in crate::extract) fn read(path: &str, source: &str) -> Parsed {
     // A header with nothing of its own exists to pass others on.
     let is_reexport = is_header && symbols.is_empty();
     parsed.facts.imports.iter_mut().for_each(|import| import.is_reexport = is_reexport);
-    parsed.facts.language = Some(match () {
-        () if is_objective => Language::ObjectiveC,
-        () if extension == "ino" => Language::Arduino,
-        () if is_cpp => Language::Cpp,
-        () => Language::C,
+    parsed.facts.language = Some(match (is_objective, is_cpp) {
+        (true, _) => Language::ObjectiveC,
+        _ if extension == "ino" => Language::Arduino,
+        (_, true) => Language::Cpp,
+        _ => Language::C,
     });
     parsed.facts.is_generated = is_table;
     parsed.facts.is_entry_point &= !is_header;

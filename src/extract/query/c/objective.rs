@@ -13,7 +13,7 @@ use super::{
 use crate::{
     extract::{
         assemble::signature,
-        query::marks::{Declaration, Mark, Piece, Role, Shape},
+        query::marks::{Declaration, Piece, Role, Shape},
     },
     model::SymbolKind,
 };
@@ -26,12 +26,12 @@ const ENUMS: [&str; 6] =
 /// Whether a `.h` file holds anything that only Objective-C has.
 pub(super) fn shows(tokens: &[Token], source: &str) -> bool {
     tokens.windows(2).any(|two| {
-        let word = || &source[two[1].start as usize..two[1].end as usize];
+        let word = || &source[two[1].bytes()];
         two[0].kind == b'@' || two[1].kind == WORD && (ENUMS.contains(&word()) || word() == "NSString")
     })
 }
 
-impl<'s> Masker<'s> {
+impl Masker<'_> {
     /// Marks the statement at `start` and returns where the next one begins, unless it is plain C.
     pub fn objective_statement(&mut self, start: usize) -> Option<usize> {
         let at = self.after_macros(start);
@@ -116,7 +116,7 @@ impl<'s> Masker<'s> {
             self.mark(Role::Base(Piece::Plain(self.word(base))), base..base + 1);
             self.mark(Role::AnyUse, base..base + 1);
         }
-        // Instance variables are the class's own business.
+        // Instance variables are private, and are skipped.
         if self.kind(at) == b'{' { self.after(at) } else { at }
     }
 
@@ -188,7 +188,7 @@ impl<'s> Masker<'s> {
         let first =
             (start..stop).find(|&at| !matches!(self.word(at), "static" | "inline" | "extern" | "typedef"))?;
         let has_body = self.kind(stop) == b'{';
-        let end = if has_body { self.body_end(stop) } else { self.statement_end(stop) };
+        let end = if has_body { self.body_end(stop) } else { self.until(b";}", stop..self.tokens.len()) };
         let names: Vec<_> = self.top_level(start..stop).filter(is_name).collect();
         let (kind, name, signature) = match names.iter().copied().find(is_function) {
             Some(name) => {
@@ -222,13 +222,6 @@ impl<'s> Masker<'s> {
         Some(end.max(stop))
     }
 
-    /// The position of the `;` after the value, if any, that starts at `at`.
-    fn statement_end(&self, at: usize) -> usize {
-        self.top_level(at..self.tokens.len())
-            .find(|&at| b";}".contains(&self.kind(at)))
-            .unwrap_or(self.tokens.len())
-    }
-
     /// Marks `typedef NS_ENUM(NSInteger, Name) { … }`, whose parenthesis is at `open`.
     fn enumeration(&mut self, start: usize, open: usize) -> Option<usize> {
         let body = Some(self.after(open)).filter(|&body| self.kind(body) == b'{')?;
@@ -257,9 +250,5 @@ impl<'s> Masker<'s> {
         let declaration =
             Declaration { is_prototype, ..Declaration::new(shape, self.bytes(name..name + 1), signature) };
         self.marks.push(declaration.over(self.bytes(start..tokens.end.max(name + 1))));
-    }
-
-    fn mark(&mut self, role: Role<'s>, tokens: Range<usize>) {
-        self.marks.push(Mark { range: self.bytes(tokens), role });
     }
 }
