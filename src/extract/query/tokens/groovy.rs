@@ -93,58 +93,65 @@ fn declaration(marker: &mut Marker, range: Range<usize>, owner: Option<usize>, d
     if first >= range.end {
         return marker.mark(Role::Prefix, range);
     }
-    let body = marker.find(b'{', first..range.end);
-    if let Some((&(_, kind), open)) = TYPES
-        .iter()
-        .find(|(word, _)| *word == tokens.text(first))
-        .zip(body)
-        .filter(|_| tokens.kind(first + 1) == WORD)
-    {
+    let kind = TYPES.iter().find(|(word, _)| *word == tokens.text(first)).map(|&(_, kind)| kind);
+    let body = marker.find(b'{', first..range.end).filter(|_| tokens.kind(first + 1) == WORD);
+    if let Some((kind, open)) = kind.zip(body) {
         marker.declare(kind, range.clone(), first + 1, None);
-        let mut angles = 0;
-        for at in tokens.outermost(first + 2..open) {
-            angles += i32::from(tokens.kind(at) == b'<') - i32::from(tokens.kind(at) == b'>');
-            if angles == 0 && matches!(tokens.text(at), "extends" | "implements" | ",") {
-                marker.base(at + 1..tokens.name_end(at + 1));
-            }
-        }
+        bases(marker, first + 2..open);
         if depth < MAX_DEPTH {
             statements(marker, tokens.inside(open), Some(first + 1), depth + 1);
         }
     } else {
-        let is_in_head =
-            |at: usize| [WORD, STRING].contains(&tokens.kind(at)) || b".<>,?[&".contains(&tokens.kind(at));
-        let end = tokens.outermost(first..range.end).find(|&at| !is_in_head(at)).unwrap_or(range.end);
-        let Some(name) =
-            end.checked_sub(1).filter(|&name| name >= first && [WORD, STRING].contains(&tokens.kind(name)))
-        else {
+        let Some((kind, name, signature)) = member(marker, first..range.end, &modifiers, owner) else {
             return;
-        };
-        let has_type = name > first
-            && [WORD, b'>', b']'].contains(&tokens.kind_before(name))
-            && !KEYWORDS.contains(&tokens.text(first));
-        let is_declared = has_type
-            || name == first
-                && (!modifiers.is_empty() || owner.is_some_and(|at| tokens.text(at) == tokens.text(name)));
-        let written_type = marker.spell(first..name);
-        let is_method = end < range.end && tokens.kind(end) == b'(';
-        // In a script, `println format(x)` is a call, and a variable is local.
-        let has_body = is_method && matches!(tokens.text(tokens.after(end)), "{" | "throws");
-        let (kind, signature) = match () {
-            () if !is_declared || owner.is_none() && !has_body => return,
-            () if is_method => (
-                SymbolKind::Function,
-                signature::of_function("", &marker.spell(end..tokens.after(end)), &written_type),
-            ),
-            () if tokens.kind(name) == STRING => return,
-            () if modifiers.contains(&"static") && modifiers.contains(&"final") => {
-                (SymbolKind::Constant, signature::of_value(&written_type))
-            }
-            () => (SymbolKind::Variable, signature::of_value(&written_type)),
         };
         marker.declare(kind, range.clone(), name, Some(signature));
     }
     if modifiers.contains(&"private") {
         marker.mark(Role::Visibility(false), range.start..range.start + 1);
     }
+}
+
+/// Marks the supertypes in `head`, which lies between a type's name and its body.
+fn bases(marker: &mut Marker, head: Range<usize>) {
+    let (tokens, mut angles) = (marker.tokens, 0);
+    for at in tokens.outermost(head) {
+        angles += i32::from(tokens.kind(at) == b'<') - i32::from(tokens.kind(at) == b'>');
+        if angles == 0 && matches!(tokens.text(at), "extends" | "implements" | ",") {
+            marker.base(at + 1..tokens.name_end(at + 1));
+        }
+    }
+}
+
+/// The kind, name and signature of the method or field that `range` declares after its `modifiers`.
+fn member(
+    marker: &Marker,
+    range: Range<usize>,
+    modifiers: &[&str],
+    owner: Option<usize>,
+) -> Option<(SymbolKind, usize, String)> {
+    let (tokens, first) = (marker.tokens, range.start);
+    let is_name = |at: usize| [WORD, STRING].contains(&tokens.kind(at));
+    let is_in_head = |at: usize| is_name(at) || b".<>,?[&".contains(&tokens.kind(at));
+    let end = tokens.outermost(range.clone()).find(|&at| !is_in_head(at)).unwrap_or(range.end);
+    let name = end.checked_sub(1).filter(|&name| name >= first && is_name(name))?;
+    let has_type = name > first
+        && [WORD, b'>', b']'].contains(&tokens.kind_before(name))
+        && !KEYWORDS.contains(&tokens.text(first));
+    let is_constructor = owner.is_some_and(|at| tokens.text(at) == tokens.text(name));
+    let is_declared = has_type || name == first && (!modifiers.is_empty() || is_constructor);
+    let is_method = end < range.end && tokens.kind(end) == b'(';
+    // In a script, `println format(x)` is a call, and a variable is local.
+    let has_body = is_method && matches!(tokens.text(tokens.after(end)), "{" | "throws");
+    if !is_declared || owner.is_none() && !has_body {
+        return None;
+    }
+    let written_type = marker.spell(first..name);
+    if is_method {
+        let parameters = marker.spell(end..tokens.after(end));
+        return Some((SymbolKind::Function, name, signature::of_function("", &parameters, &written_type)));
+    }
+    let is_constant = modifiers.contains(&"static") && modifiers.contains(&"final");
+    let kind = if is_constant { SymbolKind::Constant } else { SymbolKind::Variable };
+    (tokens.kind(name) == WORD).then(|| (kind, name, signature::of_value(&written_type)))
 }

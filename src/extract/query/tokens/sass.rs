@@ -1,8 +1,13 @@
 //! What a Sass file loads, and the mixins, functions and variables that it offers.
 
+use std::ops::Range;
+
 use super::Marker;
 use crate::{
-    extract::query::marks::{Role, Shape},
+    extract::{
+        assemble::signature,
+        query::marks::{Role, Shape},
+    },
     lexer::STRING,
     model::SymbolKind,
 };
@@ -20,26 +25,7 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
                     if rule == "use" { marker.include(path) } else { marker.reexport(path) }
                 }
             }
-            "mixin" | "function" if !name.is_empty() => {
-                let has_parameters = tokens.kind(name.end) == b'(';
-                let open = if has_parameters { tokens.after(name.end) } else { name.end };
-                // What follows a parameter's name is its default value.
-                let parts =
-                    marker.split(name.end + 1..open.max(name.end + 1), |at| tokens.kind_before(at) == b',');
-                let names = parts.into_iter().filter(|part| tokens.kind(part.start) == b'$');
-                let names: Vec<_> = names
-                    .map(|part| {
-                        &tokens.source[marker.bytes(part.start..marker.hyphenated(part.start + 1).end)]
-                    })
-                    .collect();
-                let end = if tokens.kind(open) == b'{' { tokens.after(open) } else { open };
-                marker.open(
-                    Shape::Symbol(SymbolKind::Function),
-                    at..end,
-                    marker.bytes(name),
-                    Some(format!("({})", names.join(", "))),
-                );
-            }
+            "mixin" | "function" if !name.is_empty() => callable(marker, at, name),
             "include" => {
                 let name = if tokens.kind(name.end) == b'.' { marker.hyphenated(name.end + 1) } else { name };
                 marker.mark(Role::Call, name);
@@ -53,4 +39,18 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
             marker.open(Shape::Symbol(SymbolKind::Variable), at..name.end, marker.bytes(name), None);
         }
     }
+}
+
+/// Marks the mixin or function whose `@` is at `start`.
+fn callable(marker: &mut Marker, start: usize, name: Range<usize>) {
+    let tokens = marker.tokens;
+    let open = if tokens.kind(name.end) == b'(' { tokens.after(name.end) } else { name.end };
+    let parts = marker.split(name.end + 1..open.max(name.end + 1), |at| tokens.kind_before(at) == b',');
+    let dollars = parts.into_iter().map(|part| part.start).filter(|&at| tokens.kind(at) == b'$');
+    // What follows a parameter's name is its default value.
+    let parameters: Vec<_> =
+        dollars.map(|at| &tokens.source[marker.bytes(at..marker.hyphenated(at + 1).end)]).collect();
+    let end = if tokens.kind(open) == b'{' { tokens.after(open) } else { open };
+    let signature = signature::list(&parameters);
+    marker.open(Shape::Symbol(SymbolKind::Function), start..end, marker.bytes(name), Some(signature));
 }

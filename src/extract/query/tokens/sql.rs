@@ -25,6 +25,7 @@ const OBJECTS: [(&str, SymbolKind); 9] = [
 ];
 /// How many words, such as `OR REPLACE` or a definer, may stand between `CREATE` and what it creates.
 const MAX_MODIFIERS: usize = 16;
+/// One of these after `CREATE` shows that it makes none of the [`OBJECTS`].
 const OTHER_OBJECTS: &str =
     "index schema database extension role user policy rule cast operator publication on as";
 /// In a list of columns, these start something else.
@@ -36,6 +37,7 @@ const INDEXES: &str = "key index";
 const TYPE_WORDS: &str = "varying precision unsigned";
 /// The name of a table follows these.
 const BEFORE_TABLES: &str = "references from join into update";
+/// At the margin, one of these ends a routine.
 const STATEMENTS: &str = "alter drop grant comment go delimiter";
 
 /// A name, which may be quoted and qualified.
@@ -61,10 +63,10 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
 
 fn create(marker: &mut Marker, start: usize) -> Option<()> {
     let tokens = marker.tokens;
-    let words = (start + 1..start + MAX_MODIFIERS)
+    let mut words = (start + 1..start + MAX_MODIFIERS)
         .take_while(|&at| !is(marker, at, OTHER_OBJECTS) && !b";(,".contains(&tokens.kind(at)));
     let object = |at| OBJECTS.iter().find(|(word, _)| is(marker, at, word)).map(|&(_, kind)| (at, kind));
-    let (keyword, kind) = words.into_iter().find_map(object)?;
+    let (keyword, kind) = words.find_map(object)?;
     let name = name_at(marker, skip(marker, keyword + 1, "if not exists"))?;
     let range = start..statement_end(marker, name.end, kind == SymbolKind::Function);
     let is_enum = is(marker, name.end + 1, "enum");
@@ -75,28 +77,29 @@ fn create(marker: &mut Marker, start: usize) -> Option<()> {
         SymbolKind::Type if !list.is_empty() => SymbolKind::Struct,
         kind => kind,
     };
-    let signature = (kind == SymbolKind::Function).then(|| {
-        let parameter = |item: &Range<usize>| {
-            let end = item
-                .clone()
-                .find(|&at| is(marker, at, "default") || ![WORD, b'@'].contains(&tokens.kind(at)));
-            tokens.source[marker.bytes(item.start..end.unwrap_or(item.end))]
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let returns = Some(tokens.after(open))
-            .filter(|&at| is(marker, at, "returns"))
-            .map(|at| written_type(marker, skip(marker, at + 1, "setof")));
-        let parameters: Vec<_> =
-            list.iter().filter(|item| tokens.kind(item.start) != STRING).map(parameter).collect();
-        signature::of_function("", &signature::list(&parameters), &returns.unwrap_or_default())
-    });
+    let signature =
+        (kind == SymbolKind::Function).then(|| routine_signature(marker, &list, tokens.after(open)));
     marker.open(Shape::Symbol(kind), range, name.bytes, signature);
-    list.into_iter()
-        .filter(|_| kind == SymbolKind::Struct)
-        .for_each(|item| _ = column(marker, item.start, item));
+    if kind == SymbolKind::Struct {
+        for item in list {
+            column(marker, item.start, item);
+        }
+    }
     Some(())
+}
+
+/// The signature of a routine with these `parameters`, whose `RETURNS`, if any, is at `after`.
+fn routine_signature(marker: &Marker, parameters: &[Range<usize>], after: usize) -> String {
+    let tokens = marker.tokens;
+    let is_value = |&at: &usize| is(marker, at, "default") || ![WORD, b'@'].contains(&tokens.kind(at));
+    let spell = |item: &Range<usize>| {
+        let end = item.clone().find(is_value).unwrap_or(item.end);
+        tokens.source[marker.bytes(item.start..end)].split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let parameters: Vec<_> =
+        parameters.iter().filter(|item| tokens.kind(item.start) != STRING).map(spell).collect();
+    let result = is(marker, after, "returns").then(|| written_type(marker, skip(marker, after + 1, "setof")));
+    signature::of_function("", &signature::list(&parameters), &result.unwrap_or_default())
 }
 
 /// The columns that `ALTER TABLE` adds, or gives a new name, are more members of that table.
@@ -144,6 +147,7 @@ fn written_type(marker: &Marker, at: usize) -> String {
     }
 }
 
+/// Marks the name at `at` as a table that is used.
 fn refer(marker: &mut Marker, at: usize) {
     if let Some(Named { bytes, .. }) = name_at(marker, at) {
         marker

@@ -61,21 +61,33 @@ pub(in crate::extract::query) fn mark(marker: &mut Marker) {
                 marker.include(at);
             }
         } else if keyword == "locals" {
-            for line in lines.iter().filter(|line| tokens.kind(line.start) == WORD) {
-                let end = marker.hyphenated(line.start).end;
-                if tokens.kind(end) == b'=' {
-                    marker.open(
-                        Shape::Symbol(SymbolKind::Constant),
-                        line.clone(),
-                        marker.bytes(line.start..end),
-                        None,
-                    );
-                    marker.mark(Role::Owner("local".into()), end..end + 1);
-                    marker.mark(Role::Visibility(false), line.start..line.start + 1);
-                }
-            }
+            locals(marker, &lines);
         }
     }
+    references(marker);
+}
+
+/// Marks each of the `lines` of a `locals` block that sets a name.
+fn locals(marker: &mut Marker, lines: &[Range<usize>]) {
+    let tokens = marker.tokens;
+    for line in lines.iter().filter(|line| tokens.kind(line.start) == WORD) {
+        let end = marker.hyphenated(line.start).end;
+        if tokens.kind(end) == b'=' {
+            marker.open(
+                Shape::Symbol(SymbolKind::Constant),
+                line.clone(),
+                marker.bytes(line.start..end),
+                None,
+            );
+            marker.mark(Role::Owner("local".into()), end..end + 1);
+            marker.mark(Role::Visibility(false), line.start..line.start + 1);
+        }
+    }
+}
+
+/// Marks the blocks that expressions refer to.
+fn references(marker: &mut Marker) {
+    let tokens = marker.tokens;
     for at in tokens.all().filter(|&at| tokens.starts_name(at) && tokens.kind(at + 1) == b'.') {
         let parts = match tokens.text(at) {
             "data" | "ephemeral" => 3,
