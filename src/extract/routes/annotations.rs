@@ -67,16 +67,13 @@ impl<'t> Walk<'t> {
             is_class(at) || tokens.kind(at) == WORD && !is_modifier && bracket_after(tokens, at).is_some()
         };
         let name = tokens.outermost(declaration..tokens.all().end).take(MAX_HEAD).find(is_name)?;
-        let paths_of = |walk: &Self, rule: &Rule, call: &Call| -> Vec<String> {
-            call.get(rule.path).map(|it| walk.paths(it)).into_iter().flatten().map(|it| it.text).collect()
-        };
         let with_effect = |effect| calls.iter().filter(move |(rule, _)| rule.effect == effect);
-        // Flask's extensions decorate a class that has a method for each verb.
+        // On a class they give a prefix, except in Flask's extensions, where the class itself is the handler.
         if is_class(name) && tokens.language != Language::Python {
             let mut prefixes = calls
                 .iter()
                 .filter(|it| it.0.effect != Effect::Client)
-                .flat_map(|(rule, call)| paths_of(self, rule, call));
+                .flat_map(|(rule, call)| self.paths_of(rule, call));
             self.next_class.prefix = prefixes.next().unwrap_or_default();
             self.next_class.is_client = with_effect(Effect::Client).next().is_some();
             return None;
@@ -92,36 +89,27 @@ impl<'t> Walk<'t> {
         let (owner, last) = (self.scopes.controller(class).map(str::to_owned), self.end_of(start, name));
         let parts = owner.iter().flat_map(|owner| [owner, "."]).chain([tokens.text(name)]);
         let handler = Handler::Named(Name::from_iter(parts), tokens.bytes(name).start);
-        let shared: Vec<_> = with_effect(Effect::Path)
-            .flat_map(|(rule, call)| paths_of(self, rule, call))
+        // These serve each verb that has no path of its own.
+        let mut shared: Vec<_> = with_effect(Effect::Path)
+            .flat_map(|(rule, call)| self.paths_of(rule, call))
             .take(MAX_SHARED_PATHS)
             .collect();
+        if shared.is_empty() {
+            let is_conventional = self.scopes.list[class].is_conventional;
+            shared.push(if is_conventional { "[controller]/[action]" } else { "" }.to_owned());
+        }
         // In ASP.NET a path alone takes any verb. Elsewhere it leads to another resource.
         let is_templated = self.framework.paths == Paths::Templated;
         let bare = with_effect(Effect::Path)
             .take(usize::from(is_templated && with_effect(Effect::Route).next().is_none()));
         for (rule, call) in with_effect(Effect::Route).chain(bare) {
             let own =
-                Some(paths_of(self, rule, call)).filter(|it| !it.is_empty() && rule.effect == Effect::Route);
-            let paths = own.or(Some(shared.clone()).filter(|it| !it.is_empty())).unwrap_or(vec![if self
-                .scopes
-                .list[class]
-                .is_conventional
-            {
-                "[controller]/[action]".to_owned()
-            } else {
-                String::new()
-            }]);
-            let is_path = |path: &String| path.starts_with(['/', '{']) || path.is_empty();
-            let has_receiver = tokens.kind_before(call.name) == b'.';
-            // `@mock.patch("a.b")` and a bare `@patch(TARGET)`.
-            let is_mock = tokens.language == Language::Python
-                && (!has_receiver || tokens.text(call.name - 2) == "mock");
-            if self.framework.proof == Proof::Slash
-                && (is_mock || call.get(rule.path).is_none() || !paths.iter().all(is_path))
-            {
+                Some(self.paths_of(rule, call)).filter(|it| !it.is_empty() && rule.effect == Effect::Route);
+            let paths = own.unwrap_or_else(|| shared.clone());
+            if self.framework.proof == Proof::Slash && !self.is_slash_route(rule, call, &paths) {
                 continue;
             }
+            let has_receiver = tokens.kind_before(call.name) == b'.';
             let scope =
                 if has_receiver { self.receiver_scope(tokens.text(call.name - 2), start).0 } else { class };
             let verbs = if is_class(name - 1) && call.plain.len() + call.keyed.len() == 1 {
@@ -133,19 +121,23 @@ impl<'t> Walk<'t> {
                 let stands_alone = is_templated && path.starts_with(['/', '~']);
                 let (scope, path) =
                     if stands_alone { (0, path.trim_start_matches('~')) } else { (scope, &**path) };
-                let (path, handler) = (path.to_owned(), handler.clone());
-                self.found.push(Found {
-                    verb,
-                    path,
-                    scope,
-                    first: call.name,
-                    last,
-                    handler,
-                    doc: String::new(),
-                });
+                self.found.push(Found::new(verb, path, scope, call.name..last + 1, handler.clone()));
             }
         }
         Some(())
+    }
+
+    fn paths_of(&self, rule: &Rule, call: &Call) -> Vec<String> {
+        call.get(rule.path).into_iter().flat_map(|span| self.paths(span)).map(|path| path.text).collect()
+    }
+
+    /// Whether `call` is given `paths` that start as routes do, and is no `@mock.patch("a.b")` or bare `@patch(TARGET)`.
+    fn is_slash_route(&self, rule: &Rule, call: &Call, paths: &[String]) -> bool {
+        let tokens = self.tokens;
+        let is_mock = tokens.language == Language::Python
+            && (tokens.kind_before(call.name) != b'.' || tokens.text(call.name - 2) == "mock");
+        let is_path = |path: &String| path.starts_with(['/', '{']) || path.is_empty();
+        !is_mock && call.get(rule.path).is_some() && paths.iter().all(is_path)
     }
 
     /// The last token of the function whose annotations start at `start`, and whose name is at `name`.

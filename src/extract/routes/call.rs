@@ -21,6 +21,7 @@ pub(super) struct Call<'t> {
     pub name: usize,
     /// Its last token.
     pub last: usize,
+    /// The arguments without a key.
     pub plain: Vec<Span>,
     /// The position of each key, and its value. The entries of an object among the arguments count too.
     pub keyed: Vec<(usize, Span)>,
@@ -65,6 +66,11 @@ impl<'t> Call<'t> {
             call.plain.push(argument);
         }
         call
+    }
+
+    /// Its tokens, from its name on.
+    pub fn span(&self) -> Span {
+        self.name..self.last + 1
     }
 
     pub fn get(&self, Argument(keys, place): Argument) -> Option<Span> {

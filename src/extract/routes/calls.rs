@@ -16,7 +16,7 @@ const MAX_SEARCHED: usize = 400;
 type Action = (&'static str, Handler, Span);
 
 impl<'t> Walk<'t> {
-    /// `None` if `call` turns out not to fit `rule`.
+    /// Adds the routes or the group that `call` declares. `None` if it turns out not to fit `rule`.
     pub fn apply(&mut self, rule: &Rule, call: &Call<'t>) -> Option<()> {
         let receiver = if rule.form == Form::Method { self.receiver(call.name) } else { "" };
         let (scope, is_router) = self.receiver_scope(receiver, call.name);
@@ -68,22 +68,15 @@ impl<'t> Walk<'t> {
     fn add_routes(&mut self, rule: &Rule, call: &Call<'t>, scope: ScopeId, is_router: bool) -> Option<()> {
         let (actions, count) = (self.actions(rule, call), self.found.len());
         for mut path in self.own_paths(rule, call) {
+            // Go writes `"GET /users"`.
             let with_verb = path.text.split_once(' ').filter(|_| matches!(rule.verb, Verb::Around));
             let own_verb = with_verb.and_then(|(verb, rest)| Some((verb_in(verb)?, rest.trim().to_owned())));
-            let own_verb = own_verb.map(|(verb, rest)| (verb, path.text = rest).0);
+            let (own_verb, rest) = own_verb.unzip();
+            path.text = rest.unwrap_or(path.text);
             if self.is_proven(rule, call, &path, is_router) {
-                self.found.extend(actions.iter().cloned().map(|(verb, handler, tokens)| {
-                    let (verb, path) = (own_verb.unwrap_or(verb), path.text.clone());
-                    Found {
-                        verb,
-                        path,
-                        scope,
-                        first: tokens.start,
-                        last: tokens.end - 1,
-                        handler,
-                        doc: String::new(),
-                    }
-                }));
+                for (verb, handler, tokens) in actions.iter().cloned() {
+                    self.found.push(Found::new(own_verb.unwrap_or(verb), &path.text, scope, tokens, handler));
+                }
             }
         }
         (self.found.len() > count).then_some(())

@@ -22,7 +22,13 @@ pub(super) fn routes(file: &str, source: &str, parsed: &Parsed) -> Vec<Route> {
         let mut add = |suffix: &str, name: &str, line, end_line| {
             let handler = (name != "default").then(|| (name.into(), line, column_of(name, line, source)));
             let name = format!("{verb} {path}{suffix}");
-            routes.push(Route { name, lines: LineRange { line, end_line }, handler, ..Route::default() });
+            routes.push(Route {
+                name,
+                lines: LineRange { line, end_line },
+                handler,
+                body: None,
+                doc: String::new(),
+            });
         };
         let is_export =
             |it: &&Symbol| if export == "default" { it.is_default } else { it.exported && it.name == export };

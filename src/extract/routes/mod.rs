@@ -47,13 +47,6 @@ struct Route {
     doc: String,
 }
 
-impl Default for Route {
-    fn default() -> Self {
-        let lines = LineRange { line: 1, end_line: 1 };
-        Self { name: String::new(), lines, handler: None, body: None, doc: String::new() }
-    }
-}
-
 /// Adds the routes of the file at `file`, which was `parsed` as `language`.
 pub(super) fn add(parsed: &mut Parsed, language: Language, file: &str, source: &str) {
     let is_script = language.family() == Language::TypeScript;
@@ -84,12 +77,12 @@ pub(super) fn add(parsed: &mut Parsed, language: Language, file: &str, source: &
     outline.symbols.sort_by_key(|symbol| symbol.line);
 }
 
+/// The route that was `found`, with the prefixes that are known once the `walk` has ended.
 fn complete(walk: &Walk, found: &Found) -> Route {
     let tokens = walk.tokens;
     let position = |offset: usize| {
-        let Reference { line, column, .. } =
-            tokens.lines.reference(Name::default(), Role::Value, Relation::Used, offset);
-        (line, column)
+        let line = tokens.lines.of(offset);
+        (line, (offset - tokens.lines.start(line).unwrap_or_default()) as u32)
     };
     let mut path = walk.scopes.full_path(found.scope, &found.path, walk.framework.paths);
     let (mut handler, mut body) = (None, None);
@@ -130,7 +123,10 @@ fn take_references(outline: &mut Outline, routes: &[Route]) -> Vec<Vec<Reference
             let position = (reference.line, reference.column);
             let before = bodies[..bodies.partition_point(|(body, _)| body.start <= position)].last();
             let around = before.filter(|(body, _)| body.contains(&position));
-            around.inspect(|&&(_, at)| taken[at].push(reference.clone())).is_none()
+            if let Some(&(_, at)) = around {
+                taken[at].push(reference.clone());
+            }
+            around.is_none()
         });
     };
     take(&mut outline.references);

@@ -15,7 +15,7 @@ use crate::{
 const MAX_LISTED: usize = 30;
 
 impl<'t> Walk<'t> {
-    /// `None` if `call` turns out not to fit `rule`.
+    /// Adds the route or enters the block that `call` declares. `None` if it turns out not to fit `rule`.
     pub fn apply_command(&mut self, rule: &Rule, call: &Call<'t>) -> Option<()> {
         let (tokens, outer) = (self.tokens, self.scope());
         let option = |name| self.text(call.get(key(name)));
@@ -69,33 +69,29 @@ impl<'t> Walk<'t> {
         let scope = on.and_then(|on| self.within_resource(&on)).unwrap_or(self.scope());
         // The action is named by the target, by an option, or by the path.
         let named = target.or(call.get(key("action"))).or(written).filter(|it| it.len() <= 2);
-        let handler = named.and_then(|span| {
-            let at = Some(span.end - 1)
-                .filter(|&at| tokens.kind(at) == STRING || tokens.kind_before(at) == b':')?;
-            let text = word(tokens, at);
-            let (given, action) = text.rsplit_once(['#', '/']).unwrap_or(("", text));
-            let around = || self.scopes.controller(scope).map(str::to_owned);
-            let given = Some(given.to_owned()).filter(|it| !it.is_empty());
-            let controller = given.or(self.text(call.get(key("controller")))).or_else(around)?;
-            let controller =
-                if text.contains('#') { &controller } else { controller.trim_start_matches('/') };
-            let end = tokens.bytes(at).end - usize::from(tokens.kind(at) == STRING);
-            let name = self.controller_class(scope, controller)? + "." + &action.replace('-', "_");
-            is_name(action).then(|| Handler::Named(name, end - action.len()))
-        });
+        let handler =
+            named.and_then(|span| self.action(call, scope, span.end - 1)).unwrap_or(Handler::Unknown);
         for verb in self.verbs(rule, call) {
-            let (path, handler) = (path.clone(), handler.clone().unwrap_or(Handler::Unknown));
-            self.found.push(Found {
-                verb,
-                path,
-                scope,
-                first: call.name,
-                last: call.last,
-                handler,
-                doc: String::new(),
-            });
+            self.found.push(Found::new(verb, &path, scope, call.span(), handler.clone()));
         }
         Some(())
+    }
+
+    /// The method that the string or symbol at `at` names: `"users#index"`, `"users/index"` or `:index`.
+    fn action(&self, call: &Call, scope: ScopeId, at: usize) -> Option<Handler> {
+        let tokens = self.tokens;
+        if tokens.kind(at) != STRING && tokens.kind_before(at) != b':' {
+            return None;
+        }
+        let text = word(tokens, at);
+        let (given, action) = text.rsplit_once(['#', '/']).unwrap_or(("", text));
+        let around = || self.scopes.controller(scope).map(str::to_owned);
+        let given = Some(given.to_owned()).filter(|it| !it.is_empty());
+        let controller = given.or(self.text(call.get(key("controller")))).or_else(around)?;
+        let controller = if text.contains('#') { &controller } else { controller.trim_start_matches('/') };
+        let end = tokens.bytes(at).end - usize::from(tokens.kind(at) == STRING);
+        let name = self.controller_class(scope, controller)? + "." + &action.replace('-', "_");
+        is_name(action).then(|| Handler::Named(name, end - action.len()))
     }
 
     /// Adds one route for each resource of `call`, and gives the scope for those that are nested in the last.
@@ -122,32 +118,9 @@ impl<'t> Walk<'t> {
             let handler = self
                 .controller_class(scope, &controller)
                 .map_or(Handler::Unknown, |it| Handler::Named(it, written));
-            let limit = ["only", "except"].into_iter().find_map(|limit| {
-                let words = call
-                    .get(key(limit))?
-                    .take(MAX_LISTED)
-                    .filter(|&at| matches!(tokens.kind(at), WORD | STRING) && tokens.kind_before(at) != b'%');
-                Some((
-                    limit,
-                    words.map(|at| word(tokens, at)).filter(|it| is_name(it)).collect::<Vec<_>>().join(", "),
-                ))
-            });
-            let doc = match limit {
-                Some(("only", actions)) if actions.is_empty() => None,
-                Some(("only", actions)) => Some(format!("Only {actions}.")),
-                Some((_, actions)) => Some(format!("All but {actions}.")),
-                None => Some(String::new()),
-            };
-            let route = |doc| Found {
-                verb: RESOURCE,
-                path: String::new(),
-                scope,
-                first: call.name,
-                last: call.last,
-                handler,
-                doc,
-            };
-            self.found.extend(doc.map(route));
+            if let Some(doc) = self.resource_doc(call) {
+                self.found.push(Found { doc, ..Found::new(RESOURCE, "", scope, call.span(), handler) });
+            }
             let [member, prefix] = [format!(":{parameter}"), format!(":{}_{parameter}", singular(&name))]
                 .map(|it| if is_single { String::new() } else { it });
             nested = Some(
@@ -155,6 +128,21 @@ impl<'t> Walk<'t> {
             );
         }
         nested
+    }
+
+    /// Says which of the usual actions the resources of `call` are limited to. `None` if they have none at all.
+    fn resource_doc(&self, call: &Call) -> Option<String> {
+        let tokens = self.tokens;
+        let is_action =
+            |&at: &usize| matches!(tokens.kind(at), WORD | STRING) && tokens.kind_before(at) != b'%';
+        let actions = |option| {
+            let words = call.get(key(option))?.take(MAX_LISTED).filter(is_action).map(|at| word(tokens, at));
+            Some(words.filter(|it| is_name(it)).collect::<Vec<_>>().join(", "))
+        };
+        match actions("only") {
+            Some(only) => (!only.is_empty()).then(|| format!("Only {only}.")),
+            None => Some(actions("except").map(|except| format!("All but {except}.")).unwrap_or_default()),
+        }
     }
 
     /// The scope of a `member` or of the `collection` of the resource around.
@@ -192,6 +180,7 @@ impl<'t> Walk<'t> {
         Some((parts.map(camel).collect::<Option<Vec<_>>>()?.join(".") + "Controller").into())
     }
 
+    /// The string or symbol in `span`, or the last of a list.
     fn text(&self, span: Option<Span>) -> Option<String> {
         Some(self.paths(span?).pop()?.text)
     }

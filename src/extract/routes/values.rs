@@ -6,7 +6,7 @@ use super::{
     walk::{Handler, Walk},
 };
 use crate::{
-    language::{self, Language, pattern},
+    language::{Language, pattern},
     lexer::{ARROW, LITERAL, STRING, WORD},
     model::Name,
     text,
@@ -17,6 +17,8 @@ const MAX_PATH_TOKENS: usize = 40;
 const MAX_PATH_BYTES: usize = 300;
 /// How many calls a handler may be wrapped in.
 const MAX_WRAPPERS: usize = 6;
+/// How many of a wrapper's arguments are tried as the handler.
+const MAX_WRAPPER_ARGUMENTS: usize = 8;
 /// Methods that make a handler of what they are called on.
 const ADAPTERS: [&str; 7] = ["as_view", "bind", "layer", "routes", "class", "urls", "ServeHTTP"];
 
@@ -27,6 +29,7 @@ pub(super) struct Spelled {
     pub is_literal: bool,
 }
 
+/// How the path is spelt where it is only a parameter of the function around the call.
 const PARAMETERS: &str = "{path} {pattern} {route} {url} {uri} {template} {endpoint}";
 
 impl Walk<'_> {
@@ -72,14 +75,14 @@ impl Walk<'_> {
             at = next;
         }
         // A helper that registers whatever it is given has no route of its own.
-        (path.is_literal || !language::fits(&path.text, PARAMETERS)).then_some(path)
+        (path.is_literal || !pattern::fits(&path.text, PARAMETERS)).then_some(path)
     }
 
     /// The string that a name of this file is set to, or else the name in braces.
     fn computed(&self, span: Span) -> (String, bool) {
         let tokens = self.tokens;
         let end = tokens.name_end(span.start);
-        // Away from its name, a secret would no longer be known for one.
+        // Redaction knows some secrets only by the name that they are set to, which the path would not show.
         let is_harmless = |string: usize| {
             let setting = [tokens.text(span.start), " = ", tokens.text(string)].concat();
             setting.len() < MAX_PATH_BYTES && text::redact(&setting) == setting
@@ -144,15 +147,12 @@ impl Walk<'_> {
         let function = call.plain.iter().rfind(|span| self.is_function(span)).cloned();
         let is_maker = tokens.text(call.name).starts_with("New") || tokens.text_before(call.name) == "new";
         function.or(call.get(key("handler"))).or_else(|| {
-            call.plain
-                .iter()
-                .take(if is_wrapper(tokens.text(call.name)) { MAX_PATHS } else { 1 })
-                .find(is_name)
-                .filter(|_| !is_maker)
-                .cloned()
+            let tried = if is_wrapper(tokens.text(call.name)) { MAX_WRAPPER_ARGUMENTS } else { 1 };
+            call.plain.iter().take(tried).find(is_name).filter(|_| !is_maker).cloned()
         })
     }
 
+    /// Whether `span` is a function literal, in any language.
     pub fn is_function(&self, span: &Span) -> bool {
         let tokens = self.tokens;
         matches!(

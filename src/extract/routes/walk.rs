@@ -26,6 +26,14 @@ pub(super) struct Found {
     pub doc: String,
 }
 
+impl Found {
+    /// A route without a doc, which `tokens` declare.
+    pub fn new(verb: &'static str, path: &str, scope: ScopeId, tokens: Span, handler: Handler) -> Self {
+        let (first, last) = (tokens.start, tokens.end - 1);
+        Self { verb, path: path.to_owned(), scope, first, last, handler, doc: String::new() }
+    }
+}
+
 #[derive(Clone)]
 pub(super) enum Handler {
     Unknown,
@@ -46,6 +54,7 @@ pub(super) enum Until {
     Dedent(usize),
 }
 
+/// A scope that is still open.
 struct Frame<'t> {
     scope: ScopeId,
     until: Until,
@@ -121,10 +130,15 @@ impl<'t> Walk<'t> {
         self.frames.last().map_or(0, |frame| frame.scope)
     }
 
+    /// The innermost scope that a rule opened.
+    fn group(&self) -> ScopeId {
+        self.frames.last().map_or(0, |frame| frame.group)
+    }
+
     /// The scope that a call on the current chain adds to, and whether that is known to be a router.
     pub fn receiver_scope(&mut self, receiver: &str, at: usize) -> (ScopeId, bool) {
-        // Inside a group, the name of a router from outside is mostly that of the group's own parameter.
-        let group = self.frames.last().map_or(0, |frame| frame.group);
+        // A group's parameter often shadows a router from outside, so only one made inside the group counts.
+        let group = self.group();
         let holder = self.scopes.holder(receiver, at);
         match (self.level.router, holder) {
             (Some(router), _) => (router, true),
@@ -149,9 +163,9 @@ impl<'t> Walk<'t> {
             .rev()
             .take(MAX_LINKS)
             .take_while(|it| matches!(it.until, Until::Expression(at) if at == depth));
-        own.find_map(|frame| frame.variable.as_mut())
-            .into_iter()
-            .for_each(|(_, result)| *result = Some(router));
+        if let Some((_, result)) = own.find_map(|frame| frame.variable.as_mut()) {
+            *result = Some(router);
+        }
         self.level.router = Some(router);
         self.enter(router, Until::Expression(depth));
     }
@@ -239,24 +253,21 @@ impl<'t> Walk<'t> {
             self.next_class.is_conventional = is_mvc && self.next_class.prefix.is_empty();
             let class =
                 Scope { controller: tokens.text(name).to_owned(), ..std::mem::take(&mut self.next_class) };
-            let group = self.frames.last().map_or(0, |frame| frame.group);
+            let group = self.group();
             // A nested class has a path of its own.
             let scope = self.scopes.add(0, class);
             return self.frames.push(Frame { scope, until, variable: None, group });
         }
         self.hold(tokens.text(name), until);
         // Actix mounts such a route by its function's name.
-        let function = self.scope();
-        self.next_function
-            .take()
-            .into_iter()
-            .for_each(|routes| self.scopes.list[routes].parent = Some(function));
+        if let Some(routes) = self.next_function.take() {
+            self.scopes.list[routes].parent = Some(self.scope());
+        }
     }
 
     /// Opens a scope that goes by `name` from its end on.
     fn hold(&mut self, name: &'t str, until: Until) {
-        let (scope, group) =
-            (self.scopes.add(self.scope(), Scope::default()), self.frames.last().map_or(0, |it| it.group));
+        let (scope, group) = (self.scopes.add(self.scope(), Scope::default()), self.group());
         self.frames.push(Frame { scope, until, variable: Some((name, None)), group });
     }
 
