@@ -7,11 +7,16 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
-use super::{Reader, modules::required, signature::dotted};
+use super::{
+    Reader,
+    modules::{literal, require_source, required},
+    signature::dotted,
+};
 use crate::model::{Name, Reference, Relation, Role, Symbol};
 
 /// What lies deeper than this is not looked at, which bounds the stack.
 const MAX_DEPTH: u32 = 600;
+/// No test such as `require.main === module` is longer.
 const MAX_MAIN_CHECK_BYTES: u32 = 200;
 
 /// What the walk has found.
@@ -94,7 +99,7 @@ impl<'a> Visit<'a> for Reader<'a> {
     }
 
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
-        if let Some(source) = super::modules::require_source(it) {
+        if let Some(source) = require_source(it) {
             return self.import(it.span, source, None, &[]);
         }
         self.read_loader(it);
@@ -154,7 +159,7 @@ impl<'a> Visit<'a> for Reader<'a> {
     }
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
-        match super::modules::literal(&it.source) {
+        match literal(&it.source) {
             Some(source) => self.import(it.span, source, None, &[]),
             None => {
                 self.read_computed_import(it.span, &it.source);

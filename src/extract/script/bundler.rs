@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Parsed,
-    modules::literal,
+    modules::{argument, literal},
     parse::{Outcome, parse},
 };
 use crate::{
@@ -154,12 +154,11 @@ impl<'a> Visit<'a> for Finder<'a> {
     /// `config.resolve.alias.set("@", …)`, as webpack-chain has it.
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         let it = self.alloc(it);
-        let argument = |at: usize| it.arguments.get(at).and_then(Argument::as_expression);
         let mut receivers = std::iter::successors(set_on(it), |receiver| match receiver {
             Expression::CallExpression(call) => set_on(call),
             _ => None,
         });
-        if let Some((name, target)) = argument(0).and_then(literal).zip(argument(1))
+        if let Some((name, target)) = argument(it, 0).and_then(literal).zip(argument(it, 1))
             && receivers.any(is_alias_table)
         {
             self.add(name, target);

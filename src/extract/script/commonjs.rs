@@ -1,4 +1,4 @@
-//! Declarations that are written as plain statements: CommonJS exports, prototypes and module wrappers.
+//! Declarations that are written as plain statements: CommonJS exports and module wrappers.
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
@@ -7,12 +7,12 @@ use oxc_span::{GetSpan, Span};
 use super::{
     DEFAULT, Reader,
     declarations::MAX_NESTING,
-    modules::{literal, required},
-    signature::{Callable, dotted},
+    modules::{argument, literal, required},
+    prototypes::Member,
+    signature::dotted,
 };
-use crate::model::{Name, Symbol, SymbolKind};
+use crate::model::Name;
 
-const GLOBAL_OBJECTS: [&str; 4] = ["window", "globalThis", "global", "root"];
 const MAX_CHAINED_TARGETS: usize = 100;
 
 /// What an assignment sets.
@@ -23,8 +23,7 @@ enum Target {
     Export(Name),
     /// `Owner.prototype`.
     Prototype(Name),
-    /// `Owner.name` or `Owner.prototype.name`.
-    Member { owner: Name, name: Name, is_inherited: bool },
+    Member(Member),
 }
 
 impl<'a> Reader<'a> {
@@ -167,9 +166,13 @@ impl<'a> Reader<'a> {
                 Some(name.as_str())
             }
             Target::Prototype(owner) => return self.add_prototype(owner, value),
-            Target::Member { .. } => {
-                let is_read = self.add_member(main, value, span);
-                targets.into_iter().for_each(|target| self.add_member_alias(target, value, span));
+            Target::Member(member) => {
+                let is_read = self.add_member(member, value, span);
+                for target in &targets {
+                    if let Target::Member(alias) = target {
+                        self.add_member_alias(alias, value, span);
+                    }
+                }
                 return is_read;
             }
         };
@@ -205,11 +208,11 @@ impl<'a> Reader<'a> {
             _ if self.is_exports(object) => Target::Export(name.into()),
             _ => {
                 let owner = object.strip_suffix(".prototype");
-                Target::Member {
+                Target::Member(Member {
                     owner: owner.unwrap_or(object).into(),
                     name: name.into(),
                     is_inherited: owner.is_some(),
-                }
+                })
             }
         })
     }
@@ -218,74 +221,11 @@ impl<'a> Reader<'a> {
         object == "module.exports" || self.export_objects.contains(object)
     }
 
-    /// Reads `Owner.name = function …`, and a global set to a local name.
-    fn add_member(&mut self, target: Target, value: &'a Expression<'a>, span: Span) -> bool {
-        let Target::Member { owner, name, .. } = &target else { return false };
-        if GLOBAL_OBJECTS.contains(&owner.as_str()) {
-            let is_local = |it: &IdentifierReference| self.symbols.named(&it.name).next().is_some();
-            let defines = value.is_anonymous_function_definition() || value.is_function();
-            let is_shared =
-                value.get_identifier_reference().map_or(defines, is_local) && !name.starts_with("on");
-            if is_shared {
-                self.export_value(name, value, span);
-            }
-            return is_shared;
-        }
-        let Some(mut method) = self.method(name, value, span) else { return false };
-        self.within(&mut method, |reader| reader.visit_expression(value));
-        self.attach(target, method);
-        true
-    }
-
-    /// Reads the further targets of `Owner.a = Owner.b = function …`.
-    fn add_member_alias(&mut self, target: Target, value: &'a Expression<'a>, span: Span) {
-        if let Target::Member { name, .. } = &target
-            && let Some(method) = self.method(name, value, span)
-        {
-            self.attach(target, method);
-        }
-    }
-
-    fn add_prototype(&mut self, owner: &str, value: &'a Expression<'a>) -> bool {
-        let Expression::ObjectExpression(object) = value else { return false };
-        let mut holder = Symbol::default();
-        self.fill_object(&mut holder, object);
-        self.uses.references.append(&mut holder.references);
-        for method in holder.members {
-            self.attach(
-                Target::Member { owner: owner.into(), name: method.name.clone(), is_inherited: true },
-                method,
-            );
-        }
-        true
-    }
-
-    fn method(&self, name: &str, value: &'a Expression<'a>, span: Span) -> Option<Symbol> {
-        let signature = self.source.signature(Callable::of_value(value)?);
-        let symbol = self.source.symbol(name, SymbolKind::Method, span.start, span);
-        Some(Symbol { signature, exported: !name.starts_with('_'), ..symbol })
-    }
-
-    /// Makes `method` a member of its owner, or a symbol of its own if that is declared elsewhere.
-    fn attach(&mut self, target: Target, mut method: Symbol) {
-        let Target::Member { owner, is_inherited, .. } = target else { return };
-        let owner = owner.trim_start_matches("module.").trim_start_matches("exports.");
-        match self.symbols.owner(owner) {
-            Some(owner) if is_inherited && owner.kind == SymbolKind::Function => {
-                owner.kind = SymbolKind::Class
-            }
-            Some(_) => {}
-            None => method.exported &= is_inherited,
-        }
-        self.symbols.attach(owner, method);
-    }
-
     /// Reads `Object.defineProperty(exports, …)`, `Object.assign(exports, …)` and their like.
     fn read_helper(&mut self, call: &'a CallExpression<'a>, span: Span) -> bool {
-        let argument = |at: usize| call.arguments.get(at).and_then(Argument::as_expression);
-        let (Some(first), Some(second)) = (argument(0), argument(1)) else { return false };
+        let (Some(first), Some(second)) = (argument(call, 0), argument(call, 1)) else { return false };
         let object = dotted(first).unwrap_or_default();
-        match (call.callee_name(), second, argument(2)) {
+        match (call.callee_name(), second, argument(call, 2)) {
             (Some("__exportStar"), ..) if let Some(source) = required(first) => {
                 self.reexport(span, source, None, &[])
             }

@@ -51,7 +51,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
         "tsx" => SourceType::tsx(),
         _ => SourceType::jsx(),
     };
-    // The markup stands for the export that makes the script a module rather than a list of globals.
+    // Without an export, the script would be read as a classic one, whose names are all global.
     code.push_str("\nexport {}");
     let mut parsed = super::read_dialect(&code, dialect.with_module(true));
     parsed.comments.retain(|comment| comment.end <= source.len());

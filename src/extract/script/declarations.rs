@@ -90,25 +90,7 @@ impl<'a> Reader<'a> {
                 self.within(&mut symbol, |reader| reader.visit_ts_enum_declaration(it));
                 symbol
             }
-            Declaration::TSNamespaceDeclaration(it) => {
-                let (mut symbol, mut body) =
-                    (self.declared(Some(&it.id), SymbolKind::Module, place), &it.body);
-                loop {
-                    match body {
-                        TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => body = &inner.body,
-                        TSNamespaceDeclarationBody::TSModuleBlock(block) => {
-                            self.fill_namespace(
-                                &mut symbol,
-                                &block.body,
-                                it.declare
-                                    || place.nesting > 0 && place.exported && !has_exports(&block.body),
-                                place,
-                            );
-                            break symbol;
-                        }
-                    }
-                }
-            }
+            Declaration::TSNamespaceDeclaration(it) => self.namespace(it, place),
             Declaration::TSExternalModuleDeclaration(it) => {
                 let mut symbol =
                     self.source.symbol(&it.id.value, SymbolKind::Module, it.id.span.start, place.span);
@@ -233,6 +215,21 @@ impl<'a> Reader<'a> {
             patterns[first..].reverse();
         }
         self.visit_variable_declarator(declarator);
+    }
+
+    fn namespace(&mut self, namespace: &'a TSNamespaceDeclaration<'a>, place: Place) -> Symbol {
+        let mut symbol = self.declared(Some(&namespace.id), SymbolKind::Module, place);
+        // `namespace a.b.c` is three declarations, one inside the other.
+        let mut body = &namespace.body;
+        let statements = loop {
+            match body {
+                TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => body = &inner.body,
+                TSNamespaceDeclarationBody::TSModuleBlock(block) => break &block.body,
+            }
+        };
+        let is_ambient = namespace.declare || place.nesting > 0 && place.exported && !has_exports(statements);
+        self.fill_namespace(&mut symbol, statements, is_ambient, place);
+        symbol
     }
 
     fn fill_namespace(

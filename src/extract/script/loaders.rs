@@ -1,9 +1,13 @@
 //! Modules that a file loads without a plain import: by pattern, as a mock, or through a directive.
 
 use oxc_ast::ast::*;
-use oxc_span::Span;
+use oxc_span::{GetSpan, Span};
 
-use super::{Reader, modules::literal, signature::dotted};
+use super::{
+    Reader,
+    modules::{argument, literal},
+    signature::dotted,
+};
 use crate::model::Import;
 
 /// The methods of `jest` and `vi` that take a module's path.
@@ -23,8 +27,7 @@ const MAX_JOINED_PARTS: usize = 16;
 impl<'a> Reader<'a> {
     /// Records what `call` loads, if it is a mock, `import.meta.glob`, `require.context` or a computed `require`.
     pub(super) fn read_loader(&mut self, call: &CallExpression<'a>) {
-        let argument = |at: usize| call.arguments.get(at).and_then(Argument::as_expression);
-        let Some(first) = argument(0) else { return };
+        let Some(first) = argument(call, 0) else { return };
         let Expression::StaticMemberExpression(callee) = &call.callee else {
             if call.callee.is_specific_id("require") {
                 self.read_computed_import(call.span, first);
@@ -43,8 +46,8 @@ impl<'a> Reader<'a> {
             }
             (object, "context") if object.is_specific_id("require") => {
                 let Some(folder) = literal(first) else { return };
-                let is_flat = matches!(argument(1), Some(Expression::BooleanLiteral(it)) if !it.value);
-                let ending = match argument(2) {
+                let is_flat = matches!(argument(call, 1), Some(Expression::BooleanLiteral(it)) if !it.value);
+                let ending = match argument(call, 2) {
                     Some(Expression::RegExpLiteral(filter)) => ending_of(self.source.slice(filter.span)),
                     _ => Some(String::new()),
                 };
@@ -90,7 +93,7 @@ impl<'a> Reader<'a> {
 
     /// Records each `/// <reference path="…" />`, which only comments may precede.
     pub(super) fn read_directives(&mut self, program: &Program) {
-        let code_start = program.body.first().map_or(u32::MAX, |it| oxc_span::GetSpan::span(it).start);
+        let code_start = program.body.first().map_or(u32::MAX, |it| it.span().start);
         for comment in program.comments.iter().take_while(|it| it.span.start < code_start) {
             let directive = self.source.slice(comment.span).strip_prefix("///").map(str::trim_start);
             let attribute =

@@ -10,6 +10,7 @@ mod loaders;
 mod members;
 mod modules;
 mod parse;
+mod prototypes;
 mod signature;
 mod source;
 mod wrappers;
@@ -60,7 +61,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     };
     let dialect = dialect.with_unambiguous(true);
     let mut parsed = read_dialect(source, dialect);
-    // Outside a component, only a composable is likely to be Nuxt's, and other free names are not worth their room.
+    // Nuxt imports composables such as `useCart` by itself. Other free names seldom lead to another file.
     parsed.facts.uses.retain(|name| name.starts_with("use"));
     parsed.facts.import_config = bundler::read(path, source, dialect).map(Box::new);
     parsed

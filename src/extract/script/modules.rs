@@ -313,7 +313,12 @@ pub(super) fn required<'a>(expression: &Expression<'a>) -> Option<&'a str> {
 
 /// The module that `require("…")` names.
 pub(super) fn require_source<'a>(call: &CallExpression<'a>) -> Option<&'a str> {
-    call.callee.is_specific_id("require").then(|| literal(call.arguments.first()?.as_expression()?))?
+    call.callee.is_specific_id("require").then(|| literal(argument(call, 0)?))?
+}
+
+/// The argument of `call` in the place `at`, unless it is spread.
+pub(super) fn argument<'c, 'a>(call: &'c CallExpression<'a>, at: usize) -> Option<&'c Expression<'a>> {
+    call.arguments.get(at)?.as_expression()
 }
 
 /// The text of a string, or of a template without gaps.

@@ -16,7 +16,8 @@ const MAX_KEPT_ARENA_BYTES: usize = 8 << 20;
 /// Broken statements after this many are left out whole.
 const MAX_MENDED: usize = 50;
 
-/// A letter at the left margin, or else a token that may hide one. A wrong guess costs only a broken file's mending.
+/// A letter at the left margin, or else a comment or a literal, inside which such a letter starts no statement.
+/// It is rough, and is used only on files that do not parse.
 static MARGIN_OR_LITERAL: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
         r"^[A-Za-z]",

@@ -9,24 +9,13 @@ use crate::{
     text,
 };
 
-/// A function whose name starts so makes something else out of its argument, unless it ends as `WRAPPED` has it.
+/// A function whose name starts with one of these words makes something new of its argument, and wraps nothing.
+#[rustfmt::skip]
 const FACTORIES: [&str; 15] = [
-    "build",
-    "combine",
-    "configure",
-    "create",
-    "generate",
-    "get",
-    "init",
-    "load",
-    "make",
-    "mount",
-    "parse",
-    "register",
-    "render",
-    "run",
-    "use",
+    "build", "combine", "configure", "create", "generate", "get", "init", "load", "make", "mount", "parse",
+    "register", "render", "run", "use",
 ];
+/// With one of these as its last word it is a wrapper all the same, as `createFragmentContainer` is.
 const WRAPPED: [&str; 3] = ["component", "container", "element"];
 const MAX_LAYERS: usize = 16;
 
@@ -85,9 +74,8 @@ impl Reader<'_> {
 
 fn is_factory(call: &CallExpression) -> bool {
     let words = text::split_words(call.callee_name().unwrap_or_default());
-    let is_among = |word: Option<&String>, list: &[&str]| {
-        word.is_some_and(|word| list.iter().any(|it| it.eq_ignore_ascii_case(word)))
-    };
+    let is_among =
+        |word: Option<&String>, list: &[&str]| word.is_some_and(|word| list.contains(&word.as_str()));
     is_among(words.first(), &FACTORIES) && !is_among(words.last(), &WRAPPED)
 }
 
