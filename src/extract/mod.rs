@@ -1,5 +1,14 @@
 //! Turns one file's bytes into [`FileFacts`]. Pure: nothing here touches the disk.
 
+/// Declares a regular expression that compiles on first use.
+macro_rules! pattern {
+    ($(#[$doc:meta])* $name:ident = $pattern:expr) => {
+        $(#[$doc])*
+        static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+    };
+}
+
 mod assemble;
 mod document;
 mod findings;
@@ -19,6 +28,7 @@ mod setup;
 mod signs;
 mod syntax;
 pub mod terms;
+mod values;
 
 use std::ops::Range;
 
@@ -59,7 +69,7 @@ impl Extraction {
 /// What a reader of one language or format hands back.
 ///
 /// `finish` fills in `definitions`, `lead`, `lines` and the packed outline, takes `flaw` from the first loss, and
-/// bounds and defuses names and signatures. Docs come ready, from [`text::first_sentence`].
+/// makes names and signatures safe to print. Docs come ready, from [`text::first_sentence`].
 #[derive(Default)]
 struct Parsed {
     facts: FileFacts,
