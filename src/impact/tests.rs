@@ -277,7 +277,7 @@ impl Evidence {
             let sees_it = |&file: &FileId| {
                 snapshot.graph.dependents[helper].contains(&file)
                     || language::is_test_name(&snapshot.files[helper].path)
-                        && snapshot.files[file].path.starts_with(folder)
+                        && path::strip(&snapshot.files[file].path, folder).is_some()
             };
             let users = snapshot.postings.files_saying(&entry.name).unwrap_or_default();
             self.share(snapshot, THROUGH_HELPER, users.into_iter().filter(sees_it));

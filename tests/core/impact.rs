@@ -235,6 +235,20 @@ fn tests_come_through_fixtures_inline_modules_and_the_folder_but_a_helper_is_non
 }
 
 #[test]
+fn a_fixture_does_not_reach_a_folder_whose_name_only_starts_alike() {
+    let conftest = "import pytest\nfrom oven import bake\n@pytest.fixture\ndef hot():\n    return bake()\n";
+    let sources = [
+        ("oven.py", "def bake(): pass\n"),
+        ("tests/api/conftest.py", conftest),
+        ("tests/api/test_bread.py", "def test_bread(hot): pass\n"),
+        ("tests/api_v2/test_cake.py", "def test_cake(hot): pass\n"),
+    ];
+    for target in ["hot", "bake"] {
+        assert_eq!(impact(&sources, target, 1).unwrap().tests, ["tests/api/test_bread.py"], "{target}");
+    }
+}
+
+#[test]
 fn bad_targets_are_refused() {
     let code = |target, depth| impact(LAYERS, target, depth).unwrap_err().code();
     assert_eq!([code("", 1), code("compare", 0)], ["USAGE"; 2]);

@@ -116,7 +116,7 @@ impl Resolver<'_, '_> {
         let is_offered = |id: &SymbolId| {
             let home = &self.code.files[id.file].path;
             let is_near = id.file == site.file
-                || path::name(home) == "conftest.py" && own.path.starts_with(path::parent(home));
+                || path::name(home) == "conftest.py" && path::strip(&own.path, path::parent(home)).is_some();
             is_near && self.site_of(*id).is_some_and(|declarer| self.is_decorated(declarer, "fixture"))
         };
         let definitions = self.code.definitions("", syntax.text(site.token));
