@@ -50,6 +50,12 @@ const g = /ring/.test(text) // TEXT
 }
 
 #[test]
+fn a_package_is_foreign_though_its_name_starts_like_a_rust_path() {
+    let user = "import { makeRequest } from 'superagent'\nmakeRequest()\n";
+    check("makeRequest", &[("http.ts", "export function makeRequest() {}\n"), ("user.ts", user)]);
+}
+
+#[test]
 fn a_script_s_field_is_found_by_the_type_of_its_receiver() {
     let types = "export interface Ship { name: string; crew: Sailor[] }
 export interface Sailor { name: string }

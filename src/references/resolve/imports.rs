@@ -258,7 +258,8 @@ impl Resolver<'_, '_> {
                 let is_linked = self.code.links[file].iter().any(|link| link.via == Via::Import(position));
                 let source = &own.facts.imports[position].source;
                 let is_inner = source.starts_with(['.', '~', '#', '$'])
-                    || ["@/", "crate", "super", "self"].iter().any(|start| source.starts_with(start));
+                    || source.starts_with("@/")
+                    || matches!(source.split("::").next(), Some("crate" | "super" | "self"));
                 if is_linked || is_inner { Meaning::Unknown } else { Meaning::Foreign }
             }
             // A page, a script among globals, or a name that a framework or a glob may bring in.
