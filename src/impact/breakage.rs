@@ -96,7 +96,7 @@ fn ghosts(snapshot: &Snapshot, code: &Code, revised: &[Revised], changes: &[Chan
             if (changed.now.is_none() || is_withdrawn)
                 && !is_unread(&entry.name)
                 && entry.symbol.kind != SymbolKind::Route
-                && !was_override(entry, text)
+                && !was_override(&old, index, text)
             {
                 let change =
                     changed.shown.change.filter(|&it| it == Change::Renamed).unwrap_or(Change::Removed);
@@ -305,21 +305,26 @@ fn haunted(facts: FileFacts, ghosts: &[Ghost]) -> FileFacts {
     extract::with_outline(facts, &outline)
 }
 
-/// Whether the member `entry` of `text` stood in for one that its type still inherits or derives.
-fn was_override(entry: &Entry, text: &str) -> bool {
+/// Whether the symbol at `index` of `text` stood in for a member that its type still inherits or derives.
+fn was_override(symbols: &Symbols, index: usize, text: &str) -> bool {
+    let entry = &symbols.list[index];
+    if entry.owner.is_empty() {
+        return false;
+    }
+    let line_above = entry.symbol.line.saturating_sub(1);
     let lines: Vec<_> = text.lines().take(entry.symbol.end_line as usize).collect();
-    let (above, own) = lines.split_at((entry.symbol.line.saturating_sub(2) as usize).min(lines.len()));
-    let calls_base = format!("super().{}", entry.name);
-    let says_so = |line: &&str| {
-        line.contains("@Override")
-            || line.contains("override ")
-            || line.contains(&calls_base)
-            || line.contains(&calls_base.replace("()", ""))
-    };
-    let block = above.iter().chain(own.first()).rfind(|line| line.trim_start().starts_with("impl"));
+    let (above, own) = lines.split_at((line_above as usize).min(lines.len()));
+    // The line above may hold its annotation, unless that line is another member's.
+    let is_its = symbols.around(line_above).is_none_or(|other| other == index || Some(other) == entry.parent);
+    let annotation = above.last().filter(|_| is_its);
+    let name = &entry.name;
+    let signs = ["@Override", "override ", &format!("super().{name}"), &format!("super.{name}")];
+    let says_so = annotation.into_iter().chain(own).any(|line| signs.iter().any(|sign| line.contains(sign)));
+    let block =
+        lines.iter().take(line_above.max(1) as usize).rfind(|line| line.trim_start().starts_with("impl"));
     let is_of_trait =
         entry.symbol.kind == SymbolKind::Method && block.is_some_and(|line| line.contains(" for "));
-    !entry.owner.is_empty() && (is_universal(&entry.name) || is_of_trait || own.iter().any(says_so))
+    is_universal(name) || is_of_trait || says_so
 }
 
 fn without_text(symbol: Symbol) -> Symbol {

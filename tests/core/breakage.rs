@@ -16,6 +16,22 @@ const LIMITS: (&str, &str) =
 const TABLE: (&str, &str) = ("table.ts", "import { MAX_ROWS, clamp } from './limits'\n\nclamp(MAX_ROWS)\n");
 
 #[test]
+fn a_member_below_an_override_is_not_taken_for_one() {
+    let before = "export class Shape {}
+export class Box extends Shape {
+  override area() { return 1 }
+  sideLength() { return 2 }
+}
+";
+    let after = before.replace("  sideLength() { return 2 }\n", "");
+    check(
+        &[("box.ts", before)],
+        &[("box.ts", &after), ("user.ts", "import { Box } from './box'\nnew Box().sideLength()\n")],
+        &["removed `Box.sideLength`; still used at user.ts:2"],
+    );
+}
+
+#[test]
 fn a_removed_or_renamed_name_leaves_its_uses() {
     let namesake = ("grid.ts", "const MAX_ROWS = 1\nlog(MAX_ROWS)\n");
     let renamed = LIMITS.1.replace("MAX_ROWS", "ROWS");
