@@ -115,9 +115,8 @@ impl<'a> Python<'a> {
         let local =
             local_roots.iter().filter(|root| (root.hides_standard || !is_standard) && !is_namesake(root));
         let mut shared = self.roots.get(top).cloned().unwrap_or_default();
-        let closeness =
-            |root: &str| root.split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count();
-        shared.sort_by_key(|root| std::cmp::Reverse(closeness(root)));
+
+        shared.sort_by_key(|root| std::cmp::Reverse(path::shared_depth(root, importer)));
         let relative = name.replace('.', "/");
         let paths = local.map(|root| root.directory).chain(shared).map(|root| path::join(root, &relative));
         let renamed = self.renamed.iter().filter_map(|(package, folder)| {

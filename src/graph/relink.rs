@@ -9,7 +9,7 @@ use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, packages, python,
 use crate::{
     extract::keys::{ANY_FILE, Space},
     language,
-    model::{Definition, Facts, File, FileFacts, FileId, Import, Language, Name, SymbolKind},
+    model::{Definition, Facts, File, FileFacts, FileId, Import, Language, Name, SymbolKind, files_under},
     store::Postings,
     text::path,
 };
@@ -238,8 +238,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
     };
     let is_first_code = file.facts.language.is_some()
         && !tree.files_in(directory).iter().any(|&id| has_stayed(id) && is_alike(&tree.files[id]));
-    let namesake = path::join(directory, path::stem(name)) + "/";
-    let next = tree.files.get(tree.files.partition_point(|other| *other.path < *namesake));
+    let namesake = path::join(directory, path::stem(name));
     let manifests = tree.all_configs();
     let mut aliases = manifests.clone().flat_map(|it| &it.aliases);
     let mut suffixes = manifests.clone().flat_map(|it| &it.module_suffixes);
@@ -255,7 +254,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
         || suffixes.any(|suffix| !suffix.is_empty() && name.contains(suffix))
         || is_first_code
         || aliases.any(|(alias, _)| joins_words(alias))
-        || next.is_some_and(|other| other.path.starts_with(&namesake))
+        || !namesake.is_empty() && !files_under(tree.files, &namesake).is_empty()
         || targets.any(|target| {
             path::stem(target).split('*').any(|piece| !piece.is_empty() && name.contains(piece))
         })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{reach, result::ImpactKind};
 use crate::{
     error::{Error, Result},
-    model::{File, FileId, Name, SymbolKind},
+    model::{File, FileId, Name, SymbolKind, files_under},
     references::{Code, Declaration, SymbolId, dotted, split_last},
     snapshot::Snapshot,
     text::{count, path, quote, safe_line},
@@ -189,7 +189,7 @@ fn routes(snapshot: &Snapshot, code: &Code, target: &str) -> Vec<Declaration> {
 /// Whether the full name of `symbol`, with its module's, has `qualifier` before its last part.
 fn is_qualified(code: &Code, symbol: SymbolId, qualifier: &str) -> bool {
     let File { path, facts, .. } = &code.files[symbol.file];
-    let module = path.rsplit_once('.').map_or(&**path, |(module, _)| module);
+    let module = path::without_extension(path);
     let ends = |module: &str| {
         let full = format!(".{}.{}", module.replace('/', "."), code.entry(symbol).owner);
         full.trim_end_matches('.').ends_with(&format!(".{qualifier}"))
@@ -210,12 +210,6 @@ fn normalize(target: &str) -> String {
         Some((owner, name)) if !owner.is_empty() && !owner.ends_with('.') => dotted(owner, name),
         _ => target,
     }
-}
-
-fn files_under(files: &[File], directory: &str) -> Range<FileId> {
-    let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
-    let start = files.partition_point(|file| *file.path < *prefix);
-    start..start + files[start..].partition_point(|file| file.path.starts_with(&prefix))
 }
 
 /// The file at `ending`, or the only one whose path ends that way.

@@ -17,7 +17,7 @@ pub use directory::{
     RankedSymbol, Statement, Workflow,
 };
 pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name};
-pub use file::{File, FileId, FileKind, Skip};
+pub use file::{File, FileId, FileKind, Skip, files_under};
 pub use manifest::{Ecosystem, Manifest};
 pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
 pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};

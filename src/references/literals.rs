@@ -27,7 +27,7 @@ impl Code<'_> {
         let module = if language::is_named_for_directory(own) {
             path::parent(own)
         } else {
-            own.rsplit_once('.').map_or(own, |(module, _)| module)
+            path::without_extension(own)
         };
         let (name, word) = (path::name(own), path::name(module));
         let by_path = self.postings.files_saying(name).unwrap_or_default();

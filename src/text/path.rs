@@ -22,6 +22,12 @@ pub fn extension(path: &str) -> &str {
     last(name, b'.').map_or("", |dot| &name[dot + 1..])
 }
 
+/// `path` up to the last dot of its last component.
+pub fn without_extension(path: &str) -> &str {
+    let name = name(path);
+    last(name, b'.').map_or(path, |dot| &path[..path.len() - name.len() + dot])
+}
+
 /// `name` inside `directory`.
 pub fn join(directory: &str, name: &str) -> String {
     if directory.is_empty() || name.is_empty() {
@@ -65,6 +71,11 @@ pub fn depth(path: &str) -> usize {
     if path.is_empty() { 0 } else { path.split('/').count() }
 }
 
+/// How many leading components two paths have in common.
+pub fn shared_depth(a: &str, b: &str) -> usize {
+    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+}
+
 /// The path as people read it: `.` for the root.
 pub fn display(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
@@ -76,11 +87,6 @@ pub fn between(top: &std::path::Path, inner: &std::path::Path) -> Option<String>
     Some(parts.collect::<Vec<_>>().join("/"))
 }
 
-/// On texts as short as paths, a plain loop beats `rfind`, and these run millions of times in a large project.
-fn last(text: &str, wanted: u8) -> Option<usize> {
-    text.bytes().rposition(|byte| byte == wanted)
-}
-
 /// An absolute path of Git Bash, Cygwin or WSL such as `/c/src`, or of a URL such as `/c:/src`, as Windows spells it.
 pub fn with_drive(typed: &str) -> Option<String> {
     let mounted = ["/mnt/", "/cygdrive/", "/"].iter().find_map(|mount| typed.strip_prefix(mount))?;
@@ -89,4 +95,9 @@ pub fn with_drive(typed: &str) -> Option<String> {
     let is_drive =
         matches!(drive.as_bytes(), [letter] if letter.is_ascii_alphabetic()) && !typed.contains('\\');
     is_drive.then(|| format!("{}:\\{}", drive.to_ascii_uppercase(), rest.replace('/', "\\")))
+}
+
+/// On texts as short as paths, a plain loop beats `rfind`, and these run millions of times in a large project.
+fn last(text: &str, wanted: u8) -> Option<usize> {
+    text.bytes().rposition(|byte| byte == wanted)
 }

@@ -254,5 +254,5 @@ fn project_of<'a>(tree: &Tree<'a>, file: FileId) -> &'a str {
 
 fn is_named_after(file: &str, name: &str) -> bool {
     let letters = |text: &str| text.chars().filter(|&c| c != '_').collect::<String>().to_lowercase();
-    letters(path::name(file).rsplit_once('.').map_or(file, |(stem, _)| stem)) == letters(name)
+    letters(path::without_extension(path::name(file))) == letters(name)
 }

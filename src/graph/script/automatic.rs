@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     graph::Tree,
-    model::{Ecosystem, FileId},
+    model::{Ecosystem, FileId, files_under},
     text::{self, path},
 };
 
@@ -37,10 +37,9 @@ impl<'a> Automatic<'a> {
         for (app, framework) in apps(tree) {
             let names = names_by_app.entry(app).or_default();
             for sources in SOURCE_FOLDERS.map(|folder| path::join(app, folder)) {
-                let components = path::join(&sources, "components") + "/";
-                let first = tree.files.partition_point(|file| *file.path < *components);
-                for (id, file) in tree.files.iter().enumerate().skip(first) {
-                    let Some(inside) = file.path.strip_prefix(&components) else { break };
+                let components = path::join(&sources, "components");
+                for id in files_under(tree.files, &components) {
+                    let inside = path::strip(&tree.files[id].path, &components).unwrap_or_default();
                     if inside.ends_with(".vue") {
                         names.components.entry(component_name(inside, framework)).or_default().push(id);
                     }

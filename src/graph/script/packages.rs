@@ -139,12 +139,11 @@ impl<'a> Packages<'a> {
                 && (!self.by_directory[directory].is_local
                     || path::strip(importer, path::parent(path::parent(directory))).is_some())
         };
-        let shared = |directory: &str| {
-            directory.split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count()
-        };
+
         let candidates = self.by_name.get(name)?.iter().filter(is_visible);
-        let nearest =
-            candidates.min_by_key(|directory| (Reverse(shared(directory)), path::depth(directory)))?;
+        let nearest = candidates.min_by_key(|directory| {
+            (Reverse(path::shared_depth(directory, importer)), path::depth(directory))
+        })?;
         Some((nearest, subpath))
     }
 

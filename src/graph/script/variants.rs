@@ -58,6 +58,6 @@ impl<'a> Variants<'a> {
 }
 
 fn module_of(file: &str) -> &str {
-    let module = file.rsplit_once('.').map_or(file, |(module, _)| module);
+    let module = path::without_extension(file);
     module.strip_suffix(".d").unwrap_or(module)
 }

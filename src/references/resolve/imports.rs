@@ -238,14 +238,7 @@ impl Resolver<'_, '_> {
                 }
         };
         let seen = self.suited(self.code.definitions("", name).iter().copied().filter(is_seen), want);
-        let closeness = |id: &SymbolId| {
-            self.code.files[id.file]
-                .path
-                .split('/')
-                .zip(own.path.split('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
+        let closeness = |id: &SymbolId| path::shared_depth(&self.code.files[id.file].path, &own.path);
         let best = seen.iter().map(closeness).max()?;
         Meaning::among(seen.into_iter().filter(|id| closeness(id) == best), &Arguments::default())
     }
