@@ -13,7 +13,7 @@ use crate::{
 
 /// A name with more definitions than this, one for each platform, is linked to its commonest platform's alone.
 const MAX_VARIANTS: usize = 8;
-/// Past this, a package's definitions are mostly such variants, and their count says little about its names.
+/// Room is reserved for no more names than this: in a larger package, most definitions are such variants.
 const MAX_RESERVED_NAMES: usize = 8000;
 
 pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
@@ -156,8 +156,8 @@ impl<'a> Go<'a> {
 }
 
 impl Resolver for Go<'_> {
-    fn links(&self, id: FileId) -> Option<Vec<Link>> {
-        let file = Some(&self.files[id]).filter(|file| is_go(file))?;
+    fn links(&self, id: FileId) -> Vec<Link> {
+        let file = &self.files[id];
         let directory = path::parent(&file.path);
         let module = path::ancestors(&file.path).find_map(|root| Some((root, *self.modules.get(root)?)));
         let uses = || file.facts.uses.iter().map(|name| name.as_str());
@@ -183,8 +183,10 @@ impl Resolver for Go<'_> {
         }
         let is_sibling =
             |other: &File| other.facts.package == file.facts.package && (is_in_test || !is_test(other));
-        self.link_definers(&mut links, (id, Via::Scope), self.index(directory)?, uses(), is_sibling);
-        Some(links)
+        if let Some(index) = self.index(directory) {
+            self.link_definers(&mut links, (id, Via::Scope), index, uses(), is_sibling);
+        }
+        links
     }
 }
 

@@ -30,7 +30,7 @@ use crate::{
 /// One resolved import. An import can have several, as when a Go package spans files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Link {
-    /// What it leads to.
+    /// The import or the scope that makes it.
     pub via: Via,
     /// The file that it leads to.
     pub file: FileId,
@@ -49,8 +49,8 @@ pub enum Via {
 
 /// Resolves the imports of one family of languages.
 trait Resolver: Send + Sync {
-    /// The links of `file`, or `None` if it is not of this family.
-    fn links(&self, file: FileId) -> Option<Vec<Link>>;
+    /// The links of `file`, whose language has this resolver.
+    fn links(&self, file: FileId) -> Vec<Link>;
 }
 
 /// A definition in another file that a file names, or a whole module.
@@ -102,7 +102,7 @@ impl Edges {
         Self { links, uses: uses.into_iter().collect() }
     }
 
-    /// The links of `files`: these, but for those of the files that are `renewed` or come after the known ones.
+    /// The links of `files`. The `renewed` ones, and those appended since these edges were resolved, are linked anew.
     pub fn links_among(&self, files: &[File], renewed: &[FileId]) -> Lists<Link> {
         let (tree, mut known) = (Tree::new(files), self.links.iter());
         let linker = Linker::new(&tree);
@@ -212,7 +212,7 @@ impl<'a> Linker<'a> {
                 Some(Rust) => (3, rust::resolver),
                 Some(Includes | Scopes | IncludesAndScopes) => (4, packages::resolver),
             };
-        let mut links = self.resolvers[slot].get_or_init(|| make(self.tree)).links(file).unwrap_or_default();
+        let mut links = self.resolvers[slot].get_or_init(|| make(self.tree)).links(file);
         links.sort_unstable();
         links.dedup();
         links

@@ -156,11 +156,9 @@ struct LocalRoot<'a> {
 }
 
 impl Resolver for Python<'_> {
-    fn links(&self, file: FileId) -> Option<Vec<Link>> {
+    fn links(&self, file: FileId) -> Vec<Link> {
         let importer = &self.tree.files[file];
-        if importer.facts.language.map(Language::family) != Some(Language::Python) {
-            return None;
-        }
+
         let mut links = Vec::new();
         let has_imports = !importer.facts.imports.is_empty();
         let local_roots = if has_imports { self.local_roots(importer) } else { Vec::new() };
@@ -185,7 +183,7 @@ impl Resolver for Python<'_> {
                 }
             }
         }
-        Some(links)
+        links
     }
 }
 

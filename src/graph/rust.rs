@@ -50,8 +50,8 @@ impl<'a> Rust<'a> {
             tree.files[id].facts.imports.iter().for_each(|import| rust.index(id, import));
         }
         for id in (0..tree.files.len()).filter(is_rust) {
-            if let Some((name, parent)) =
-                (!rust.parents.contains_key(&id)).then(|| rust.by_layout(id)).flatten()
+            if !rust.parents.contains_key(&id)
+                && let Some((name, parent)) = rust.by_layout(id)
             {
                 rust.children.entry((parent, name)).or_insert(id);
                 rust.parents.insert(id, parent);
@@ -211,11 +211,9 @@ impl<'a> Rust<'a> {
 }
 
 impl Resolver for Rust<'_> {
-    fn links(&self, file: FileId) -> Option<Vec<Link>> {
+    fn links(&self, file: FileId) -> Vec<Link> {
         let facts = &self.tree.files[file].facts;
-        if facts.language != Some(Language::Rust) {
-            return None;
-        }
+
         let mut links = Vec::new();
         for (position, import) in facts.imports.iter().enumerate() {
             let included = || self.beside(file, Some(&*import.source).filter(|it| it.ends_with(".rs"))?);
@@ -241,7 +239,7 @@ impl Resolver for Rust<'_> {
                 links.push(Link { via: Via::Import(position), file: module });
             }
         }
-        Some(links)
+        links
     }
 }
 

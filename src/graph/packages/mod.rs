@@ -31,11 +31,7 @@ pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
 type Family = Language;
 
 fn family_of(tree: &Tree, file: FileId) -> Option<Family> {
-    tree.files[file]
-        .facts
-        .language
-        .map(Language::family)
-        .filter(|&family| has_includes(family) || has_scopes(family))
+    tree.files[file].facts.language.map(Language::family)
 }
 
 /// Whether a glob import names a file rather than a namespace.
@@ -56,8 +52,8 @@ struct Packages<'a> {
 }
 
 impl Resolver for Packages<'_> {
-    fn links(&self, file: FileId) -> Option<Vec<Link>> {
-        let family = family_of(self.tree, file)?;
+    fn links(&self, file: FileId) -> Vec<Link> {
+        let Some(family) = family_of(self.tree, file) else { return Vec::new() };
         let mut links = Vec::new();
         if has_includes(family) {
             self.includes.get_or_init(|| Includes::new(self.tree)).add_links(family, file, &mut links);
@@ -66,10 +62,10 @@ impl Resolver for Packages<'_> {
         if has_scopes(family) {
             self.scopes[family as usize]
                 .get_or_init(|| Scopes::new(self.tree, family))
-                .add_links(family, file, &mut links);
+                .add_links(file, &mut links);
         }
         links.retain(|link| link.file != file);
-        Some(links)
+        links
     }
 }
 

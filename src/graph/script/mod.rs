@@ -63,11 +63,9 @@ pub(super) fn resolver<'a>(tree: &'a Tree<'a>) -> Box<dyn Resolver + 'a> {
 }
 
 impl Resolver for Scripts<'_> {
-    fn links(&self, file: FileId) -> Option<Vec<Link>> {
+    fn links(&self, file: FileId) -> Vec<Link> {
         let importer = &self.tree.files[file];
-        if importer.facts.language?.family() != Language::TypeScript {
-            return None;
-        }
+
         let mut links = Vec::new();
         for (at, import) in importer.facts.imports.iter().enumerate() {
             let via = Via::Import(at);
@@ -89,7 +87,7 @@ impl Resolver for Scripts<'_> {
         }
         let unimported = self.automatic.used_by(self.tree, file).into_iter().filter(|&it| it != file);
         links.extend(unimported.map(|file| Link { via: Via::Scope, file }));
-        Some(links)
+        links
     }
 }
 
