@@ -40,11 +40,11 @@ const RUBY_CORE: [&str; 18] = [
 /// The files that define each name of a package.
 type Package<'a> = FxHashMap<&'a str, Vec<FileId>>;
 
-/// Who defines each qualified name.
+/// Who defines each qualified name, in one family of languages.
 pub(super) struct Scopes<'a> {
     tree: &'a Tree<'a>,
-    /// By family and package.
-    definitions: FxHashMap<Family, FxHashMap<&'a str, Package<'a>>>,
+    family: Family,
+    definitions: FxHashMap<&'a str, Package<'a>>,
     /// The modules that any Swift file imports.
     swift_modules: FxHashSet<&'a str>,
     /// C#'s `global using`s, by the folder of their project.
@@ -57,44 +57,36 @@ impl<'a> Scopes<'a> {
     pub fn new(tree: &'a Tree<'a>, family: Family) -> Self {
         let mut scopes = Self {
             tree,
+            family,
             definitions: FxHashMap::default(),
             swift_modules: FxHashSet::default(),
             global_usings: FxHashMap::default(),
             facades: FxHashMap::default(),
         };
-        for (file, project) in tree.manifests(Ecosystem::Dotnet).filter(|_| family == Family::CSharp) {
-            let shared = tree.import_configs(Ecosystem::Dotnet);
-            let above = shared.filter(|(props, _)| path::strip(file, path::parent(props)).is_some());
-            let usings = above.map(|(_, props)| props).chain([project]).flat_map(|it| &it.usings);
-            scopes.global_usings.entry(path::parent(file)).or_default().extend(usings.map(String::as_str));
-        }
-        let with_family = |file| Some((file, family_of(tree, file).filter(|&own| own == family)?));
-        let files: Vec<_> = (0..tree.files.len()).filter_map(with_family).collect();
-        for &(file, family) in &files {
-            for import in &tree.files[file].facts.imports {
-                if family == Family::Swift {
-                    scopes.swift_modules.insert(&import.source);
-                } else if family == Family::CSharp && import.is_reexport && import.is_glob {
-                    scopes.global_usings.entry(project_of(tree, file)).or_default().push(&import.source);
-                }
+        let files: Vec<_> =
+            (0..tree.files.len()).filter(|&file| family_of(tree, file) == Some(family)).collect();
+        match family {
+            Family::CSharp => scopes.find_global_usings(&files),
+            Family::Swift => {
+                let imports = files.iter().flat_map(|&file| &tree.files[file].facts.imports);
+                scopes.swift_modules.extend(imports.map(|import| import.source.as_str()));
             }
+            _ => {}
         }
-        files.into_iter().for_each(|(file, family)| scopes.index(family, file));
+        files.into_iter().for_each(|file| scopes.index(file));
         // Of the files that reopen a class or hold parts of it, the one named after it is its home.
-        let reopening = scopes
-            .definitions
-            .iter_mut()
-            .filter(|(family, _)| matches!(family, Family::Ruby | Family::CSharp));
-        for (name, files) in reopening.flat_map(|(_, packages)| packages.values_mut().flatten()) {
-            let is_home = |file: &FileId| is_named_after(&tree.files[*file].path, name);
-            if files.len() > 1 && files.iter().any(is_home) {
-                files.retain(is_home);
+        if matches!(family, Family::Ruby | Family::CSharp) {
+            for (name, files) in scopes.definitions.values_mut().flatten() {
+                let is_home = |file: &FileId| is_named_after(&tree.files[*file].path, name);
+                if files.len() > 1 && files.iter().any(is_home) {
+                    files.retain(is_home);
+                }
             }
         }
         scopes
     }
 
-    pub fn add_links(&self, family: Family, file: FileId, links: &mut Vec<Link>) {
+    pub fn add_links(&self, file: FileId, links: &mut Vec<Link>) {
         let facts = &self.tree.files[file].facts;
         let mut link = |via, files: &[FileId]| {
             let is_source = self.tree.files[file].kind == FileKind::Source;
@@ -106,17 +98,17 @@ impl<'a> Scopes<'a> {
             }
         };
 
-        let mut open: Vec<_> = self.enclosing(family, file).into_iter().map(|it| (it, Via::Scope)).collect();
+        let mut open: Vec<_> = self.enclosing(file).into_iter().map(|it| (it, Via::Scope)).collect();
         let mut aliases = FxHashMap::default();
-        for (at, import) in
-            facts.imports.iter().enumerate().filter(|(_, import)| !(import.is_glob && has_includes(family)))
+        for (at, import) in facts
+            .imports
+            .iter()
+            .enumerate()
+            .filter(|(_, import)| !(import.is_glob && has_includes(self.family)))
         {
-            let named = if import.is_glob {
-                self.exact(family, &import.source)
-            } else {
-                self.within(family, "", &import.source)
-            };
-            match named.filter(|_| family != Family::Swift) {
+            let named =
+                if import.is_glob { self.exact(&import.source) } else { self.within("", &import.source) };
+            match named.filter(|_| self.family != Family::Swift) {
                 Some(files) => link(Via::Import(at), files),
                 None if import.is_glob => {}
                 None => aliases.extend(import.names.iter().map(|name| (name.local(), &import.source))),
@@ -125,28 +117,30 @@ impl<'a> Scopes<'a> {
                 open.push((&import.source, Via::Import(at)));
             }
         }
-        if family == Family::CSharp {
+        if self.family == Family::CSharp {
             let usings = path::ancestors(&self.tree.files[file].path)
                 .find_map(|folder| self.global_usings.get(folder));
             open.extend(usings.into_iter().flatten().map(|&namespace| (namespace, Via::Scope)));
         }
-        if matches!(family, Family::CSharp | Family::Ruby | Family::Php | Family::Elixir) {
+        if matches!(self.family, Family::CSharp | Family::Ruby | Family::Php | Family::Elixir) {
             open.push(("", Via::Scope));
         }
 
-        for name in
-            facts.uses.iter().filter(|name| family != Family::Ruby || !RUBY_CORE.contains(&name.as_str()))
+        for name in facts
+            .uses
+            .iter()
+            .filter(|name| self.family != Family::Ruby || !RUBY_CORE.contains(&name.as_str()))
         {
             // In these, a dot is part of a name.
-            let is_whole = matches!(family, Family::R | Family::Terraform);
+            let is_whole = matches!(self.family, Family::R | Family::Terraform);
             let found = match name.split_once('.').filter(|_| !is_whole) {
-                None => open.iter().find_map(|&(scope, via)| Some((via, self.find(family, scope, name)?))),
+                None => open.iter().find_map(|&(scope, via)| Some((via, self.find(scope, name)?))),
                 Some((first, rest)) => match aliases.get(first) {
-                    Some(namespace) => self
-                        .within(family, "", &format!("{namespace}.{rest}"))
-                        .map(|files| (Via::Scope, files)),
+                    Some(namespace) => {
+                        self.within("", &format!("{namespace}.{rest}")).map(|files| (Via::Scope, files))
+                    }
                     None => (open.iter().chain(&[("", Via::Scope)]))
-                        .find_map(|&(scope, via)| Some((via, self.within(family, scope, name)?))),
+                        .find_map(|&(scope, via)| Some((via, self.within(scope, name)?))),
                 },
             };
             if let Some((via, files)) = found {
@@ -155,9 +149,25 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    fn index(&mut self, family: Family, file: FileId) {
+    /// Collects the namespaces that each project's manifest, the props above it and its `files` open everywhere.
+    fn find_global_usings(&mut self, files: &[FileId]) {
+        let tree = self.tree;
+        for (file, project) in tree.manifests(Ecosystem::Dotnet) {
+            let shared = tree.import_configs(Ecosystem::Dotnet);
+            let above = shared.filter(|(props, _)| path::strip(file, path::parent(props)).is_some());
+            let usings = above.map(|(_, props)| props).chain([project]).flat_map(|it| &it.usings);
+            self.global_usings.entry(path::parent(file)).or_default().extend(usings.map(String::as_str));
+        }
+        for &file in files {
+            for import in tree.files[file].facts.imports.iter().filter(|it| it.is_reexport && it.is_glob) {
+                self.global_usings.entry(project_of(tree, file)).or_default().push(&import.source);
+            }
+        }
+    }
+
+    fn index(&mut self, file: FileId) {
         let facts = &self.tree.files[file].facts;
-        let package = self.package_of(family, file);
+        let package = self.package_of(file);
         if let Some(class) = facade_of(&self.tree.files[file]) {
             self.facades.entry((package.into(), class)).or_default().push(file);
         }
@@ -167,12 +177,12 @@ impl<'a> Scopes<'a> {
         for definition in named.filter(|definition| definition.exported || is_java) {
             let name = match definition.name.split_once('.') {
                 // Kotlin imports an extension by its own name.
-                Some((_, member)) if family == Family::Java => member,
+                Some((_, member)) if self.family == Family::Java => member,
                 _ => definition.name.as_str(),
             };
-            let declared = if family == Family::Swift { &[] } else { &*definition.namespaces };
+            let declared = if self.family == Family::Swift { &[] } else { &*definition.namespaces };
             for namespace in declared.iter().map(Name::as_str).chain(declared.is_empty().then_some(package)) {
-                let names = self.definitions.entry(family).or_default().entry(namespace).or_default();
+                let names = self.definitions.entry(namespace).or_default();
                 let files = names.entry(name).or_default();
                 if files.last() != Some(&file) {
                     files.push(file);
@@ -182,19 +192,19 @@ impl<'a> Scopes<'a> {
     }
 
     /// The namespaces whose names the code of `file` sees without an import, the innermost first.
-    fn enclosing(&self, family: Family, file: FileId) -> Vec<&'a str> {
-        if matches!(family, Family::Swift | Family::Terraform) {
-            return vec![self.package_of(family, file)];
+    fn enclosing(&self, file: FileId) -> Vec<&'a str> {
+        if matches!(self.family, Family::Swift | Family::Terraform) {
+            return vec![self.package_of(file)];
         }
         // An Elixir module sees no other without an alias.
-        if family == Family::Elixir {
+        if self.family == Family::Elixir {
             return Vec::new();
         }
         let is_scala = self.tree.files[file].facts.language == Some(Language::Scala);
         let mut namespaces = Vec::new();
         for namespace in self.tree.files[file].facts.namespaces() {
             namespaces.push(namespace.as_str());
-            if is_scala || matches!(family, Family::CSharp | Family::Ruby) {
+            if is_scala || matches!(self.family, Family::CSharp | Family::Ruby) {
                 namespaces.extend(namespace.match_indices('.').map(|(end, _)| &namespace[..end]));
             }
         }
@@ -204,12 +214,12 @@ impl<'a> Scopes<'a> {
     }
 
     /// Swift declares no package. A folder under `Sources` is one if anything imports it; all else is one scope.
-    fn package_of(&self, family: Family, file: FileId) -> &'a str {
+    fn package_of(&self, file: FileId) -> &'a str {
         let file = &self.tree.files[file];
-        if family == Family::Terraform {
+        if self.family == Family::Terraform {
             return path::parent(&file.path);
         }
-        if family != Family::Swift {
+        if self.family != Family::Swift {
             return &file.facts.package;
         }
         let folders =
@@ -218,22 +228,22 @@ impl<'a> Scopes<'a> {
     }
 
     /// The files that define `name` in `package`.
-    fn find(&self, family: Family, package: &str, name: &str) -> Option<&[FileId]> {
-        let declared = || self.definitions.get(&family)?.get(package)?.get(name);
+    fn find(&self, package: &str, name: &str) -> Option<&[FileId]> {
+        let declared = || self.definitions.get(package)?.get(name);
         let facade = || name.ends_with("Kt").then(|| self.facades.get(&(package.into(), name.into())))?;
         declared().or_else(facade).map(Vec::as_slice)
     }
 
     /// The files that define the longest start of `dotted`, seen from `scope`. The rest names members.
-    fn within(&self, family: Family, scope: &str, dotted: &str) -> Option<&[FileId]> {
+    fn within(&self, scope: &str, dotted: &str) -> Option<&[FileId]> {
         let full = if scope.is_empty() { dotted.to_owned() } else { format!("{scope}.{dotted}") };
         let ends = std::iter::once(full.len()).chain(full.rmatch_indices('.').map(|(end, _)| end));
-        ends.take_while(|&end| end > scope.len()).find_map(|end| self.exact(family, &full[..end]))
+        ends.take_while(|&end| end > scope.len()).find_map(|end| self.exact(&full[..end]))
     }
 
-    fn exact(&self, family: Family, dotted: &str) -> Option<&[FileId]> {
+    fn exact(&self, dotted: &str) -> Option<&[FileId]> {
         let (package, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));
-        self.find(family, package, name)
+        self.find(package, name)
     }
 }
 
