@@ -33,7 +33,7 @@ struct Relink<'a> {
     /// The files to link again, and the names whose users are to join them.
     files: BTreeSet<FileId>,
     names: BTreeSet<&'a str>,
-    /// More such names, which no file spells out.
+    /// More such names: the classes through which Java sees Kotlin files. No file declares them, so they are owned.
     facades: Vec<Name>,
 }
 
@@ -52,9 +52,11 @@ impl Edges {
     pub fn relink(files: &[File], postings: &Postings, earlier: Earlier) -> Option<Self> {
         let tree = &Tree::new(files);
         let mut origins = vec![None; files.len()];
-        (0..)
-            .zip(earlier.positions)
-            .for_each(|(old, new)| new.iter().for_each(|&new| origins[new] = Some(old)));
+        for (old, &position) in earlier.positions.iter().enumerate() {
+            if let Some(new) = position {
+                origins[new] = Some(old);
+            }
+        }
         let mut relink = Relink {
             tree,
             earlier,
@@ -68,33 +70,18 @@ impl Edges {
 
         let Relink { earlier: Earlier { edges, positions, .. }, origins, .. } = relink;
         let moved = |file: FileId| positions[file].expect("the users of a removed file are resolved again");
-        let mut links = Lists::default();
-        for (file, origin) in origins.iter().enumerate() {
-            match (relinked.get(&file), origin) {
-                (None, &Some(old)) => {
-                    links.push(edges.links[old].iter().map(|link| Link { file: moved(link.file), ..*link }))
-                }
-                (new, _) => links.push(new.into_iter().flatten().copied()),
-            }
-        }
+        let links = merged(&edges.links, &origins, &relinked, |link| Link { file: moved(link.file), ..link });
         let names = Names::new(files, &links);
         let used: BTreeMap<_, _> =
             relinked.par_iter().map(|(&file, _)| (file, uses_of(&names, file))).collect();
         drop(names);
-        let mut uses = Lists::default();
-        for (file, origin) in origins.iter().enumerate() {
-            match (used.get(&file), origin) {
-                (None, &Some(old)) => {
-                    uses.push(edges.uses[old].iter().map(|used| Use { file: moved(used.file), ..*used }))
-                }
-                (new, _) => uses.push(new.into_iter().flatten().copied()),
-            }
-        }
+        let uses = merged(&edges.uses, &origins, &used, |used| Use { file: moved(used.file), ..used });
         Some(Self { links, uses })
     }
 }
 
 impl<'a> Relink<'a> {
+    /// `None`, here and below, means that everything must be resolved again.
     fn note_changes(&mut self) -> Option<()> {
         let (files, Earlier { positions, replaced, .. }) = (self.tree.files, &self.earlier);
         let (positions, replaced) = (*positions, *replaced);
@@ -226,6 +213,23 @@ impl<'a> Relink<'a> {
         let files = self.tree.files;
         self.files.extend((0..files.len()).filter(|&file| files[file].facts.language == language));
     }
+}
+
+/// Each file's `new` list if it has one, or else its `old` one, whose items are `renumbered`.
+fn merged<T: Copy>(
+    old: &Lists<T>,
+    origins: &[Option<FileId>],
+    new: &BTreeMap<FileId, Vec<T>>,
+    renumbered: impl Fn(T) -> T,
+) -> Lists<T> {
+    let mut lists = Lists::default();
+    for (file, origin) in origins.iter().enumerate() {
+        match (new.get(&file), origin) {
+            (None, &Some(origin)) => lists.push(old[origin].iter().copied().map(&renumbered)),
+            (new, _) => lists.push(new.into_iter().flatten().copied()),
+        }
+    }
+    lists
 }
 
 /// Whether an import could lead to `file`, or elsewhere because of it, without holding its stem or a name in it.

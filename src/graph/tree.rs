@@ -50,15 +50,12 @@ impl<'a> Tree<'a> {
 
     /// Each manifest of `ecosystem`, with its own path.
     pub fn manifests(&self, ecosystem: Ecosystem) -> impl Iterator<Item = (&'a str, &'a Manifest)> {
-        let all = self.configs.iter().filter_map(|file| Some((&*file.path, file.facts.manifest.as_deref()?)));
-        all.filter(move |(_, manifest)| manifest.ecosystem == ecosystem)
+        self.configs_of(ecosystem, |file| file.facts.manifest.as_deref())
     }
 
     /// Each import config of `ecosystem`, with its own path.
     pub fn import_configs(&self, ecosystem: Ecosystem) -> impl Iterator<Item = (&'a str, &'a Manifest)> {
-        let all =
-            self.configs.iter().filter_map(|file| Some((&*file.path, file.facts.import_config.as_deref()?)));
-        all.filter(move |(_, config)| config.ecosystem == ecosystem)
+        self.configs_of(ecosystem, |file| file.facts.import_config.as_deref())
     }
 
     /// Every manifest and import config.
@@ -68,6 +65,16 @@ impl<'a> Tree<'a> {
             .filter_map(|file| file.facts.manifest.as_deref().or(file.facts.import_config.as_deref()))
     }
 
+    fn configs_of(
+        &self,
+        ecosystem: Ecosystem,
+        part: fn(&File) -> Option<&Manifest>,
+    ) -> impl Iterator<Item = (&'a str, &'a Manifest)> {
+        let all = self.configs.iter().filter_map(move |&file| Some((&*file.path, part(file)?)));
+        all.filter(move |(_, config)| config.ecosystem == ecosystem)
+    }
+
+    /// The spelling on disk of a `path` that is not ASCII.
     fn as_stored(&self, path: &str) -> Option<&'a str> {
         (!path.is_ascii()).then(|| self.by_composed.get(&path.nfc().collect::<String>()).copied())?
     }

@@ -14,35 +14,11 @@ const SEARCH_FOLDERS: [&str; 5] = ["include", "", "inc", "src", "lib"];
 /// The folders that Ruby's tools put on the load path.
 const LOAD_FOLDERS: [&str; 5] = ["lib", "test", "spec", "src", ""];
 /// Headers that mean the system's, unless the project has its own on an evident search path.
+#[rustfmt::skip]
 const SYSTEM_HEADERS: [&str; 28] = [
-    "assert.h",
-    "ctype.h",
-    "dirent.h",
-    "endian.h",
-    "errno.h",
-    "fcntl.h",
-    "float.h",
-    "getopt.h",
-    "inttypes.h",
-    "io.h",
-    "limits.h",
-    "locale.h",
-    "malloc.h",
-    "math.h",
-    "memory.h",
-    "poll.h",
-    "pthread.h",
-    "sched.h",
-    "signal.h",
-    "stdarg.h",
-    "stdbool.h",
-    "stddef.h",
-    "stdint.h",
-    "stdio.h",
-    "stdlib.h",
-    "string.h",
-    "time.h",
-    "unistd.h",
+    "assert.h", "ctype.h", "dirent.h", "endian.h", "errno.h", "fcntl.h", "float.h", "getopt.h", "inttypes.h", "io.h",
+    "limits.h", "locale.h", "malloc.h", "math.h", "memory.h", "poll.h", "pthread.h", "sched.h", "signal.h", "stdarg.h",
+    "stdbool.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "time.h", "unistd.h",
 ];
 
 /// The project's files by the paths that could be used to ask for them.

@@ -16,25 +16,10 @@ use crate::{
 /// A name with more equally near definitions than this is ambiguous. Fewer are overloads or platform variants.
 const MAX_DEFINITIONS: usize = 3;
 /// Projects reopen these, but using one is no sign of needing the additions.
+#[rustfmt::skip]
 const RUBY_CORE: [&str; 18] = [
-    "Array",
-    "Class",
-    "Date",
-    "Exception",
-    "File",
-    "Float",
-    "Hash",
-    "IO",
-    "Integer",
-    "Kernel",
-    "Module",
-    "NilClass",
-    "Numeric",
-    "Object",
-    "Range",
-    "String",
-    "Symbol",
-    "Time",
+    "Array", "Class", "Date", "Exception", "File", "Float", "Hash", "IO", "Integer", "Kernel", "Module", "NilClass",
+    "Numeric", "Object", "Range", "String", "Symbol", "Time",
 ];
 
 /// The files that define each name of a package.

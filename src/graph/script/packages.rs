@@ -16,6 +16,9 @@ const OUTPUT_FOLDERS: [&str; 14] = [
     "dist", "lib", "build", "out", "esm", "cjs", "es", "umd", "mjs", "commonjs", "types", "typings", "dts",
     "src",
 ];
+/// What a build appends to the name of a source, from the outside in: `a.esm.min.js`, `a.cjs.js`, `a.d.ts`.
+const BUILT_SUFFIXES: [&str; 13] =
+    [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".d", ".min", ".esm", ".cjs", ".umd", ".es"];
 const SOURCE_FOLDERS: [&str; 4] = ["src", "source", "lib", ""];
 /// Node's own modules, which no package can stand in for.
 #[rustfmt::skip]
@@ -74,11 +77,9 @@ impl<'a> Packages<'a> {
             let output =
                 config.output.as_ref().and_then(|(output, sources)| folder(output).zip(folder(sources)));
             let around = packages.directory_around(file);
-            packages
-                .by_directory
-                .get_mut(around)
-                .into_iter()
-                .for_each(|it| it.outputs.extend(output.clone()));
+            if let Some(package) = packages.by_directory.get_mut(around) {
+                package.outputs.extend(output);
+            }
         }
         packages
     }
@@ -123,21 +124,29 @@ impl<'a> Packages<'a> {
         let subpath = subpath.trim_start_matches('/');
         let own = self.by_directory.get(self.directory_around(importer));
         let renamed = own.and_then(|own| own.manifest.renamed.iter().find(|(alias, _)| alias == name));
-        let at_path = || self.by_directory.get(path::resolve(own?.directory, &renamed?.1)?.as_str());
-        if let Some(package) = at_path().filter(|_| renamed.is_some_and(|(_, real)| real.starts_with('.'))) {
-            return Some((package.directory, subpath));
-        }
-        let name = renamed.map(|(_, real)| real.as_str()).filter(|it| !it.starts_with('.')).unwrap_or(name);
+        let name = match renamed {
+            Some((_, folder)) if folder.starts_with('.') => {
+                match path::resolve(own?.directory, folder).and_then(|it| self.by_directory.get(it.as_str()))
+                {
+                    Some(package) => return Some((package.directory, subpath)),
+                    None => name,
+                }
+            }
+            Some((_, real)) => real,
+            None => name,
+        };
         // Without `exports`, a package that depends on its namesake in the registry means that one.
-        let means_namesake = own.filter(|own| {
+        let means_namesake = own.is_some_and(|own| {
             own.manifest.name == name
                 && own.manifest.depends_on(name)
                 && own.manifest.aliases.iter().all(|(key, _)| key.starts_with('#'))
         });
+        if means_namesake {
+            return None;
+        }
         let is_visible = |&&directory: &&&str| {
-            means_namesake.is_none()
-                && (!self.by_directory[directory].is_local
-                    || path::strip(importer, path::parent(path::parent(directory))).is_some())
+            !self.by_directory[directory].is_local
+                || path::strip(importer, path::parent(path::parent(directory))).is_some()
         };
 
         let candidates = self.by_name.get(name)?.iter().filter(is_visible);
@@ -198,17 +207,10 @@ impl<'a> Packages<'a> {
         if written.is_some_and(|file| !is_built(file)) {
             return written;
         }
-        let suffixes = [
-            ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".d", ".min", ".esm", ".cjs", ".umd", ".es",
-        ];
-        inside = suffixes.iter().fold(inside, |stem, suffix| stem.strip_suffix(suffix).unwrap_or(stem));
-        let without_output = |rest: &&'_ str| -> Option<usize> {
-            rest.split_once('/')
-                .filter(|(folder, _)| OUTPUT_FOLDERS.contains(folder))
-                .map(|(folder, _)| folder.len() + 1)
-        };
-        let mut tails =
-            std::iter::successors(Some(inside), |rest| without_output(rest).map(|at| &rest[at..]));
+        inside = BUILT_SUFFIXES.iter().fold(inside, |stem, suffix| stem.strip_suffix(suffix).unwrap_or(stem));
+        let mut tails = std::iter::successors(Some(inside), |rest| {
+            rest.split_once('/').filter(|(folder, _)| OUTPUT_FOLDERS.contains(folder)).map(|(_, tail)| tail)
+        });
         let in_sources = |tail| {
             SOURCE_FOLDERS.iter().find_map(|folder| {
                 probe(self.tree, &path::join(package.directory, folder), tail, true)

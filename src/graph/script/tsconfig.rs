@@ -36,26 +36,9 @@ impl<'a> Configs<'a> {
         let mut tables = FxHashMap::default();
         let mut by_directory = FxHashMap::<_, Vec<Config>>::default();
         for (file, manifest) in manifests {
-            let (directory, chain) = (path::parent(file), inherited(tree, packages, file, manifest));
-            let base_url = chain.iter().find_map(|(file, manifest)| {
-                let (start, relative) =
-                    anchored(directory, path::parent(file), manifest.source_roots.first()?);
-                path::resolve(start, relative)
-            });
-            let paths =
-                chain.iter().find(|(_, manifest)| !manifest.aliases.is_empty()).map(|&(file, manifest)| {
-                    (
-                        Arc::clone(tables.entry(file).or_insert_with(|| Arc::new(Aliases::new(manifest)))),
-                        path::parent(file),
-                    )
-                });
-            let merged = chain.iter().find(|(_, manifest)| !manifest.merged_roots.is_empty());
-            let merged = merged.into_iter().flat_map(|(file, manifest)| {
-                manifest.merged_roots.iter().map(|root| anchored(directory, path::parent(file), root))
-            });
-            let merged_roots =
-                merged.filter_map(|(start, relative)| path::resolve(start, relative)).collect();
-            let config = Config { directory, base_url, paths, merged_roots };
+            let directory = path::parent(file);
+            let config = Config::new(directory, &inherited(tree, packages, file, manifest), &mut tables);
+
             if config.base_url.is_some() || config.paths.is_some() || !config.merged_roots.is_empty() {
                 let siblings = by_directory.entry(directory).or_default();
                 if !siblings.iter().any(|sibling| sibling.identity() == config.identity()) {
@@ -74,8 +57,34 @@ impl<'a> Configs<'a> {
     }
 }
 
-impl Config<'_> {
-    /// `find` takes a folder and a path from it.
+impl<'a> Config<'a> {
+    /// That of `directory`, from a `chain` of configs, the strongest first. `tables` has the `paths` of each file,
+    /// since many configs extend one.
+    fn new(
+        directory: &'a str,
+        chain: &[(&'a str, &'a Manifest)],
+        tables: &mut FxHashMap<&'a str, Arc<Aliases<'a>>>,
+    ) -> Self {
+        let base_url = chain.iter().find_map(|(file, manifest)| {
+            let (start, relative) = anchored(directory, path::parent(file), manifest.source_roots.first()?);
+            path::resolve(start, relative)
+        });
+        let paths =
+            chain.iter().find(|(_, manifest)| !manifest.aliases.is_empty()).map(|&(file, manifest)| {
+                (
+                    Arc::clone(tables.entry(file).or_insert_with(|| Arc::new(Aliases::new(manifest)))),
+                    path::parent(file),
+                )
+            });
+        let merged = chain.iter().find(|(_, manifest)| !manifest.merged_roots.is_empty());
+        let merged = merged.into_iter().flat_map(|(file, manifest)| {
+            manifest.merged_roots.iter().map(|root| anchored(directory, path::parent(file), root))
+        });
+        let merged_roots = merged.filter_map(|(start, relative)| path::resolve(start, relative)).collect();
+        Self { directory, base_url, paths, merged_roots }
+    }
+
+    /// Follows `specifier` through `paths`, or else from `baseUrl`. `find` takes a folder and a path from it.
     pub fn resolve<T>(&self, specifier: &str, find: impl Fn(&str, &str) -> Option<T>) -> Option<T> {
         let by_paths = self.paths.as_ref().and_then(|(aliases, declared_in)| {
             aliases.targets(specifier).find_map(|target| {
