@@ -266,8 +266,7 @@ fn of_signatures(
         if code.language(now.file) == Some(Language::JavaScript) {
             new.iter_mut().for_each(|arity| arity.least = 0);
         }
-        let narrow =
-            |others: &mut Vec<FileId>| others.retain(|&other| code.family(other) == code.family(now.file));
+        let narrow = |others: &mut Vec<FileId>| others.retain(|&other| code.same_family(other, now.file));
         let uses = code.uses(Search { asked: &[Declaration::Symbol(now)], narrow: Some(&narrow) }).references;
         let is_broken = |it: &&Use| {
             it.role == Role::Call

@@ -94,13 +94,11 @@ impl<'f, 'a> Findings<'f, 'a> {
         let mut users: Vec<_> = targets.clone().flat_map(|file| &graph.dependents[file]).copied().collect();
         users.sort_unstable();
         for file in targets.clone().filter(|_| targets.len() <= MAX_SEARCHED_FILES) {
-            let symbols = (0..code.symbols(file).list.len()).map(|index| SymbolId { file, index });
+            let symbols = code.entries(file).map(|(id, _)| id);
             let asked: Vec<_> =
                 symbols.filter(|&id| code.is_reached_unnamed(id)).take(MAX_SEARCHED_SYMBOLS).collect();
             let narrow = |others: &mut Vec<FileId>| {
-                others.retain(|other| {
-                    users.binary_search(other).is_err() && code.family(*other) == code.family(file)
-                })
+                others.retain(|other| users.binary_search(other).is_err() && code.same_family(*other, file))
             };
             let uses = asked.par_iter().flat_map_iter(|&id| {
                 code.uses(Search { asked: &[Declaration::Symbol(id)], narrow: Some(&narrow) }).references
@@ -155,8 +153,7 @@ impl<'f, 'a> Findings<'f, 'a> {
             self.result.notes.push(note);
         }
         let search = |&id: &SymbolId| {
-            let narrow =
-                |others: &mut Vec<FileId>| others.retain(|&other| code.family(other) == code.family(id.file));
+            let narrow = |others: &mut Vec<FileId>| others.retain(|&other| code.same_family(other, id.file));
             control
                 .check()
                 .map(|()| code.uses(Search { asked: &[Declaration::Symbol(id)], narrow: Some(&narrow) }))
@@ -270,20 +267,15 @@ impl<'f, 'a> Findings<'f, 'a> {
 fn pages_using(code: &Code, file: FileId, known: &[FileId]) -> Vec<FileId> {
     let is_page = |&other: &FileId| {
         code.files[other].facts.language.is_none()
-            && code.family(other) == code.family(file)
+            && code.same_family(other, file)
             && known.binary_search(&other).is_err()
     };
     if !code.shares_names(file) || !(0..code.files.len()).any(|other| is_page(&other)) {
         return Vec::new();
     }
-    let symbols = code
-        .symbols(file)
-        .list
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.symbol.exported && it.owner.is_empty());
-    let uses = symbols.take(MAX_SEARCHED_SYMBOLS).flat_map(|(index, _)| {
-        let asked = &[Declaration::Symbol(SymbolId { file, index })];
+    let symbols = code.entries(file).filter(|(_, it)| it.symbol.exported && it.owner.is_empty());
+    let uses = symbols.take(MAX_SEARCHED_SYMBOLS).flat_map(|(id, _)| {
+        let asked = &[Declaration::Symbol(id)];
         code.uses(Search { asked, narrow: Some(&|others| others.retain(is_page)) }).references
     });
     uses.filter(|it| it.definition.is_some()).map(|it| it.site.file).collect()

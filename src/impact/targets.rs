@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::{reach, result::ImpactKind};
 use crate::{
     error::{Error, Result},
+    extract::keys::Space,
     model::{File, FileId, Name, SymbolKind, files_under},
-    references::{Code, Declaration, SymbolId, dotted, split_last},
+    references::{Code, Declaration, Entry, SymbolId, dotted, split_last},
     snapshot::Snapshot,
     text::{count, path, quote, safe_line},
 };
@@ -28,10 +29,11 @@ pub(super) fn find(snapshot: &Snapshot, code: &Code, typed: &str) -> Result<(Str
     }
     let one = |file: FileId| (files[file].path.to_string(), Target::Files(file..file + 1, ImpactKind::File));
     let symbols = |name: String, mut found: Vec<Declaration>| {
-        let entry =
-            |it: &Declaration| if let Declaration::Symbol(id) = it { Some(code.entry(*id)) } else { None };
-        let is_minor =
-            |it: &Declaration| entry(it).map(|entry| (!entry.symbol.exported, !entry.owner.is_empty()));
+        let is_minor = |it: &Declaration| {
+            it.symbol()
+                .map(|id| code.entry(id))
+                .map(|entry| (!entry.symbol.exported, !entry.owner.is_empty()))
+        };
         found.sort_by_key(|it| {
             (files[it.file()].kind, is_minor(it), reach::rank(files, &snapshot.graph, it.file()))
         });
@@ -139,9 +141,7 @@ fn named(code: &Code, target: &str) -> Vec<Declaration> {
     let mut found = matching(qualifier, name);
     // Asking for a type asks for its constructors too.
     found.retain(|&id| {
-        code.entry(id).owner_name() != name
-            || code.entry(id).symbol.kind.is_value()
-            || split_last(qualifier).1 == name
+        code.entry(id).owner_name() != name || code.kind(id).is_value() || split_last(qualifier).1 == name
     });
     if !found.is_empty() {
         return found.into_iter().map(Declaration::Symbol).collect();
@@ -161,15 +161,9 @@ fn routes(snapshot: &Snapshot, code: &Code, target: &str) -> Vec<Declaration> {
     };
     let wanted = parts(wanted);
     let word = wanted.iter().rfind(|part| !part.is_empty()).map_or(verb, String::as_str);
-    let files = snapshot.postings.files_with([word], &[crate::extract::keys::Space::Definition]);
-    let symbols = files.into_iter().flat_map(|file| {
-        code.symbols(file)
-            .list
-            .iter()
-            .enumerate()
-            .map(move |(index, entry)| (SymbolId { file, index }, entry))
-    });
-    let shared = |(id, entry): (SymbolId, &crate::references::Entry)| {
+    let files = snapshot.postings.files_with([word], &[Space::Definition]);
+    let symbols = files.into_iter().flat_map(|file| code.entries(file));
+    let shared = |(id, entry): (SymbolId, &Entry)| {
         let (own_verb, route) =
             entry.name.split_once(' ').filter(|_| entry.symbol.kind == SymbolKind::Route)?;
         let own = parts(route);

@@ -110,7 +110,7 @@ impl Evidence {
                 list.iter().filter(|it| it.space == space).map(|it| it.file).collect::<BTreeSet<_>>()
             })
         };
-        let is_kin = |&file: &FileId| code.family(file) == code.family(symbol.file);
+        let is_kin = |&file: &FileId| code.same_family(file, symbol.file);
         self.share(
             snapshot,
             SAYS_NAME,

@@ -46,11 +46,11 @@ impl Code<'_> {
         let (resolver, file) = (Resolver::new(self, None), caller.file());
         let (syntax, mut calls) = (self.syntax(file), Vec::new());
         let bodies = match caller {
-            Declaration::Symbol(id) if self.entry(id).symbol.kind.is_type() => Vec::new(),
+            Declaration::Symbol(id) if self.kind(id).is_type() => Vec::new(),
             Declaration::Symbol(id) => {
                 let symbol = &self.entry(id).symbol;
                 for handler in symbol.references.iter().filter(|it| it.relation == Relation::Used) {
-                    calls.extend(symbols(&resolver.handler(file, &handler.name)).map(|callee| Call {
+                    calls.extend(resolver.handler(file, &handler.name).symbols().map(|callee| Call {
                         callee,
                         line: handler.line,
                         is_certain: true,
@@ -90,9 +90,9 @@ impl Code<'_> {
             }
             let meaning = resolver.meaning(site);
             let is_callable = |&id: &SymbolId| {
-                is_called || matches!(self.entry(id).symbol.kind, SymbolKind::Function | SymbolKind::Method)
+                is_called || matches!(self.kind(id), SymbolKind::Function | SymbolKind::Method)
             };
-            calls.extend(symbols(&meaning).filter(is_callable).map(|callee| Call {
+            calls.extend(meaning.symbols().filter(is_callable).map(|callee| Call {
                 callee,
                 line,
                 is_certain: true,
@@ -101,9 +101,8 @@ impl Code<'_> {
                 && !library::is_common(name)
                 || matches!(meaning, Meaning::Doubtful) && library::is_distinctive(name);
             if is_called && is_unsure && syntax.is_member(token) {
-                let is_method = |id: &SymbolId| {
-                    self.entry(*id).symbol.kind == SymbolKind::Method && self.may_reach(file, id.file)
-                };
+                let is_method =
+                    |id: &SymbolId| self.kind(*id) == SymbolKind::Method && self.may_reach(file, id.file);
                 let namesakes: Vec<_> =
                     self.definitions("", name).iter().copied().filter(is_method).collect();
                 calls.extend(
@@ -190,12 +189,9 @@ impl Code<'_> {
                 [dialect.constructor, &entry.name].into_iter().flat_map(|name| self.named_in(own.file, name));
             calls.extend(named.filter(|(_, it)| it.parent == Some(own.index)).map(|(id, _)| call(id, true)));
         }
-        let original = entry
-            .symbol
-            .alias_of
-            .iter()
-            .flat_map(|original| symbols(&resolver.handler(own.file, original)).collect::<Vec<_>>());
-        calls.extend(original.map(|id| call(id, true)));
+        if let Some(original) = &entry.symbol.alias_of {
+            calls.extend(resolver.handler(own.file, original).symbols().map(|id| call(id, true)));
+        }
         if entry.symbol.kind == SymbolKind::Method || entry.symbol.is_prototype {
             let overrides = |&other: &SymbolId| {
                 resolver.is_one(own, other)
@@ -218,11 +214,7 @@ impl Code<'_> {
 
     /// Whether code in `user` could run code in `home`. The product never runs its tests.
     fn may_reach(&self, user: FileId, home: FileId) -> bool {
-        self.family(user) == self.family(home)
+        self.same_family(user, home)
             && (self.files[home].kind != FileKind::Test || self.files[user].kind == FileKind::Test)
     }
-}
-
-fn symbols(meaning: &Meaning) -> impl Iterator<Item = SymbolId> {
-    meaning.declarations().filter_map(|it| if let Declaration::Symbol(id) = it { Some(id) } else { None })
 }

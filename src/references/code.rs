@@ -12,12 +12,13 @@ use super::{
     dialect::{self, Dialect, Feature},
     symbols::{Entry, SymbolId, Symbols},
     syntax::Syntax,
+    types::Declaration,
 };
 use crate::{
     extract::{keys::Space, notebook},
     graph::{Link, Lists, Names},
     lexer,
-    model::{File, FileId, Language, Name},
+    model::{File, FileId, Language, Name, SymbolKind},
     snapshot::Snapshot,
     store::Postings,
 };
@@ -60,7 +61,7 @@ impl<'a> Code<'a> {
         Self::with(&snapshot.files, &snapshot.graph.edges.links, &snapshot.postings, Vec::new(), read)
     }
 
-    /// That of `files`, which are those of `postings` but for the definitions of the `unindexed` ones.
+    /// That of `files`, which are those that `postings` index. The `unindexed` ones may define more than it lists.
     pub fn with(
         files: &'a [File],
         links: &'a Lists<Link>,
@@ -90,6 +91,25 @@ impl<'a> Code<'a> {
     /// The symbol `id`.
     pub fn entry(&self, id: SymbolId) -> &Entry {
         &self.symbols(id.file).list[id.index]
+    }
+
+    /// What the symbol `id` is.
+    pub fn kind(&self, id: SymbolId) -> SymbolKind {
+        self.entry(id).symbol.kind
+    }
+
+    /// Whether an outline has `declaration` as a type.
+    pub(super) fn is_type(&self, declaration: Declaration) -> bool {
+        declaration.symbol().is_some_and(|id| self.kind(id).is_type())
+    }
+
+    /// Every symbol of `file`, parents first.
+    pub fn entries(&self, file: FileId) -> impl Iterator<Item = (SymbolId, &Entry)> {
+        self.symbols(file)
+            .list
+            .iter()
+            .enumerate()
+            .map(move |(index, entry)| (SymbolId { file, index }, entry))
     }
 
     /// The symbols of `file` that are called `name`, those of the top level first.
@@ -144,6 +164,11 @@ impl<'a> Code<'a> {
         self.language(file).map(Language::family)
     }
 
+    /// Whether the code of two files can use each other's by name.
+    pub fn same_family(&self, first: FileId, second: FileId) -> bool {
+        self.family(first) == self.family(second)
+    }
+
     /// Whether other files can use the names of `file` without importing them.
     pub fn shares_names(&self, file: FileId) -> bool {
         self.language(file).is_some() && self.dialect(file).sharing != dialect::Sharing::None
@@ -151,9 +176,9 @@ impl<'a> Code<'a> {
 
     /// Whether the fields of `file` have accessors that its text does not show.
     pub(super) fn implies_accessors(&self, file: FileId) -> bool {
-        let is_generated = || self.syntax(file).source.contains("lombok");
+        let has_lombok = || self.syntax(file).source.contains("lombok");
         self.dialect(file).has(Feature::Accessors)
-            && (self.language(file) != Some(Language::Java) || is_generated())
+            && (self.language(file) != Some(Language::Java) || has_lombok())
     }
 
     pub(super) fn has_language(&self, language: Language) -> bool {

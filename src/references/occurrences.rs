@@ -161,7 +161,7 @@ impl Resolver<'_, '_> {
         let own = match meaning.declarations().find(is_here) {
             Some(declaration) => {
                 let is_member = match declaration {
-                    Declaration::Symbol(symbol) => !self.code.entry(symbol).owner.is_empty(),
+                    Declaration::Symbol(_) => self.is_member(declaration),
                     Declaration::Local(_) => {
                         key == Some(Key::Declared) || syntax.is_member(at) || self.is_in_type_body(site)
                     }
@@ -191,7 +191,7 @@ impl Resolver<'_, '_> {
         };
         let as_key = key.filter(|key| matches!(key, Key::Shorthand(_) | Key::Field(_)));
         // Giving a variable another value uses it, though an outline takes that for a declaration.
-        let is_set_again = |it: &Declaration| matches!(it, Declaration::Symbol(id) if self.code.entry(*id).symbol.kind.is_value() && self.site_of(*id) != Some(site) && syntax.kind(at + 1) == b'=');
+        let is_set_again = |it: &Declaration| matches!(it, Declaration::Symbol(id) if self.code.kind(*id).is_value() && self.site_of(*id) != Some(site) && syntax.kind(at + 1) == b'=');
         let again = meaning
             .declarations()
             .any(|it| is_here(&it) && is_set_again(&it))

@@ -1,11 +1,6 @@
 //! The other way round from a search: all that one file uses.
 
-use super::{
-    code::Code,
-    resolve::Resolver,
-    symbols::SymbolId,
-    types::{Declaration, Site},
-};
+use super::{code::Code, resolve::Resolver, symbols::SymbolId, types::Site};
 use crate::{
     lexer::WORD,
     model::{FileId, Role},
@@ -21,11 +16,7 @@ impl Code<'_> {
             for token in syntax.all().filter(|&at| syntax.kind(at) == WORD && is_wanted(syntax.name_at(at))) {
                 let site = Site { file, token };
                 let meaning = resolver.meaning(site);
-                let symbols = meaning.declarations().filter_map(|declaration| match declaration {
-                    Declaration::Symbol(symbol) => Some((symbol, syntax.line(token))),
-                    Declaration::Local(_) => None,
-                });
-                let mut symbols = symbols.peekable();
+                let mut symbols = meaning.symbols().map(|symbol| (symbol, syntax.line(token))).peekable();
                 if symbols.peek().is_some()
                     && resolver.symbol_at(site).is_none()
                     && resolver.role(site) != Role::Import

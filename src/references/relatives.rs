@@ -8,7 +8,7 @@ use super::{
     dialect::Feature,
     resolve::{Resolver, declared_in},
     spellings::Subject,
-    symbols::{SymbolId, split_last},
+    symbols::{Entry, SymbolId, split_last},
     syntax::Block,
     types::{Declaration, Site},
     uses::Uses,
@@ -34,14 +34,14 @@ impl Resolver<'_, '_> {
             if !code.dialect(own.file).has(Feature::ImplicitInterfaces) {
                 continue;
             }
-            let is_interface = |id: SymbolId| code.entry(id).symbol.kind == SymbolKind::Interface;
+            let is_interface = |id: SymbolId| code.kind(id) == SymbolKind::Interface;
             let methods = if is_interface(own) { self.required_methods(own) } else { self.methods_of(own) };
             let namesakes = methods
                 .iter()
                 .take(if is_interface(own) { 1 } else { usize::MAX })
                 .flat_map(|&it| code.definitions("", &code.entry(it).name).to_vec());
             let mut others: Vec<_> = namesakes
-                .filter(|&it| code.entry(it).symbol.kind == SymbolKind::Method)
+                .filter(|&it| code.kind(it) == SymbolKind::Method)
                 .filter_map(|it| self.owner_of(it))
                 .collect();
             others.sort_unstable();
@@ -71,12 +71,11 @@ impl Resolver<'_, '_> {
     pub fn implicitly_overridden(&self, method: Declaration, candidates: &[Declaration]) -> Vec<Declaration> {
         let owner = |member: Declaration, wants_interface: bool| match member {
             Declaration::Symbol(id)
-                if self.code.entry(id).symbol.kind == SymbolKind::Method
+                if self.code.kind(id) == SymbolKind::Method
                     && self.code.dialect(id.file).has(Feature::ImplicitInterfaces) =>
             {
-                self.owner_of(id).filter(|&it| {
-                    (self.code.entry(it).symbol.kind == SymbolKind::Interface) == wants_interface
-                })
+                self.owner_of(id)
+                    .filter(|&it| (self.code.kind(it) == SymbolKind::Interface) == wants_interface)
             }
             _ => None,
         };
@@ -121,16 +120,12 @@ impl Resolver<'_, '_> {
     fn methods_of(&self, owner: SymbolId) -> Vec<SymbolId> {
         let (code, name) = (self.code, &self.code.entry(owner).name);
         let files = code.postings.files_with([name.as_str()], &[Space::Definition]);
-        let symbols = files
-            .into_iter()
-            .flat_map(|file| (0..code.symbols(file).list.len()).map(move |index| SymbolId { file, index }));
-        symbols
-            .filter(|&id| {
-                code.entry(id).symbol.kind == SymbolKind::Method
-                    && code.entry(id).owner == *name
-                    && self.owner_of(id) == Some(owner)
-            })
-            .collect()
+        let is_its = |&(id, entry): &(SymbolId, &Entry)| {
+            entry.symbol.kind == SymbolKind::Method
+                && entry.owner == *name
+                && self.owner_of(id) == Some(owner)
+        };
+        files.into_iter().flat_map(|file| code.entries(file)).filter(is_its).map(|(id, _)| id).collect()
     }
 }
 
@@ -144,10 +139,11 @@ impl Code<'_> {
             .collect();
         let parents: FxHashSet<_> = parents.iter().collect();
         let in_file = |file| {
-            let (resolver, entries) = (Resolver::new(self, None), self.symbols(file).list.iter().enumerate());
-            let named = entries
+            let resolver = Resolver::new(self, None);
+            let named = self
+                .entries(file)
                 .filter(|(_, entry)| entry.symbol.bases().any(|base| names.contains(split_last(base).1)));
-            let types = named.map(|(index, _)| Declaration::Symbol(SymbolId { file, index }));
+            let types = named.map(|(id, _)| Declaration::Symbol(id));
             types
                 .filter(|&it| resolver.ancestors(it).iter().any(|base| parents.contains(base)))
                 .collect::<Vec<_>>()
@@ -161,8 +157,5 @@ impl Code<'_> {
 }
 
 fn as_type(code: &Code, declaration: Declaration) -> Option<SymbolId> {
-    match declaration {
-        Declaration::Symbol(id) if code.entry(id).symbol.kind.is_type() => Some(id),
-        _ => None,
-    }
+    declaration.symbol().filter(|&id| code.kind(id).is_type())
 }

@@ -113,21 +113,14 @@ impl Subject {
     /// Adds the definitions and the imports that rename a known one.
     fn add_renames(&mut self, resolver: &Resolver) {
         let code = resolver.code;
-        let symbols = || {
-            self.definitions
-                .iter()
-                .filter_map(|(it, _)| if let Declaration::Symbol(id) = it { Some(*id) } else { None })
-        };
+        let symbols = || self.definitions.iter().filter_map(|(it, _)| it.symbol());
         if symbols().all(|symbol| !code.entry(symbol).owner.is_empty()) && self.constructed.is_empty() {
             return;
         }
         let mut files = code.postings.files_with(self.names.iter().map(String::as_str), &[Space::Link]);
         // A default export has no name to look up, so its importers are found by their links.
         let is_default = |symbol: &SymbolId| code.entry(*symbol).symbol.is_default;
-        let owners = self
-            .constructed
-            .iter()
-            .filter_map(|(it, _)| if let Declaration::Symbol(id) = it { Some(*id) } else { None });
+        let owners = self.constructed.iter().filter_map(|(it, _)| it.symbol());
         let mut homes: BTreeSet<_> =
             symbols().chain(owners).filter(is_default).map(|symbol| symbol.file).collect();
         homes.extend(self.local_names.get("default").into_iter().flatten());
@@ -196,7 +189,7 @@ fn original_of(code: &Code, declaration: Declaration) -> Option<Declaration> {
     let own = code.files[symbol.file].facts.definitions.iter().find(|it| it.name == entry.name)?;
     let original = code.names.aliases(Target { file: symbol.file, name: &own.name }).skip(1).last()?;
     // A value that starts as a copy of another is its own.
-    let is_renamed = |id: &SymbolId| !code.entry(*id).symbol.kind.is_value() || own.is_default;
+    let is_renamed = |id: &SymbolId| !code.kind(*id).is_value() || own.is_default;
     top_level(code, original).filter(is_renamed).map(Declaration::Symbol)
 }
 

@@ -76,6 +76,14 @@ impl Declaration {
             Self::Symbol(SymbolId { file, .. }) | Self::Local(Site { file, .. }) => file,
         }
     }
+
+    /// The symbol that it is, unless it is local.
+    pub fn symbol(self) -> Option<SymbolId> {
+        match self {
+            Self::Symbol(id) => Some(id),
+            Self::Local(_) => None,
+        }
+    }
 }
 
 impl Meaning {
@@ -97,6 +105,10 @@ impl Meaning {
     pub fn declarations(&self) -> impl Iterator<Item = Declaration> {
         let found = if let Self::Declared(found) = self { &found[..] } else { &[] };
         found.iter().map(|&(declaration, _)| declaration)
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
+        self.declarations().filter_map(Declaration::symbol)
     }
 }
 

@@ -254,7 +254,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
         let entry = code.entry(id);
         let is_its_type = |&(it, _): &(Declaration, _)| {
             matches!(it, Declaration::Symbol(own) if own.file == id.file
-                && code.entry(own).symbol.kind.is_type()
+                && code.kind(own).is_type()
                 && (entry.parent == Some(own.index) || entry.owner == code.entry(own).owner)
                 && code.entry(own).name == self.name)
         };
@@ -296,7 +296,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
     }
 
     fn role(&self, role: Role, definition: usize) -> Role {
-        let is_type = matches!(self.subject.definitions[definition].0, Declaration::Symbol(id) if self.resolver.code.entry(id).symbol.kind.is_type());
+        let is_type = self.resolver.code.is_type(self.subject.definitions[definition].0);
         if role == Role::Value && is_type { Role::Type } else { role }
     }
 }

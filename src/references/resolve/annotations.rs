@@ -210,7 +210,7 @@ impl Resolver<'_, '_> {
         arguments: Arguments,
     ) -> Type {
         let is_type = |declaration: &Declaration| match declaration {
-            Declaration::Symbol(symbol) => self.code.entry(*symbol).symbol.kind.is_type(),
+            Declaration::Symbol(symbol) => self.code.kind(*symbol).is_type(),
             Declaration::Local(_) => true,
         };
         let Some(declaration) = declarations.clone().find(is_type).or_else(|| declarations.clone().next())

@@ -182,11 +182,10 @@ impl Resolver<'_, '_> {
 
     /// Whether the call at `bracket` is of a value that has a function's type, and is no conversion to that type.
     fn is_value_called(&self, bracket: Option<Site>) -> bool {
-        let names_type = |declaration| matches!(declaration, Declaration::Symbol(id) if self.code.entry(id).symbol.kind.is_type());
         bracket.is_none_or(|bracket| {
             let callee = self.callee(bracket);
             self.syntax(callee.file).kind(callee.token) != WORD
-                || !self.meaning(callee).declarations().any(names_type)
+                || !self.meaning(callee).declarations().any(|it| self.code.is_type(it))
         })
     }
 }

@@ -288,8 +288,6 @@ impl Resolver<'_, '_> {
         let function = syntax.function(opener.token);
         let mut names = syntax.given_parameters(&function).map(|it| syntax.parameter_name(&it));
         let found = names.find(|&at| syntax.name_at(at) == name).map(|at| opener.at(at));
-        found.map_or(Meaning::Doubtful, |site| {
-            Meaning::of(self.symbol_at(site).map_or(Declaration::Local(site), Declaration::Symbol))
-        })
+        found.map_or(Meaning::Doubtful, |site| Meaning::of(self.declaration_by(site)))
     }
 }

@@ -41,9 +41,7 @@ impl Resolver<'_, '_> {
             let (entry, owner) = (self.code.entry(symbol), self.owner_of(symbol));
             let is_case = |owner| {
                 let is_typed = || entry.symbol.signature.starts_with(':');
-                self.code.entry(owner).symbol.kind == SymbolKind::Enum
-                    && entry.symbol.kind.is_value()
-                    && !is_typed()
+                self.code.kind(owner) == SymbolKind::Enum && entry.symbol.kind.is_value() && !is_typed()
             };
             if entry.symbol.kind.is_type() {
                 return own(declaration);

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::{Resolver, Want};
 use crate::{
     lexer::WORD,
-    model::{Language, SymbolKind},
+    model::{Language, Reference, SymbolKind},
     references::{
         dialect::{Feature, Sharing},
         symbols::SymbolId,
         syntax::Block,
-        types::{Arguments, Declaration, Meaning, Site, Type},
+        types::{Arguments, Declaration, Site, Type},
     },
     text::path,
 };
@@ -47,9 +47,8 @@ impl<'r> Resolver<'r, '_> {
         let block = syntax.block_after(site.token);
         let mut sites = Vec::new();
         if let Declaration::Symbol(symbol) = declaration {
-            let word = |base: &crate::model::Reference| {
-                syntax.word_at(syntax.lines.start(base.line)? + base.column as usize)
-            };
+            let word =
+                |base: &Reference| syntax.word_at(syntax.lines.start(base.line)? + base.column as usize);
             sites.extend(
                 self.code
                     .entry(symbol)
@@ -92,9 +91,8 @@ impl<'r> Resolver<'r, '_> {
         // A method may stand outside its type, as `Type::method` and `fun Type.method` do.
         let symbols = self.code.symbols(site.file);
         let method = symbols.around(syntax.line(site.token)).map(|index| SymbolId { file: site.file, index });
-        let is_method = |id: &SymbolId| {
-            !self.code.entry(*id).symbol.kind.is_type() && !self.code.entry(*id).owner.is_empty()
-        };
+        let is_method =
+            |id: &SymbolId| !self.code.kind(*id).is_type() && !self.code.entry(*id).owner.is_empty();
         if let Some(method) = method.filter(is_method).filter(|_| types.is_empty()) {
             types.push(
                 self.owner_of(method)
@@ -114,10 +112,7 @@ impl<'r> Resolver<'r, '_> {
             return Some(SymbolId { index, ..symbol });
         }
         let name = Some(entry.owner_name()).filter(|name| !name.is_empty())?;
-        self.in_file(symbol.file, name, Want::Type)?.declarations().find_map(|it| match it {
-            Declaration::Symbol(owner) => Some(owner),
-            Declaration::Local(_) => None,
-        })
+        self.in_file(symbol.file, name, Want::Type)?.symbols().next()
     }
 
     /// Whether two symbols are parts of one: a prototype and its body, a reopened type, or one for each platform.
@@ -140,7 +135,7 @@ impl<'r> Resolver<'r, '_> {
         let shares_namespace =
             || self.namespaces(top(first)).any(|it| self.namespaces(top(second)).any(|other| other == it));
         is_alike
-            && self.code.family(first.file) == self.code.family(second.file)
+            && self.code.same_family(first.file, second.file)
             && match dialect.sharing {
                 _ if !dialect.has(Feature::DetachedMembers) => false,
                 Sharing::None => false,
@@ -185,16 +180,17 @@ impl<'r> Resolver<'r, '_> {
             (None, None) => Vec::new(),
         };
         owners.extend(owners.clone().into_iter().flat_map(|owner| self.ancestors(owner)));
-        let is_field = |declaration: &Declaration| matches!(declaration, Declaration::Symbol(id) if self.code.entry(*id).symbol.kind.is_value());
+        // In such a language, a field hides its namesake and overrides nothing.
         let hides_only = syntax.has(Feature::SeparateCalls) && !syntax.has(Feature::Extensions);
-        let members = owners.into_iter().flat_map(|owner| match owner {
-            Declaration::Symbol(owner) => self.own_members(owner, name),
-            Declaration::Local(_) => Vec::new(),
-        });
-        let members = members
+        let members = owners
+            .into_iter()
+            .filter_map(Declaration::symbol)
+            .flat_map(|owner| self.own_members(owner, name));
+        members
+            .filter(|&id| !hides_only || !self.code.kind(id).is_value() && syntax.is_definition(site.token))
+            .filter(|_| name != syntax.dialect.constructor)
             .map(Declaration::Symbol)
-            .filter(|it| !hides_only || !is_field(it) && syntax.is_definition(site.token));
-        members.filter(|_| name != syntax.dialect.constructor).collect()
+            .collect()
     }
 
     /// Whether the type `candidate` has each method of `interface`, with as many parameters.
@@ -217,14 +213,12 @@ impl<'r> Resolver<'r, '_> {
             .ancestors(Declaration::Symbol(interface))
             .into_iter()
             .chain([Declaration::Symbol(interface)]);
-        let methods = owners.flat_map(|owner| {
-            let Declaration::Symbol(owner) = owner else { return Vec::new() };
-            let entries = self.code.symbols(owner.file).list.iter().enumerate().skip(owner.index);
-            let own = entries
-                .filter(|(_, it)| it.parent == Some(owner.index) && it.symbol.kind == SymbolKind::Method);
-            own.map(|(index, _)| SymbolId { index, ..owner }).collect()
+        let methods = owners.filter_map(Declaration::symbol).flat_map(|owner| {
+            let entries = self.code.entries(owner.file).skip(owner.index);
+            entries
+                .filter(move |(_, it)| it.parent == Some(owner.index) && it.symbol.kind == SymbolKind::Method)
         });
-        methods.collect()
+        methods.map(|(id, _)| id).collect()
     }
 
     /// The trait that `block` implements, as in `impl Trait for Type`.
@@ -248,7 +242,7 @@ impl<'r> Resolver<'r, '_> {
             return Some(match is_addition {
                 true => self
                     .in_file(site.file, syntax.text(name), Want::Type)
-                    .map_or(Type::Opaque, |found: Meaning| self.value_of(&found)),
+                    .map_or(Type::Opaque, |found| self.value_of(&found)),
                 false => Type::Declared(declaration, self.own_parameters(named)),
             });
         }
@@ -265,7 +259,7 @@ impl<'r> Resolver<'r, '_> {
             return Some(self.value_of(&self.in_file(site.file, original, Want::Type)?));
         }
         let is_alias = match declaration {
-            Declaration::Symbol(symbol) => self.code.entry(symbol).symbol.kind == SymbolKind::Type,
+            Declaration::Symbol(symbol) => self.code.kind(symbol) == SymbolKind::Type,
             Declaration::Local(_) => syntax.follows(site.token, &["type"]),
         };
         let mut next = syntax.after_generics(site.token + 1);

@@ -53,8 +53,7 @@ impl Resolver<'_, '_> {
         let anywhere = |name| {
             Meaning::among(
                 self.code.definitions("", name).iter().copied().filter(|id| {
-                    self.code.entry(*id).owner.is_empty()
-                        && self.code.family(id.file) == self.code.family(file)
+                    self.code.entry(*id).owner.is_empty() && self.code.same_family(id.file, file)
                 }),
                 &Arguments::default(),
             )
@@ -119,7 +118,7 @@ impl Resolver<'_, '_> {
                 namespace.strip_suffix(qualifier).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
             };
             self.code.entry(*id).owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
+                && self.code.same_family(id.file, file)
                 && (self.namespaces(*id).any(ends)
                     || language::module_name(&self.code.files[id.file].path) == split_last(qualifier).1
                         && self.code.dialect(file).has(Feature::Pipes))
@@ -226,7 +225,7 @@ impl Resolver<'_, '_> {
                     || own.facts.imports.iter().any(|import| import.source == namespace)
             };
             entry.owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
+                && self.code.same_family(id.file, file)
                 && match sharing {
                     Sharing::None => entry.symbol.kind == SymbolKind::Macro,
                     Sharing::Directory => {

@@ -118,13 +118,10 @@ impl Resolver<'_, '_> {
         };
         let near = self.code.members_in(owner.file, &entry.name, name);
         let mut found: Vec<_> = near
-            .filter(|id| {
-                name != entry.name && is_child(id)
-                    || is_child(id) && self.code.entry(*id).symbol.kind.is_value()
-            })
+            .filter(|id| name != entry.name && is_child(id) || is_child(id) && self.code.kind(*id).is_value())
             .collect();
         let is_open = self.code.dialect(owner.file).has(Feature::DetachedMembers) && name != entry.name;
-        if is_open && found.iter().all(|id| self.code.entry(*id).symbol.kind.is_value()) {
+        if is_open && found.iter().all(|id| self.code.kind(*id).is_value()) {
             let elsewhere = self.code.definitions(&entry.name, name);
             let belongs = |id: &SymbolId| !is_child(id) || id.file != owner.file;
             found.extend(
@@ -143,8 +140,8 @@ impl Resolver<'_, '_> {
         let own = |name: &str, want| match owner {
             Declaration::Symbol(owner) => {
                 let mut found = self.suited(self.own_members(owner, name).into_iter(), want);
-                let is_field = |id: &SymbolId| self.code.entry(*id).symbol.kind == SymbolKind::Field;
-                let is_method = |id: &SymbolId| self.code.entry(*id).symbol.kind == SymbolKind::Method;
+                let is_field = |id: &SymbolId| self.code.kind(*id) == SymbolKind::Field;
+                let is_method = |id: &SymbolId| self.code.kind(*id) == SymbolKind::Method;
                 if dialect.has(Feature::Accessors) && !dialect.has(Feature::Extensions) {
                     found.retain(|id| if want == Want::Callable { !is_field(id) } else { !is_method(id) });
                 }
@@ -254,7 +251,7 @@ impl Resolver<'_, '_> {
                 let list = self.site_of(id).and_then(|site| syntax().parameters_of(site.token));
                 list.is_some_and(|list| syntax().text(list + 1) == "this" && syntax().kind(list + 2) == WORD)
             };
-            self.code.family(id.file) == self.code.family(file)
+            self.code.same_family(id.file, file)
                 && (entry.parent.is_none() && !entry.owner.is_empty() && self.owner_of(id).is_none()
                     || entry.symbol.signature.contains("(this ") && takes_receiver())
         };

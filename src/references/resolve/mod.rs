@@ -82,9 +82,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 return meaning;
             }
             // A field that Go embeds has no name but its type's.
-            let is_embedded = |symbol: &SymbolId| {
-                self.code.entry(*symbol).symbol.kind == SymbolKind::Field && syntax.is_embedded(at)
-            };
+            let is_embedded =
+                |symbol: &SymbolId| self.code.kind(*symbol) == SymbolKind::Field && syntax.is_embedded(at);
             if let Some(symbol) = self.symbol_at(site).filter(|symbol| !is_embedded(symbol)) {
                 return Meaning::of(Declaration::Symbol(symbol));
             }

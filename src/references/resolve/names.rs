@@ -132,7 +132,7 @@ impl Resolver<'_, '_> {
     pub(super) fn suited(&self, symbols: impl Iterator<Item = SymbolId>, want: Want) -> Vec<SymbolId> {
         let mut symbols: Vec<_> = symbols.collect();
         let suits = |id: &SymbolId| {
-            let kind = self.code.entry(*id).symbol.kind;
+            let kind = self.code.kind(*id);
             match want {
                 Want::Type => kind.is_type(),
                 Want::Callable => !kind.is_value(),
