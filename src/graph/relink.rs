@@ -9,7 +9,7 @@ use super::{Edges, Link, Linker, Lists, Names, Tree, Use, Via, packages, python,
 use crate::{
     extract::keys::{ANY_FILE, Space},
     language,
-    model::{Definition, Facts, File, FileFacts, FileId, Import, Language, Name, SymbolKind},
+    model::{Definition, Facts, File, FileFacts, FileId, Import, Language, Name, SymbolKind, files_under},
     store::Postings,
     text::path,
 };
@@ -33,7 +33,7 @@ struct Relink<'a> {
     /// The files to link again, and the names whose users are to join them.
     files: BTreeSet<FileId>,
     names: BTreeSet<&'a str>,
-    /// More such names, which no file spells out.
+    /// More such names: the classes through which Java sees Kotlin files. No file declares them, so they are owned.
     facades: Vec<Name>,
 }
 
@@ -52,9 +52,11 @@ impl Edges {
     pub fn relink(files: &[File], postings: &Postings, earlier: Earlier) -> Option<Self> {
         let tree = &Tree::new(files);
         let mut origins = vec![None; files.len()];
-        (0..)
-            .zip(earlier.positions)
-            .for_each(|(old, new)| new.iter().for_each(|&new| origins[new] = Some(old)));
+        for (old, &position) in earlier.positions.iter().enumerate() {
+            if let Some(new) = position {
+                origins[new] = Some(old);
+            }
+        }
         let mut relink = Relink {
             tree,
             earlier,
@@ -68,33 +70,18 @@ impl Edges {
 
         let Relink { earlier: Earlier { edges, positions, .. }, origins, .. } = relink;
         let moved = |file: FileId| positions[file].expect("the users of a removed file are resolved again");
-        let mut links = Lists::default();
-        for (file, origin) in origins.iter().enumerate() {
-            match (relinked.get(&file), origin) {
-                (None, &Some(old)) => {
-                    links.push(edges.links[old].iter().map(|link| Link { file: moved(link.file), ..*link }))
-                }
-                (new, _) => links.push(new.into_iter().flatten().copied()),
-            }
-        }
+        let links = merged(&edges.links, &origins, &relinked, |link| Link { file: moved(link.file), ..link });
         let names = Names::new(files, &links);
         let used: BTreeMap<_, _> =
             relinked.par_iter().map(|(&file, _)| (file, uses_of(&names, file))).collect();
         drop(names);
-        let mut uses = Lists::default();
-        for (file, origin) in origins.iter().enumerate() {
-            match (used.get(&file), origin) {
-                (None, &Some(old)) => {
-                    uses.push(edges.uses[old].iter().map(|used| Use { file: moved(used.file), ..*used }))
-                }
-                (new, _) => uses.push(new.into_iter().flatten().copied()),
-            }
-        }
+        let uses = merged(&edges.uses, &origins, &used, |used| Use { file: moved(used.file), ..used });
         Some(Self { links, uses })
     }
 }
 
 impl<'a> Relink<'a> {
+    /// `None`, here and below, means that everything must be resolved again.
     fn note_changes(&mut self) -> Option<()> {
         let (files, Earlier { positions, replaced, .. }) = (self.tree.files, &self.earlier);
         let (positions, replaced) = (*positions, *replaced);
@@ -228,6 +215,23 @@ impl<'a> Relink<'a> {
     }
 }
 
+/// Each file's `new` list if it has one, or else its `old` one, whose items are `renumbered`.
+fn merged<T: Copy>(
+    old: &Lists<T>,
+    origins: &[Option<FileId>],
+    new: &BTreeMap<FileId, Vec<T>>,
+    renumbered: impl Fn(T) -> T,
+) -> Lists<T> {
+    let mut lists = Lists::default();
+    for (file, origin) in origins.iter().enumerate() {
+        match (new.get(&file), origin) {
+            (None, &Some(origin)) => lists.push(old[origin].iter().copied().map(&renumbered)),
+            (new, _) => lists.push(new.into_iter().flatten().copied()),
+        }
+    }
+    lists
+}
+
 /// Whether an import could lead to `file`, or elsewhere because of it, without holding its stem or a name in it.
 fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> bool) -> bool {
     let (directory, name) = (path::parent(&file.path), path::name(&file.path));
@@ -238,8 +242,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
     };
     let is_first_code = file.facts.language.is_some()
         && !tree.files_in(directory).iter().any(|&id| has_stayed(id) && is_alike(&tree.files[id]));
-    let namesake = path::join(directory, path::stem(name)) + "/";
-    let next = tree.files.get(tree.files.partition_point(|other| *other.path < *namesake));
+    let namesake = path::join(directory, path::stem(name));
     let manifests = tree.all_configs();
     let mut aliases = manifests.clone().flat_map(|it| &it.aliases);
     let mut suffixes = manifests.clone().flat_map(|it| &it.module_suffixes);
@@ -255,7 +258,7 @@ fn is_reached_unnamed(tree: &Tree, file: &File, has_stayed: impl Fn(FileId) -> b
         || suffixes.any(|suffix| !suffix.is_empty() && name.contains(suffix))
         || is_first_code
         || aliases.any(|(alias, _)| joins_words(alias))
-        || next.is_some_and(|other| other.path.starts_with(&namesake))
+        || !namesake.is_empty() && !files_under(tree.files, &namesake).is_empty()
         || targets.any(|target| {
             path::stem(target).split('*').any(|piece| !piece.is_empty() && name.contains(piece))
         })

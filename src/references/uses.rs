@@ -259,7 +259,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
         let entry = code.entry(id);
         let is_its_type = |&(it, _): &(Declaration, _)| {
             matches!(it, Declaration::Symbol(own) if own.file == id.file
-                && code.entry(own).symbol.kind.is_type()
+                && code.kind(own).is_type()
                 && (entry.parent == Some(own.index) || entry.owner == code.entry(own).owner)
                 && code.entry(own).name == self.name)
         };
@@ -301,12 +301,11 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
     }
 
     fn role(&self, role: Role, definition: usize) -> Role {
-        let is_type = self.kind(definition).is_some_and(SymbolKind::is_type);
+        let is_type = self.resolver.code.is_type(self.subject.definitions[definition].0);
         if role == Role::Value && is_type { Role::Type } else { role }
     }
 
     fn kind(&self, definition: usize) -> Option<SymbolKind> {
-        let Declaration::Symbol(id) = self.subject.definitions[definition].0 else { return None };
-        Some(self.resolver.code.entry(id).symbol.kind)
+        self.subject.definitions[definition].0.symbol().map(|id| self.resolver.code.kind(id))
     }
 }

@@ -53,8 +53,7 @@ impl Resolver<'_, '_> {
         let anywhere = |name| {
             Meaning::among(
                 self.code.definitions("", name).iter().copied().filter(|id| {
-                    self.code.entry(*id).owner.is_empty()
-                        && self.code.family(id.file) == self.code.family(file)
+                    self.code.entry(*id).owner.is_empty() && self.code.same_family(id.file, file)
                 }),
                 &Arguments::default(),
             )
@@ -119,7 +118,7 @@ impl Resolver<'_, '_> {
                 namespace.strip_suffix(qualifier).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
             };
             self.code.entry(*id).owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
+                && self.code.same_family(id.file, file)
                 && (self.namespaces(*id).any(ends)
                     || language::module_name(&self.code.files[id.file].path) == split_last(qualifier).1
                         && self.code.dialect(file).has(Feature::Pipes))
@@ -247,7 +246,7 @@ impl Resolver<'_, '_> {
                     || own.facts.imports.iter().any(|import| import.source == namespace)
             };
             entry.owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
+                && self.code.same_family(id.file, file)
                 && match sharing {
                     Sharing::None => entry.symbol.kind == SymbolKind::Macro,
                     Sharing::Directory => {
@@ -259,14 +258,7 @@ impl Resolver<'_, '_> {
                 }
         };
         let seen = self.suited(self.code.definitions("", name).iter().copied().filter(is_seen), want);
-        let closeness = |id: &SymbolId| {
-            self.code.files[id.file]
-                .path
-                .split('/')
-                .zip(own.path.split('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
+        let closeness = |id: &SymbolId| path::shared_depth(&self.code.files[id.file].path, &own.path);
         let best = seen.iter().map(closeness).max()?;
         Meaning::among(seen.into_iter().filter(|id| closeness(id) == best), &Arguments::default())
     }
@@ -279,7 +271,8 @@ impl Resolver<'_, '_> {
                 let is_linked = self.code.links[file].iter().any(|link| link.via == Via::Import(position));
                 let source = &own.facts.imports[position].source;
                 let is_inner = source.starts_with(['.', '~', '#', '$'])
-                    || ["@/", "crate", "super", "self"].iter().any(|start| source.starts_with(start));
+                    || source.starts_with("@/")
+                    || matches!(source.split("::").next(), Some("crate" | "super" | "self"));
                 if is_linked || is_inner { Meaning::Unknown } else { Meaning::Foreign }
             }
             None if name == "std" => Meaning::Foreign,

@@ -48,7 +48,7 @@ impl Resolver<'_, '_> {
                 .iter()
                 .find_map(|&file| self.in_file(file, name, want))
                 .unwrap_or(Meaning::Module(files)),
-            found if is_attribute && found.declarations().any(|it| self.is_module(it)) => Meaning::Foreign,
+            found if is_attribute && found.symbols().any(|it| self.code.kind(it) == SymbolKind::Module) => Meaning::Foreign,
             found if found.is_found() => found,
             // The label of a `case` may be a constant of the subject's type.
             _ if let Some(found) = in_subject().filter(|_| syntax.has(Feature::ImplicitSelf)) => found,
@@ -56,11 +56,7 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn is_module(&self, declaration: Declaration) -> bool {
-        matches!(declaration, Declaration::Symbol(id) if self.code.entry(id).symbol.kind == SymbolKind::Module)
-    }
-
-    /// What `name` means in the scope that holds `site`.
+        /// What `name` means in the scope that holds `site`.
     pub(super) fn in_scope(&self, site: Site, name: &str, want: Want) -> Meaning {
         let syntax = self.syntax(site.file);
         if let Some(local) = self.local_named(site, name, want) {
@@ -133,7 +129,7 @@ impl Resolver<'_, '_> {
         let is_offered = |id: &SymbolId| {
             let home = &self.code.files[id.file].path;
             let is_near = id.file == site.file
-                || path::name(home) == "conftest.py" && own.path.starts_with(path::parent(home));
+                || path::name(home) == "conftest.py" && path::strip(&own.path, path::parent(home)).is_some();
             is_near && self.site_of(*id).is_some_and(|declarer| self.is_decorated(declarer, "fixture"))
         };
         let definitions = self.code.definitions("", syntax.text(site.token));
@@ -149,7 +145,7 @@ impl Resolver<'_, '_> {
     pub(super) fn suited(&self, symbols: impl Iterator<Item = SymbolId>, want: Want) -> Vec<SymbolId> {
         let mut symbols: Vec<_> = symbols.collect();
         let suits = |id: &SymbolId| {
-            let kind = self.code.entry(*id).symbol.kind;
+            let kind = self.code.kind(*id);
             match want {
                 Want::Type => kind.is_type(),
                 Want::Callable => !kind.is_value(),
