@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
 use crate::{
     discover,
     graph::{self, Earlier, Edges, Folder, FolderId, Graph},
-    model::{File, FileId, FileKind, RecordId, decode, encode},
+    model::{File, FileId, FileKind, RecordId, decode, encode, find_file},
     store::{Postings, Store},
     text::path,
 };
@@ -85,7 +85,7 @@ impl Snapshot {
 
     /// The file at `path`.
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.files.binary_search_by(|file| (*file.path).cmp(path)).ok()
+        find_file(&self.files, path)
     }
 
     /// The folder at `directory`.
@@ -105,6 +105,11 @@ impl Snapshot {
     /// The files directly in `folder`.
     pub fn files_in(&self, folder: FolderId) -> impl Iterator<Item = &File> + Clone {
         self.folders[folder].files.iter().map(move |&id| &self.files[id])
+    }
+
+    /// The files in and below `folder`.
+    pub fn subtree_files(&self, folder: FolderId) -> &[File] {
+        &self.files[self.folders[folder].subtree_files.clone()]
     }
 }
 

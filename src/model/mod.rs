@@ -10,6 +10,7 @@ mod outline;
 mod record;
 mod reference;
 mod setup;
+mod sorted;
 
 pub use control::{Control, Phase, Progress};
 pub use directory::{
@@ -23,5 +24,6 @@ pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
 pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};
 pub use reference::{Reference, Relation, Role};
 pub use setup::{Call, Effect, Finding, Scope, Setup, SetupBrief, Target, Task};
+pub use sorted::{files_below, find_file};
 
 pub use crate::language::Language;

@@ -81,9 +81,7 @@ impl Sign {
             |file: &File| path::extension(&file.path).starts_with("md") && path::stem(&file.path) != "README";
         match self {
             Named(names) => is_named(names),
-            PagesNamed(names) => {
-                is_named(names) && snapshot.files[folder.subtree_files.clone()].iter().any(is_page)
-            }
+            PagesNamed(names) => is_named(names) && snapshot.subtree_files(id).iter().any(is_page),
             Beside(wanted, marker) => {
                 name == *wanted && snapshot.find(&path::join(path::parent(&folder.path), marker)).is_some()
             }

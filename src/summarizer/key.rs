@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::outline;
 use crate::{
-    model::File,
+    model::{File, files_below, find_file},
     text::{self, path},
 };
 
@@ -26,11 +26,9 @@ impl<'a> Subject<'a> {
     /// What a line with this path is about, if `files`, sorted by path, still has it.
     pub fn find(files: &'a [File], line_path: &'a str) -> Option<Self> {
         let Some(directory) = directory_of(line_path) else {
-            return Some(Self::File(
-                &files[files.binary_search_by(|file| (*file.path).cmp(line_path)).ok()?],
-            ));
+            return find_file(files, line_path).map(|file| Self::File(&files[file]));
         };
-        let below = files_below(files, directory);
+        let below = &files[files_below(files, directory)];
         (!below.is_empty()).then_some(Self::Directory(directory, below))
     }
 
@@ -46,7 +44,7 @@ impl<'a> Subject<'a> {
         Some(format!("{hash:016x}"))
     }
 
-    /// The SHA-256 of a file's outline, or of all the names that it may learn in a directory.
+    /// The SHA-256 of a file's outline, or of all the names in a directory that a model may learn.
     pub fn prompt_hash(self) -> Option<String> {
         let (directory, below) = match self {
             Self::File(file) => return Some(sha256(outline::describe(file)?.text)),
@@ -75,13 +73,6 @@ pub(super) fn directory_path(directory: &str) -> String {
 /// The reverse of [`directory_path`]; `None` for the path of a file.
 pub(super) fn directory_of(line_path: &str) -> Option<&str> {
     line_path.strip_suffix('/').map(|directory| if directory == "." { "" } else { directory })
-}
-
-/// The part of `files`, which are sorted by path, that lies below `directory`.
-pub(super) fn files_below<'a>(files: &'a [File], directory: &str) -> &'a [File] {
-    let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
-    let rest = &files[files.partition_point(|file| *file.path < *prefix)..];
-    &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
 }
 
 /// The SHA-256 of `bytes`, in hexadecimal.

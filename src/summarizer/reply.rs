@@ -8,9 +8,13 @@ use rustc_hash::FxHashMap;
 use super::{
     item::Item,
     outline::Form,
-    summary::{self, Summary, Workflow},
+    summary::{Summary, Workflow},
 };
-use crate::{llm::Reply, model::File, text::path};
+use crate::{
+    llm::Reply,
+    model::{File, find_file},
+    text::path,
+};
 
 const MAX_LINE_BYTES: usize = 8000;
 /// The marks that models put around a path or a name.
@@ -153,7 +157,7 @@ fn locate(name: &str, directory: &str, files: &[File]) -> Option<String> {
     [directory, ""]
         .into_iter()
         .filter_map(|base| path::resolve(base, name))
-        .find(|path| summary::exists(files, path))
+        .find(|path| find_file(files, path).is_some())
 }
 
 /// Whether `name` stands as a whole word in what the model was shown of `item`.

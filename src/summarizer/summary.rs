@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::key::files_below;
 use crate::{
-    model::File,
+    model::{File, files_below, find_file},
     text::{self, path},
 };
 
@@ -54,14 +53,18 @@ impl Summary {
     /// `None` if it says nothing.
     pub(super) fn checked(&self, directory: &str, files: &[File]) -> Option<Self> {
         let text = line(&self.text, TEXT_CHARS)?;
-        let own_files =
-            || files_below(files, directory).iter().filter(|file| path::parent(&file.path) == directory);
+        let own_files = || {
+            files[files_below(files, directory)].iter().filter(|file| path::parent(&file.path) == directory)
+        };
         let is_declared = |name: &&String| {
             own_files()
                 .any(|file| file.facts.definitions.iter().any(|definition| definition.name == name.as_str()))
         };
         let workflow = |workflow: &Workflow| {
-            let read = distinct(workflow.read.iter().filter(|path| exists(files, path)).cloned(), MAX_ROUTE);
+            let read = distinct(
+                workflow.read.iter().filter(|path| find_file(files, path).is_some()).cloned(),
+                MAX_ROUTE,
+            );
             let task = line(&workflow.task.replace("->", "to"), NAME_CHARS)?;
             (!read.is_empty()).then_some(Workflow { task, read })
         };
@@ -83,11 +86,6 @@ impl Summary {
             workflows: distinct(self.workflows.iter().filter_map(workflow), MAX_WORKFLOWS),
         })
     }
-}
-
-/// Whether `files`, sorted by path, has one at `path`.
-pub(super) fn exists(files: &[File], path: &str) -> bool {
-    files.binary_search_by(|file| (*file.path).cmp(path)).is_ok()
 }
 
 fn line(text: &str, max_chars: usize) -> Option<String> {

@@ -60,7 +60,7 @@ pub fn areas(snapshot: &Snapshot, id: FolderId) -> Vec<Area> {
         return Vec::new();
     }
     let mut lines_before = vec![0];
-    lines_before.extend(snapshot.files[top.subtree_files.clone()].iter().scan(0, |sum, file| {
+    lines_before.extend(snapshot.subtree_files(id).iter().scan(0, |sum, file| {
         *sum += if file.kind == kind { code_lines(file) } else { 0 };
         Some(*sum)
     }));

@@ -153,7 +153,7 @@ impl Evidence {
 /// The role of `id`, if much of it has a known duty.
 pub(super) fn role(snapshot: &Snapshot, id: FolderId) -> Option<String> {
     let (mut total, mut lines) = (0, [0; Duty::ALL.len()]);
-    for file in &snapshot.files[snapshot.folders[id].subtree_files.clone()] {
+    for file in snapshot.subtree_files(id) {
         let findings = findings(file);
         let own = match findings.first().map(|found| found.sign.row().duty) {
             // They pile up, and are seldom read.

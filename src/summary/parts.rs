@@ -142,7 +142,7 @@ pub(super) fn stack(snapshot: &Snapshot, id: FolderId, members: &[FolderId]) -> 
     let (tests, others): (Vec<_>, Vec<_>) =
         known.iter().map(|it| it.row()).partition(|it| it.layer == Layer::Test);
 
-    let sources = snapshot.files[snapshot.folders[id].subtree_files.clone()].iter();
+    let sources = snapshot.subtree_files(id).iter();
     let findings = sources.filter(|file| file.kind <= FileKind::Config).flat_map(|file| &file.facts.findings);
     let mut proved: Vec<_> =
         findings.map(|found| found.sign.row().framework).filter(|it| !it.is_empty()).collect();
@@ -165,7 +165,7 @@ pub(super) fn stack(snapshot: &Snapshot, id: FolderId, members: &[FolderId]) -> 
 /// The main languages of the source in and below `id`, the commonest first.
 pub(super) fn languages(snapshot: &Snapshot, id: FolderId) -> Vec<&'static str> {
     let mut lines = FxHashMap::<_, usize>::default();
-    let files = snapshot.files[snapshot.folders[id].subtree_files.clone()].iter();
+    let files = snapshot.subtree_files(id).iter();
     for file in files.filter(|file| file.kind == FileKind::Source) {
         let label = file.facts.language.or_else(|| Language::of(&file.path)).map(Language::label);
         if let Some(label) = label.filter(|label| !label.is_empty()) {

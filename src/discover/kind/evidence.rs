@@ -1,10 +1,8 @@
 //! What a rule can ask about a file or a folder, beyond its name.
 
-use std::ops::Range;
-
 use crate::{
     language::{self, Class, StandardDocument, is_code, pattern, standard_document},
-    model::{Facts, File, FileId, FileKind, Flaw},
+    model::{Facts, File, FileKind, Flaw, files_below, find_file},
     text::path,
 };
 
@@ -120,14 +118,8 @@ fn is_beside_its_subject(test: &str, files: &[File]) -> bool {
     let Some((stem, extension)) = path::name(test).rsplit_once('.') else { return false };
     language::tested_name(stem).is_some_and(|subject| {
         let subject = path::join(path::parent(test), &format!("{subject}.{extension}"));
-        files.binary_search_by(|file| (*file.path).cmp(&subject)).is_ok()
+        find_file(files, &subject).is_some()
     })
-}
-
-fn files_below(files: &[File], folder: &str) -> Range<FileId> {
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    let start = files.partition_point(|file| *file.path < *prefix);
-    start..start + files[start..].partition_point(|file| file.path.starts_with(&prefix))
 }
 
 fn children<'a>(files: &'a [File], folder: &str) -> impl Iterator<Item = Entry<'a>> + use<'a> {

@@ -27,7 +27,7 @@ pub(super) fn offer(
             && (platform == Platform::Native
                 || Language::of(&file.path).is_some_and(|it| platform.speaks(it.label())))
     };
-    let may_have_tests = snapshot.files[snapshot.folders[part].subtree_files.clone()].iter().any(is_its_test)
+    let may_have_tests = snapshot.subtree_files(part).iter().any(is_its_test)
         || matches!(platform, Platform::Rust | Platform::Dotnet)
         || holds(snapshot, part, "build.zig");
     // A project inside a CMake or Meson build seldom builds alone.
@@ -69,7 +69,7 @@ pub(super) fn offer(
                 file.path.ends_with(".xcscheme")
                     && file.path.contains(&format!("{}.xcodeproj/", path::stem(&file.path)))
             };
-            let scheme = snapshot.files[snapshot.folders[part].subtree_files.clone()].iter().find(is_scheme);
+            let scheme = snapshot.subtree_files(part).iter().find(is_scheme);
             let scheme = scheme.filter(|_| labels.contains(&"macOS") && !labels.contains(&"iOS"))?;
             options.extend(["-scheme", path::stem(&scheme.path)].map(Name::from));
         }
