@@ -59,8 +59,7 @@ fn drop_file(model: &mut DirectoryModel) -> bool {
     let blank = model.files.iter().rposition(|file| file.purpose.is_empty());
     let Some(position) = blank.or(model.files.len().checked_sub(1)) else { return false };
     model.files.remove(position);
-    let omitted = if let Detail::TopFiles { omitted } = model.detail { omitted } else { 0 };
-    model.detail = Detail::TopFiles { omitted: omitted.saturating_add(1) };
+    model.detail = Detail::TopFiles { omitted: model.detail.omitted() + 1 };
     true
 }
 

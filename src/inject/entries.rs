@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     artifact::Side,
-    model::{Child, Detail, DirectoryModel, FileEntry, Statement},
+    model::{Child, DirectoryModel, FileEntry, Statement},
     text::quote,
 };
 
@@ -29,9 +29,7 @@ impl Entry {
             entries.extend(model.likely.iter().map(Self::of_file));
         } else {
             entries.extend(model.files.iter().map(Self::of_file));
-            if let Detail::TopFiles { omitted } = model.detail {
-                entries.extend(left_out("files not listed", omitted));
-            }
+            entries.extend(left_out("files not listed", model.detail.omitted()));
             entries.extend(model.arch.iter().map(Self::of_statement));
             entries.push(Self::new("tags", &model.tags));
             entries.push(Self::new("symbols", model.symbols.iter().map(|symbol| &symbol.name)));

@@ -138,6 +138,13 @@ pub enum Statement {
     },
 }
 
+impl Statement {
+    /// The list of `items`, unless there are none.
+    pub fn list(label: &'static str, items: Vec<String>) -> Option<Self> {
+        (!items.is_empty()).then_some(Self::List { label, items, is_spare: false })
+    }
+}
+
 /// The three levels by which a map keeps to its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Detail {
@@ -151,6 +158,13 @@ pub enum Detail {
         /// How many files are not listed.
         omitted: usize,
     },
+}
+
+impl Detail {
+    /// How many files are not listed.
+    pub fn omitted(self) -> usize {
+        if let Self::TopFiles { omitted } = self { omitted } else { 0 }
+    }
 }
 
 /// A symbol, and the file of this directory that defines it.

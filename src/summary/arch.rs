@@ -46,7 +46,7 @@ pub fn arch(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) ->
     area_lines.retain(|line| !is_part(line));
     lines.extend(parts.into_iter().chain(area_lines));
     lines.extend(spare_list("central files", file_paths(central_files(snapshot, id, areas))));
-    lines.extend(list("leans on", strongest(snapshot, outside_leans(snapshot, id), NEIGHBOURS)));
+    lines.extend(Statement::list("leans on", strongest(snapshot, outside_leans(snapshot, id), NEIGHBOURS)));
     if folder.kind() == FileKind::Source {
         lines.extend(background(snapshot, id));
     }
@@ -77,10 +77,6 @@ pub fn homes(snapshot: &Snapshot, id: FolderId, kind: FileKind) -> impl Iterator
 
 fn major_count(areas: &[Area]) -> usize {
     areas.partition_point(|area| !area.is_minor)
-}
-
-fn list(label: &'static str, items: Vec<String>) -> Option<Statement> {
-    (!items.is_empty()).then_some(Statement::List { label, items, is_spare: false })
 }
 
 fn spare_list(label: &'static str, items: Vec<String>) -> Option<Statement> {
@@ -221,7 +217,7 @@ fn background(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
         if kind == FileKind::Test && HABITUAL.is_exceeded(tests_beside_code(), folder.count(kind)) {
             places.push("files beside the code".to_owned());
         }
-        list(label, places)
+        Statement::list(label, places)
     };
     KINDS.into_iter().filter(|&(kind, _)| folder.count(kind) > 0).filter_map(line).collect()
 }

@@ -29,10 +29,8 @@ type List = (&'static str, Vec<String>);
 
 /// The lines on `id` itself.
 pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<Statement> {
-    let statements = |lists: Vec<List>| {
-        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-        lists.map(|(label, items)| Statement::List { label, items, is_spare: false })
-    };
+    let statements =
+        |lists: Vec<List>| lists.into_iter().filter_map(|(label, items)| Statement::list(label, items));
     let entries = ("entry points", entries(snapshot, id));
     if id > 0 && !is_package(snapshot, id) {
         return statements(vec![entries]).collect();

@@ -94,14 +94,11 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
                     .map(|place| text::quote(&place).into_owned()),
             );
         }
-        statements.extend((!items.is_empty()).then_some(Statement::List { label, items, is_spare: false }));
+        statements.extend(Statement::list(label, items));
     }
-    let items = if has_models { Vec::new() } else { core_types(snapshot, id) };
-    statements.extend((!items.is_empty()).then_some(Statement::List {
-        label: "core types",
-        items,
-        is_spare: false,
-    }));
+    if !has_models {
+        statements.extend(Statement::list("core types", core_types(snapshot, id)));
+    }
     statements
 }
 

@@ -257,12 +257,14 @@ impl PairCheck<'_> {
             self.found.add(DiscrepancyKind::Orphaned, &gone, "in the map, but gone or ignored");
         }
         let kept = old.files.iter().filter(|entry| snapshot.find(&path_of(entry)).is_some()).count();
-        if kept < old.files.len() || omitted(old) + old.files.len() != omitted(new) + new.files.len() {
+        if kept < old.files.len()
+            || old.detail.omitted() + old.files.len() != new.detail.omitted() + new.files.len()
+        {
             self.found.structural(&new.dir, Shift::Shape);
         }
         for entry in &new.files {
             match listed.get(&entry.name) {
-                None if omitted(old) == 0 => {
+                None if old.detail.omitted() == 0 => {
                     self.found.add(DiscrepancyKind::Missing, &path_of(entry), "not in the map")
                 }
                 Some(before) if exports_differ((before, old.detail), (entry, new.detail)) => {
@@ -277,10 +279,6 @@ impl PairCheck<'_> {
             }
         }
     }
-}
-
-fn omitted(model: &DirectoryModel) -> usize {
-    if let Detail::TopFiles { omitted } = model.detail { omitted } else { 0 }
 }
 
 /// Compares what both levels of detail show. Calls and raises belong to bodies, not to exports.
