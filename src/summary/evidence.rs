@@ -68,10 +68,10 @@ impl Evidence {
         names.truncate(NAMED);
         names.sort_unstable();
         if names.is_empty() {
-            self.amount()
-        } else {
-            [&self.amount(), joint, &join_words(&names, has_more)].concat()
+            return self.amount();
         }
+        names.extend(has_more.then(|| "more".to_owned()));
+        [&self.amount(), joint, &join_words(&names)].concat()
     }
 
     /// Its files, the weightiest first.
@@ -180,7 +180,7 @@ pub(super) fn role(snapshot: &Snapshot, id: FolderId) -> Option<String> {
         (_, []) => None,
         (main, _) => {
             let amounts: Vec<_> = named.iter().map(Evidence::amount).collect();
-            Some(format!("{}{}.", if main.is_some() { "" } else { "Includes " }, join_words(&amounts, false)))
+            Some(format!("{}{}.", if main.is_some() { "" } else { "Includes " }, join_words(&amounts)))
         }
     }
 }

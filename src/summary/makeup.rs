@@ -133,7 +133,7 @@ fn entries(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
 fn identity(snapshot: &Snapshot, id: FolderId) -> List {
     let names = manifests(snapshot, id).filter(|manifest| !manifest.name.is_empty());
     let name = names.min_by_key(|manifest| (manifest.is_private, manifest.description.is_empty()));
-    let languages = Some(join_words(&languages(snapshot, id), false)).filter(|words| !words.is_empty());
+    let languages = Some(join_words(&languages(snapshot, id))).filter(|words| !words.is_empty());
     match name {
         Some(manifest) => (
             "package",

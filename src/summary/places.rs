@@ -243,7 +243,7 @@ fn core_types(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
     types.sort_unstable_by_key(|&(file, it)| (file, &it.name));
     let item = |run: &[(FileId, &Definition)]| {
         let names: Vec<_> = run.iter().map(|(_, it)| it.name.as_str()).collect();
-        format!("{} ({})", join_words(&names, false), text::quote(&snapshot.files[run[0].0].path))
+        format!("{} ({})", join_words(&names), text::quote(&snapshot.files[run[0].0].path))
     };
     types.chunk_by(|a, b| a.0 == b.0).map(item).collect()
 }

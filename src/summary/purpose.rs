@@ -146,5 +146,6 @@ fn listing(verb: &str, mut names: Vec<&str>) -> Option<String> {
     names.truncate(NAMED);
     names.sort_unstable();
     names.dedup();
-    (!names.is_empty()).then(|| format!("{verb} {}.", join_words(&names, has_more)))
+    names.extend(has_more.then_some("more"));
+    (!names.is_empty()).then(|| format!("{verb} {}.", join_words(&names)))
 }

@@ -41,7 +41,7 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
             .collect();
         classes.sort_unstable();
         classes.dedup();
-        return format!("Only {}; not mapped.", join_words(&classes, false));
+        return format!("Only {}; not mapped.", join_words(&classes));
     }
     // A folder that only leads to another, as in `src/main/java`, is described by where it leads.
     let mut described = id;
@@ -130,9 +130,9 @@ fn of_project(snapshot: &Snapshot) -> Option<String> {
     let by_stack = || {
         let (languages, frameworks) =
             (languages(snapshot, 0), stack(snapshot, 0, &main_parts(snapshot)).built_with);
-        let frameworks = join_words(&frameworks[..frameworks.len().min(SYMBOLS_NAMED)], false);
+        let frameworks = join_words(&frameworks[..frameworks.len().min(SYMBOLS_NAMED)]);
         (!languages.is_empty() && !frameworks.is_empty())
-            .then(|| format!("A project in {}, built with {frameworks}.", join_words(&languages, false)))
+            .then(|| format!("A project in {}, built with {frameworks}.", join_words(&languages)))
     };
     // A slogan gives way to a sentence that says what the thing is.
     let is_described = |role: &String| {
@@ -283,7 +283,7 @@ fn from_source(snapshot: &Snapshot, id: FolderId) -> String {
         let mut names: Vec<_> =
             children.iter().take(PARTS_NAMED).map(|(name, _)| format!("{name}/")).collect();
         names.sort_unstable();
-        let names = text::safe_line(&join_words(&names, false), MAX_CHARS);
+        let names = text::safe_line(&join_words(&names), MAX_CHARS);
         return format!("{} {names}.", if children.len() > PARTS_NAMED { "Mainly" } else { "Holds" });
     }
     let files = top_files(snapshot, id, folder.subtree_files.clone().filter(is_source), FILES_READ);
@@ -300,7 +300,7 @@ fn from_source(snapshot: &Snapshot, id: FolderId) -> String {
         .collect();
     names.sort_unstable();
     match (names.is_empty(), snapshot.files_in(id).any(|file| file.facts.is_entry_point)) {
-        (false, _) => format!("Defines {}.", join_words(&names, false)),
+        (false, _) => format!("Defines {}.", join_words(&names)),
         (true, true) => if own == 1 { "A program." } else { "Programs." }.to_owned(),
         (true, false) => String::new(),
     }

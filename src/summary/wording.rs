@@ -6,9 +6,9 @@ use regex::Regex;
 
 use crate::text::{self, path};
 
-/// "a", "a and b", "a, b and c"; with `has_more`, "a, b, c and more".
-pub(super) fn join_words(words: &[impl AsRef<str>], has_more: bool) -> String {
-    let mut words: Vec<_> = words.iter().map(AsRef::as_ref).chain(has_more.then_some("more")).collect();
+/// "a", "a and b", "a, b and c".
+pub(super) fn join_words(words: &[impl AsRef<str>]) -> String {
+    let mut words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     match words.pop() {
         Some(last) if !words.is_empty() => format!("{} and {last}", words.join(", ")),
         last => last.unwrap_or_default().to_owned(),
