@@ -27,7 +27,9 @@ const STOP_WORDS: [&str; 16] = [
 pub fn tags(
     snapshot: &Snapshot,
     id: FolderId,
-    (areas, ranked, symbols): (&[Area], &[FileId], &[RankedSymbol]),
+    areas: &[Area],
+    ranked: &[FileId],
+    symbols: &[RankedSymbol],
     concepts: Vec<String>,
     cap: usize,
 ) -> Vec<String> {

@@ -7,7 +7,8 @@ use crate::{
     snapshot::Snapshot,
     stack::Duty,
     summary::{
-        Area, build_files, entry_points, homes, is_collection, is_vague, leading_file, stated_role, top_files,
+        Area, build_files, entry_points, homes, is_collection, is_package, is_vague, leading_file,
+        stated_role, top_files,
     },
     text::{self, path},
 };
@@ -63,7 +64,8 @@ const TERSE_CHARS: usize = 4;
 pub fn workflows(
     snapshot: &Snapshot,
     id: FolderId,
-    (areas, ranked): (&[Area], &[FileId]),
+    areas: &[Area],
+    ranked: &[FileId],
     from_model: Vec<Workflow>,
     index_of: impl Fn(FolderId) -> String,
     cap: usize,
@@ -82,7 +84,7 @@ pub fn workflows(
         .into_iter()
         .filter_map(|file| change_file(snapshot, file))
         .take(MAX_FILE_HINTS);
-    let is_part = is_source && (id == 0 || build_files(snapshot, id).next().is_some());
+    let is_part = is_source && (id == 0 || is_package(snapshot, id));
     let for_duties = DUTIES.iter().filter(|_| is_part).filter_map(|&(duty, task)| {
         let file = &snapshot.files[leading_file(snapshot, id, duty)?];
         Some(Workflow { task: task.to_owned(), route: vec![file.path.to_string()] })
@@ -113,13 +115,12 @@ fn change_area(
     let code = files.into_iter().filter(|&file| {
         snapshot.files[file].kind == FileKind::Source && snapshot.files[file].facts.has_definitions
     });
-    let first = match build_files(snapshot, area.folder).next() {
-        _ if is_collection(path::name(&folder.path)) => None,
-        Some(_) => entry_points(snapshot, area.folder)
-            .first()
-            .copied()
-            .or_else(|| top_files(snapshot, area.folder, code, 1).pop()),
-        None => top_files(snapshot, area.folder, code, 1).pop(),
+    let entries =
+        || if is_package(snapshot, area.folder) { entry_points(snapshot, area.folder) } else { Vec::new() };
+    let first = if is_collection(path::name(&folder.path)) {
+        None
+    } else {
+        entries().first().copied().or_else(|| top_files(snapshot, area.folder, code, 1).pop())
     };
     let first = first.map(|file| snapshot.files[file].path.to_string());
     Some(Workflow {
@@ -189,8 +190,8 @@ fn change_file(snapshot: &Snapshot, id: FileId) -> Option<Workflow> {
 }
 
 fn start_up(snapshot: &Snapshot, id: FolderId) -> Option<Workflow> {
-    let is_package = id == 0 || build_files(snapshot, id).next().is_some();
-    let entries = is_package.then(|| entry_points(snapshot, id)).filter(|entries| !entries.is_empty())?;
+    let is_part = id == 0 || is_package(snapshot, id);
+    let entries = is_part.then(|| entry_points(snapshot, id)).filter(|entries| !entries.is_empty())?;
     let route =
         entries.iter().take(MAX_ENTRY_STEPS).map(|&file| snapshot.files[file].path.to_string()).collect();
     Some(Workflow { task: "follow the code from its entry point".to_owned(), route })

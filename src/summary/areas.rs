@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
+    names::is_collection,
     parts::{is_aside, is_package},
     rank::code_lines,
     share::Share,
@@ -13,9 +14,6 @@ use crate::{
     snapshot::Snapshot,
     text::path,
 };
-
-const COLLECTIONS: [&str; 8] =
-    ["assets", "components", "pages", "screens", "static", "templates", "views", "widgets"];
 
 /// A folder with more of the subtree's lines than this is too big to be described as one.
 const LARGE: Share = Share(1, 5);
@@ -45,11 +43,6 @@ pub struct Area {
     pub is_split: bool,
     /// Whether it is tooling, or too small and little used to be worth describing.
     pub is_minor: bool,
-}
-
-/// Whether a directory of this name holds many like things, none of which stands for the rest.
-pub fn is_collection(name: &str) -> bool {
-    COLLECTIONS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The areas below `id`, weightiest first.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Prose, distinct, entry_points, join_words,
     parts::{is_package, languages, main_parts, manifests, platforms, stack, upwards},
-    places, role,
+    places, stated,
 };
 use crate::{
     graph::{FolderId, step},
@@ -57,7 +57,7 @@ pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<State
         lead(&mut offers.test, leading.test);
         lead(&mut offers.narrowed, leading.narrowed);
     }
-    let about = (id == 0).then(|| role::second_opinion(snapshot, prose.role(0))).flatten();
+    let about = (id == 0).then(|| stated::second_opinion(snapshot, prose.role(0))).flatten();
     let nature = vec![
         ("about", about.into_iter().collect()),
         identity(snapshot, id),

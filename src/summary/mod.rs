@@ -7,26 +7,30 @@ mod entry;
 mod evidence;
 mod inputs;
 mod makeup;
+mod names;
 mod parts;
 mod places;
 mod purpose;
 mod rank;
 mod role;
 mod share;
+mod stated;
 mod wording;
 
 use std::sync::{Arc, OnceLock};
 
 pub use arch::{arch, homes};
-pub use areas::{Area, areas, is_collection};
+pub use areas::{Area, areas};
 pub use entry::entry_points;
 pub use inputs::folder_inputs;
-pub use parts::build_files;
+pub use names::{is_collection, is_filler, is_tooling, is_vague};
+pub use parts::{build_files, is_package};
 pub use places::leading_file;
-pub use rank::{code_lines, file_rank, is_filler, is_likely, main_definitions, own_code, top_files};
-pub use role::{is_telling as has_telling_role, stated as stated_role};
+pub use rank::{code_lines, is_likely, main_definitions, own_code, top_files};
+pub use role::has_telling_role;
+pub use stated::stated_role;
 
-use crate::{graph::FolderId, model::FileId, snapshot::Snapshot, summarizer::Summaries, text::path};
+use crate::{graph::FolderId, model::FileId, snapshot::Snapshot, summarizer::Summaries};
 use wording::{distinct, join_words, only_repeats, without_preamble};
 
 /// Every file's purpose and every folder's role, each made when it is first asked for. A model's text takes the place
@@ -74,40 +78,3 @@ impl Prose {
 pub fn purpose(snapshot: &Snapshot, summaries: &Summaries, file: FileId) -> String {
     summaries.file(&snapshot.files[file]).map_or_else(|| purpose::derive(snapshot, file), |text| text.purpose)
 }
-
-/// Whether a file's or a directory's name says where code is kept but not what it does.
-pub fn is_vague(name: &str) -> bool {
-    const NAMES: [&str; 20] = [
-        "__init__",
-        "base",
-        "common",
-        "constants",
-        "core",
-        "helper",
-        "helpers",
-        "impl",
-        "index",
-        "internal",
-        "lib",
-        "main",
-        "misc",
-        "mod",
-        "pkg",
-        "shared",
-        "src",
-        "types",
-        "util",
-        "utils",
-    ];
-    NAMES.contains(&name)
-}
-
-/// Whether `path`, which lies below `directory`, is in a folder of helper scripts or tool settings there.
-pub fn is_tooling(path: &str, directory: &str) -> bool {
-    let inside = path::strip(path, directory).unwrap_or(path);
-    let top = inside.split('/').next().unwrap_or_default();
-    top.starts_with('.') || TOOLING.split_ascii_whitespace().any(|name| name == top)
-}
-
-const TOOLING: &str = "scripts script ci hack build tooling devtools tools misc mock buildscripts buildSrc build-logic \
-    fastlane xtask installer packaging docker integration";

@@ -44,7 +44,7 @@ pub fn build_files(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = &F
 }
 
 /// Whether `id` is the top of a package or of a build.
-pub(super) fn is_package(snapshot: &Snapshot, id: FolderId) -> bool {
+pub fn is_package(snapshot: &Snapshot, id: FolderId) -> bool {
     build_files(snapshot, id).next().is_some()
 }
 

@@ -2,6 +2,7 @@
 
 use std::{cell::OnceCell, cmp::Reverse};
 
+use super::names::is_filler;
 use crate::{
     graph::{FolderId, step},
     language::{self, Class, StandardDocument, standard_document},
@@ -30,7 +31,7 @@ pub(super) fn size_weight(lines: usize) -> u8 {
 }
 
 /// A sort key that puts the files that matter most in `folder` first.
-pub fn file_rank(snapshot: &Snapshot, folder: FolderId, id: FileId) -> impl Ord + use<> {
+fn file_rank(snapshot: &Snapshot, folder: FolderId, id: FileId) -> impl Ord + use<> {
     let file = &snapshot.files[id];
     let size = size_weight(file.facts.lines as usize);
     let is_entry = file.facts.is_entry_point || language::is_entry_name(&file.path);
@@ -105,13 +106,6 @@ pub fn main_definitions(
         }
     }
     best
-}
-
-/// Whether a symbol's name is one that any file may have, and so says nothing of its own.
-pub fn is_filler(name: &str) -> bool {
-    matches!(name, "default" | "index" | "Props" | "props" | "styles" | "logger" | "log" | "router")
-        || name.ends_with("Props")
-        || name.ends_with("_Previews")
 }
 
 /// Tells the code of `folder` from the shell scripts that only serve it, unless shell is what it is written in.

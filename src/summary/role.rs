@@ -1,30 +1,29 @@
-//! A directory's role, from its README, manifest or package doc, and else from what it holds.
+//! A directory's role: as its authors state it, and else from what it holds.
 
 use std::cmp::Reverse;
 
 use super::{
-    evidence, is_vague, join_words, main_definitions, only_repeats,
+    evidence, is_vague, join_words, main_definitions,
     parts::{languages, main_parts, stack},
     rank::{is_readme, size_weight},
     share::Share,
-    top_files, without_preamble,
+    stated::{project_role, stated_role},
+    top_files,
 };
 use crate::{
     discover,
     graph::{FolderId, step},
-    language,
-    model::{File, FileKind, Language},
+    model::FileKind,
     snapshot::Snapshot,
     text::{self, path},
 };
 
 const MAX_CHARS: usize = 160;
-/// A heading with fewer words is a name, and no role.
-const TITLE_WORDS: usize = 4;
+
 /// Symbols are looked for in this many of a subtree's files.
 const FILES_READ: usize = 8;
 const PARTS_NAMED: usize = 5;
-const SLOGAN_WORDS: usize = 5;
+
 const SYMBOLS_NAMED: usize = 3;
 /// A folder with more of its source files directly in it has a role of its own.
 const OWN_CODE: Share = Share(1, 10);
@@ -53,12 +52,12 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
     if let Some(role) = (id == 0).then(|| of_project(snapshot)).flatten() {
         return text::shorten(&role, MAX_CHARS).into_owned();
     }
-    let role = stated(snapshot, described).unwrap_or_else(|| {
+    let role = stated_role(snapshot, described).unwrap_or_else(|| {
         while let Some(inner) = code_home(snapshot, described) {
             described = inner;
         }
         let role = evidence::role(snapshot, described).unwrap_or_else(|| from_holdings(snapshot, described));
-        // Only the names of folders need to be told where they start from.
+        // "Holds a/ and b/." needs the path that it speaks of in front of it. Other roles do not.
         if !role.ends_with("/.") {
             described = id;
         }
@@ -74,44 +73,6 @@ pub(super) fn derive(snapshot: &Snapshot, id: FolderId) -> String {
     text::shorten(&role, MAX_CHARS).into_owned()
 }
 
-/// What the root's README and manifests say of the project besides its `role`, if that is terse.
-pub(super) fn second_opinion(snapshot: &Snapshot, role: &str) -> Option<String> {
-    const AMPLE_WORDS: usize = 14;
-    const NEW_WORDS: usize = 3;
-    const ABOUT_CHARS: usize = 240;
-    let mut known = text::split_words(role);
-    if known.len() >= AMPLE_WORDS {
-        return None;
-    }
-    let mut about = String::new();
-    for sentence in snapshot.files_in(0).filter_map(description).chain(intro(snapshot)) {
-        let words = text::split_words(sentence);
-        let adds = words.iter().filter(|word| word.len() > 3 && !known.contains(word)).count() >= NEW_WORDS;
-        if adds && about.len() + sentence.len() <= ABOUT_CHARS {
-            about.extend([
-                sentence.as_str(),
-                if sentence.ends_with(char::is_alphanumeric) { ". " } else { " " },
-            ]);
-            known.extend(words);
-        }
-    }
-    (!about.is_empty()).then(|| about.trim_end().to_owned())
-}
-
-fn intro(snapshot: &Snapshot) -> impl Iterator<Item = &String> {
-    snapshot.files_in(0).filter(|file| is_readme(file)).take(1).flat_map(|file| &file.facts.intro)
-}
-
-/// Whether `sentence` has the form "Name is a …".
-fn defines(sentence: &str) -> bool {
-    const SUBJECT_WORDS: usize = 4;
-    let subject = [" is a ", " is an ", " is the "].iter().find_map(|verb| sentence.split_once(verb));
-    subject.is_some_and(|(it, _)| {
-        it.split(' ').count() <= SUBJECT_WORDS
-            && !language::fits(it.split(' ').next().unwrap_or_default(), "a an it there here that")
-    })
-}
-
 /// What the project's authors say that it is, wherever they say so, or else what it is made with.
 fn of_project(snapshot: &Snapshot) -> Option<String> {
     let elsewhere = || {
@@ -125,7 +86,7 @@ fn of_project(snapshot: &Snapshot) -> Option<String> {
             .find(|doc| doc.contains(" is a"));
         let sources = |id: FolderId| snapshot.folders[id].lines(FileKind::Source);
         let is_most = |&part: &FolderId| MOST_CODE.is_reached(sources(part), sources(0));
-        pitch.cloned().or_else(|| stated(snapshot, main_parts(snapshot).into_iter().find(is_most)?))
+        pitch.cloned().or_else(|| stated_role(snapshot, main_parts(snapshot).into_iter().find(is_most)?))
     };
     let by_stack = || {
         let (languages, frameworks) =
@@ -134,21 +95,12 @@ fn of_project(snapshot: &Snapshot) -> Option<String> {
         (!languages.is_empty() && !frameworks.is_empty())
             .then(|| format!("A project in {}, built with {frameworks}.", join_words(&languages)))
     };
-    // A slogan gives way to a sentence that says what the thing is.
-    let is_described = |role: &String| {
-        let is_phrase = role.starts_with("A ")
-            || role.starts_with("An ")
-            || snapshot.files_in(0).filter_map(description).any(|it| it == role);
-        defines(role) || is_phrase && role.split(' ').count() > SLOGAN_WORDS
-    };
-    let stated = stated(snapshot, 0);
-    let defined = || intro(snapshot).find(|sentence| defines(sentence)).cloned();
-    stated.clone().filter(is_described).or_else(defined).or(stated).or_else(elsewhere).or_else(by_stack)
+    project_role(snapshot).or_else(elsewhere).or_else(by_stack)
 }
 
 /// Whether the role of `id` says more than the names in it do.
-pub fn is_telling(snapshot: &Snapshot, id: FolderId) -> bool {
-    stated(snapshot, id).is_some() || evidence::role(snapshot, id).is_some()
+pub fn has_telling_role(snapshot: &Snapshot, id: FolderId) -> bool {
+    stated_role(snapshot, id).is_some() || evidence::role(snapshot, id).is_some()
 }
 
 /// The child that has the code of a folder with next to none of its own, as `src` has in a package.
@@ -168,83 +120,6 @@ fn code_home(snapshot: &Snapshot, id: FolderId) -> Option<FolderId> {
         .copied()
         .find(is_home)
         .filter(|_| folder.kind() == FileKind::Source && !OWN_CODE.is_exceeded(own, total) && id > 0)
-}
-
-/// What the directory's own authors say that it is.
-pub fn stated(snapshot: &Snapshot, id: FolderId) -> Option<String> {
-    let folder = &snapshot.folders[id];
-    let name = path::name(&folder.path);
-    let files = snapshot.files_in(id);
-    let descriptions = |id| {
-        snapshot
-            .files_in(id)
-            .filter_map(description)
-            .filter(move |text| !only_repeats(text, path::name(&snapshot.folders[id].path)))
-    };
-    // In a workspace, a package's `src` is what the package is.
-    let package = folder.parent.filter(|&parent| parent > 0 && name == "src");
-    let readmes = files.clone().filter(|file| is_readme(file));
-    let module_file = snapshot.find(&format!("{}.rs", folder.path)).map(|file| &snapshot.files[file]);
-    let package_docs = files.clone().filter(|file| is_package_doc(file, name)).chain(module_file);
-    let index_pages = files
-        .clone()
-        .filter(|file| file.kind == FileKind::Docs && matches!(path::stem(&file.path), "index" | "_index"));
-    // A slogan gives way to a README that says what the thing is.
-    let is_outdone = |text: &str| {
-        text.split(' ').count() < SLOGAN_WORDS
-            && readmes
-                .clone()
-                .any(|file| file.facts.doc.len() > text.len() && file.facts.doc.contains(" is a"))
-    };
-    let is_phrase = |title: &&String| title.split(' ').count() >= TITLE_WORDS || !title.is_ascii();
-    let mut candidates = descriptions(id)
-        .filter(|text| !is_outdone(text))
-        .chain(package_docs.map(|file| &file.facts.doc).filter(|_| folder.parent.is_some()))
-        .chain(
-            index_pages
-                .clone()
-                .filter(|_| folder.kind() == FileKind::Docs)
-                .map(|file| &file.facts.title)
-                .filter(is_phrase),
-        )
-        .chain(readmes.clone().map(|file| &file.facts.doc))
-        .chain(files.filter(|file| is_package_doc(file, name)).map(|file| &file.facts.doc))
-        .chain(index_pages.flat_map(|file| [&file.facts.title, &file.facts.doc]).filter(is_phrase))
-        .chain(readmes.clone().map(|file| &file.facts.title).filter(is_phrase))
-        .chain(package.into_iter().flat_map(descriptions));
-    candidates
-        .find(|text| !only_repeats(text, name) && (text.contains(' ') || !text.is_ascii()))
-        .map(|text| without_preamble(text))
-}
-
-/// How a manifest describes its package.
-fn description(file: &File) -> Option<&String> {
-    let is_described = matches!(path::name(&file.path), "pubspec.yaml" | "Chart.yaml");
-    file.facts
-        .manifest
-        .as_ref()
-        .map(|manifest| &manifest.description)
-        .or(is_described.then_some(&file.facts.doc))
-}
-
-/// Whether the doc comment of `file` speaks for its whole directory.
-fn is_package_doc(file: &File, directory: &str) -> bool {
-    let stem = path::stem(&file.path);
-    match file.facts.language {
-        _ if file.kind != FileKind::Source && language::is_test_name(&file.path) => false,
-        Some(Language::Go) => {
-            let doc = &file.facts.doc;
-            doc.starts_with("Package ") && file.facts.package != "main"
-                || stem == "doc"
-                || file.facts.package == "main"
-                    && doc.split(' ').take(2).any(|word| word.eq_ignore_ascii_case(directory))
-        }
-        Some(Language::Rust) => language::is_entry_name(&file.path),
-        // The first comment in an `index` is often a remark on one line of it.
-        Some(_) if stem == "index" => !file.facts.doc.starts_with(|c: char| c.is_ascii_lowercase()),
-        Some(language) => language.row().index_stem == Some(stem),
-        None => false,
-    }
 }
 
 /// For source, its most used symbols or its weightiest folders. Its files are not named, since its pair lists them.
