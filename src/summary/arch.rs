@@ -2,14 +2,18 @@
 //!
 //! Weights choose what is named, and paths set the order, so an ordinary commit leaves the text alone.
 
-use std::cmp::Reverse;
-
 use rustc_hash::FxHashMap;
 
-use super::{Area, Prose, is_vague, makeup, share::Share, top_files};
+use super::{
+    Area, Prose, is_vague, makeup,
+    parts::{outward_imports, upwards},
+    rank::strongest_folders,
+    share::Share,
+    top_files,
+};
 use crate::{
-    graph::{FolderId, step},
-    model::{FileKind, Statement},
+    graph::FolderId,
+    model::{FileId, FileKind, Statement},
     snapshot::Snapshot,
     text::{self, path},
 };
@@ -33,7 +37,7 @@ const CENTRAL_FILES: usize = 6;
 /// The lines of the `## arch` of `id`, whose areas are `areas`. Paths in them start at the root.
 pub fn arch(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) -> Vec<Statement> {
     let folder = &snapshot.folders[id];
-    let file_paths = |files: Vec<usize>| {
+    let file_paths = |files: Vec<FileId>| {
         files.into_iter().map(|file| text::quote(&snapshot.files[file].path).into_owned()).collect()
     };
     let mut lines = makeup::own(snapshot, prose, id);
@@ -100,8 +104,8 @@ fn area_lines(snapshot: &Snapshot, prose: &Prose, id: FolderId, areas: &[Area]) 
 
     let area_of: FxHashMap<_, _> = areas.iter().map(|area| (area.folder, area.is_split)).collect();
     let area_holding = |target: FolderId| {
-        let mut upwards = std::iter::successors(Some(target), |&above| snapshot.folders[above].parent);
-        upwards.find(|above| area_of.get(above).is_some_and(|&is_split| !is_split || *above == target))
+        upwards(snapshot, target)
+            .find(|above| area_of.get(above).is_some_and(|&is_split| !is_split || *above == target))
     };
     // Nearly everything leans on the utilities, so an area's share of another's users tells more than the bare count.
     let distinctive =
@@ -142,9 +146,9 @@ fn short_name(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> String {
 }
 
 /// The subtree's most depended-on source files. Where the root has few areas, files are its main parts.
-fn central_files(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> Vec<usize> {
+fn central_files(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> Vec<FileId> {
     let folder = &snapshot.folders[id];
-    let is_used = |&file: &usize| {
+    let is_used = |&file: &FileId| {
         let (importance, file) = (snapshot.graph.importance[file], &snapshot.files[file]);
         file.kind == FileKind::Source && importance > 1 && file.facts.has_definitions
     };
@@ -157,11 +161,9 @@ fn central_files(snapshot: &Snapshot, id: FolderId, areas: &[Area]) -> Vec<usize
 
 /// The imports that leave the subtree, each credited to the widest directory that does not hold it.
 fn outside_leans(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = (FolderId, usize)> {
-    let subtree = snapshot.folders[id].subtree.clone();
-    let leans = snapshot.folders[subtree.clone()].iter().flat_map(|folder| &folder.leans_on);
-    leans.filter(move |(target, _)| !subtree.contains(target)).map(move |&(target, count)| {
-        let upwards = std::iter::successors(Some(target), |&above| snapshot.folders[above].parent);
-        let apart = upwards.take_while(|&above| !snapshot.folders[above].subtree.contains(&id));
+    outward_imports(snapshot, id).map(move |(target, count)| {
+        let apart =
+            upwards(snapshot, target).take_while(|&above| !snapshot.folders[above].subtree.contains(&id));
         (apart.filter(|&above| !snapshot.folders[above].files.is_empty()).last().unwrap_or(target), count)
     })
 }
@@ -175,22 +177,6 @@ fn strongest(
         .into_iter()
         .map(|target| directory_path(snapshot, target))
         .collect()
-}
-
-/// The `count` folders whose summed weights `score` best, in path order.
-fn strongest_folders(
-    weights: impl Iterator<Item = (FolderId, usize)>,
-    count: usize,
-    score: impl Fn(FolderId, usize) -> usize,
-) -> Vec<FolderId> {
-    let mut sums = FxHashMap::<_, usize>::default();
-    weights.for_each(|(target, weight)| *sums.entry(target).or_default() += weight);
-    let mut ranked: Vec<_> =
-        sums.into_iter().map(|(target, sum)| (Reverse(step(score(target, sum))), target)).collect();
-    ranked.sort_unstable();
-    let mut folders: Vec<_> = ranked.into_iter().take(count).map(|(_, target)| target).collect();
-    folders.sort_unstable();
-    folders
 }
 
 /// Where the subtree keeps what is not its own source.

@@ -1,16 +1,14 @@
 //! What a project is made of: its frameworks, its ways in, its commands, and its parts with theirs.
 
-use std::cmp::Reverse;
-
-use rustc_hash::FxHashMap;
-
 use super::{
     Prose, distinct, entry_points, join_words,
-    parts::{is_package, languages, main_parts, manifests, platforms, stack, upwards},
-    places, stated,
+    parts::{is_package, languages, main_parts, manifests, outward_imports, platforms, stack, upwards},
+    places,
+    rank::strongest_folders,
+    stated,
 };
 use crate::{
-    graph::{FolderId, step},
+    graph::FolderId,
     language::fits,
     model::{FileKind, Statement},
     snapshot::Snapshot,
@@ -145,20 +143,10 @@ fn identity(snapshot: &Snapshot, id: FolderId) -> List {
 
 /// The others of `parts` that `part` imports most from.
 fn neighbours(snapshot: &Snapshot, part: FolderId, parts: &[FolderId]) -> Vec<String> {
-    let own = snapshot.folders[part].subtree.clone();
-    let mut sums = FxHashMap::<_, usize>::default();
-    for &(target, count) in snapshot.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on) {
-        if let Some(other) =
-            upwards(snapshot, target).find(|it| parts.contains(it)).filter(|_| !own.contains(&target))
-        {
-            *sums.entry(other).or_default() += count;
-        }
-    }
-    let mut ranked: Vec<_> = sums.into_iter().map(|(other, sum)| (Reverse(step(sum)), other)).collect();
-    ranked.sort_unstable();
-    let mut others: Vec<_> = first(ranked, PART_NEIGHBOURS).into_iter().map(|(_, other)| other).collect();
-    others.sort_unstable();
-    others
+    let to_parts = outward_imports(snapshot, part).filter_map(|(target, count)| {
+        Some((upwards(snapshot, target).find(|it| parts.contains(it))?, count))
+    });
+    strongest_folders(to_parts, PART_NEIGHBOURS, |_, sum| sum)
         .into_iter()
         .map(|other| text::quote(path::name(&snapshot.folders[other].path)).into_owned())
         .collect()

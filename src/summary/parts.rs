@@ -4,7 +4,11 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{distinct, is_tooling, rank::code_lines, share::Share};
+use super::{
+    distinct, is_tooling,
+    rank::{code_lines, is_shell_script},
+    share::Share,
+};
 use crate::{
     graph::{FolderId, step},
     language::{Language, fits},
@@ -118,6 +122,13 @@ pub(super) fn standing(languages: &[&str], platform: Platform) -> usize {
     languages.iter().position(|label| platform.speaks(label)).unwrap_or(languages.len())
 }
 
+/// The imports that leave the subtree of `id`: each folder that they lead to, and how many do.
+pub(super) fn outward_imports(snapshot: &Snapshot, id: FolderId) -> impl Iterator<Item = (FolderId, usize)> {
+    let subtree = snapshot.folders[id].subtree.clone();
+    let all = snapshot.folders[subtree.clone()].iter().flat_map(|folder| &folder.leans_on);
+    all.copied().filter(move |(target, _)| !subtree.contains(target))
+}
+
 /// The known frameworks that the manifests of `id` list.
 pub(super) fn frameworks(snapshot: &Snapshot, id: FolderId) -> Vec<FrameworkId> {
     let is_annex = |&child: &FolderId| {
@@ -126,7 +137,7 @@ pub(super) fn frameworks(snapshot: &Snapshot, id: FolderId) -> Vec<FrameworkId> 
     let folders = [id].into_iter().chain(snapshot.folders[id].children.iter().copied().filter(is_annex));
     let setups = folders
         .flat_map(|folder| snapshot.files_in(folder))
-        .filter(|file| !is_script(file))
+        .filter(|file| !is_shell_script(file))
         .filter_map(setup);
     setups.flat_map(|setup| setup.frameworks.iter().copied()).collect()
 }
@@ -150,9 +161,8 @@ pub(super) fn stack(snapshot: &Snapshot, id: FolderId, members: &[FolderId]) -> 
     // One file may be a sample or a port.
     let proved = proved.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0]);
     let libraries = build_files(snapshot, id).filter_map(setup).flat_map(|setup| &setup.libraries);
-    let libraries = libraries
-        .map(|name| name.as_str())
-        .take(FEW_FRAMEWORKS.saturating_sub(others.len()) * usize::from(id == 0));
+    let room = if id == 0 { FEW_FRAMEWORKS.saturating_sub(others.len()) } else { 0 };
+    let libraries = libraries.map(|name| name.as_str()).take(room);
     let (apps, rest) = others.split_at(others.partition_point(|it| it.layer <= Layer::App));
     let labels =
         apps.iter().map(|it| it.label).chain(proved).chain(rest.iter().map(|it| it.label)).chain(libraries);
@@ -177,11 +187,6 @@ pub(super) fn languages(snapshot: &Snapshot, id: FolderId) -> Vec<&'static str> 
         lines.into_iter().filter(|&(_, lines)| MAIN_LANGUAGE.is_reached(lines, total)).collect();
     main.sort_unstable_by_key(|&(language, lines)| (Reverse(step(lines)), language));
     main.into_iter().map(|(language, _)| language).collect()
-}
-
-/// Whether `file` is a shell script.
-pub(super) fn is_script(file: &File) -> bool {
-    file.facts.language == Some(Language::Bash)
 }
 
 fn platform(file: &File) -> Option<Platform> {

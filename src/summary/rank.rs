@@ -2,6 +2,8 @@
 
 use std::{cell::OnceCell, cmp::Reverse};
 
+use rustc_hash::FxHashMap;
+
 use super::names::is_filler;
 use crate::{
     graph::{FolderId, step},
@@ -81,7 +83,7 @@ pub fn main_definitions(
             let uses = step(users.of(&definition.name));
             let is_lead = facts.lead.as_ref().is_some_and(|(name, _)| *name == definition.name);
             let kind_bonus = match definition.kind {
-                _ if definition.name.contains('.') && definition.kind != SymbolKind::Route => 0,
+                _ if definition.name.contains('.') => 0,
                 kind if kind.is_type() => TYPE_BONUS,
                 kind if kind.is_value() && definition.size == 0 => 0,
                 _ => FUNCTION_BONUS,
@@ -111,13 +113,12 @@ pub fn main_definitions(
 /// Tells the code of `folder` from the shell scripts that only serve it, unless shell is what it is written in.
 pub fn own_code(snapshot: &Snapshot, folder: FolderId) -> impl Fn(FileId) -> bool {
     let folder = &snapshot.folders[folder];
-    let is_shell = |file: &File| file.facts.language == Some(Language::Bash);
     let is_shell_led = OnceCell::new();
     move |file| {
-        !is_shell(&snapshot.files[file])
+        !is_shell_script(&snapshot.files[file])
             || *is_shell_led.get_or_init(|| {
                 let files = snapshot.files[folder.subtree_files.clone()].iter();
-                files.filter(|file| file.kind == folder.kind() && is_shell(file)).count() * 2
+                files.filter(|file| file.kind == folder.kind() && is_shell_script(file)).count() * 2
                     >= folder.count(folder.kind())
             })
     }
@@ -136,6 +137,22 @@ pub fn code_lines(file: &File) -> usize {
     if is_markup { lines.min(MAX_MARKUP_LINES).div_ceil(MARKUP_LINES_PER_CODE_LINE) } else { lines }
 }
 
+/// The `count` folders whose summed weights `score` best, in path order.
+pub(super) fn strongest_folders(
+    weights: impl Iterator<Item = (FolderId, usize)>,
+    count: usize,
+    score: impl Fn(FolderId, usize) -> usize,
+) -> Vec<FolderId> {
+    let mut sums = FxHashMap::<_, usize>::default();
+    weights.for_each(|(target, weight)| *sums.entry(target).or_default() += weight);
+    let mut ranked: Vec<_> =
+        sums.into_iter().map(|(target, sum)| (Reverse(step(score(target, sum))), target)).collect();
+    keep_least(&mut ranked, count);
+    let mut folders: Vec<_> = ranked.into_iter().map(|(_, target)| target).collect();
+    folders.sort_unstable();
+    folders
+}
+
 /// Keeps the least `count` of `items`, sorted.
 fn keep_least<T: Ord>(items: &mut Vec<T>, count: usize) {
     if items.len() > count {
@@ -151,6 +168,11 @@ pub(super) fn is_readme(file: &File) -> bool {
     let is_plain =
         || name.split_once('.').is_none_or(|(_, rest)| !rest.contains('.') && Language::of(name).is_some());
     standard_document(name) == Some(StandardDocument::Readme) && is_plain()
+}
+
+/// Whether `file` is a shell script.
+pub(super) fn is_shell_script(file: &File) -> bool {
+    file.facts.language == Some(Language::Bash)
 }
 
 /// A README or a package's manifest: what a newcomer opens first.

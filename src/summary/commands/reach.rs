@@ -8,7 +8,7 @@ use crate::{
     model::{Effect, FileId, Scope, Target, Task},
     snapshot::Snapshot,
     stack::{Goal, Platform, Runner},
-    summary::parts::{is_script, setup},
+    summary::{parts::setup, rank::is_shell_script},
     text::path,
 };
 
@@ -25,7 +25,7 @@ pub(super) struct Reach {
 pub(super) fn tasks(snapshot: &Snapshot, folder: FolderId) -> impl Iterator<Item = &Task> {
     let aliases = snapshot.find(&path::join(&snapshot.folders[folder].path, ".cargo/config.toml"));
     let files = snapshot.files_in(folder).chain(aliases.map(|file| &snapshot.files[file]));
-    let setups = files.filter(|file| !is_script(file) && !file.path.ends_with(".mk")).filter_map(setup);
+    let setups = files.filter(|file| !is_shell_script(file) && !file.path.ends_with(".mk")).filter_map(setup);
     setups.flat_map(|setup| &setup.tasks).filter(|task| !task.is_idle)
 }
 

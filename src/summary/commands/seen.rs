@@ -7,7 +7,10 @@ use crate::{
     model::{Call, File, FileId, FileKind, Scope, Target},
     snapshot::Snapshot,
     stack::{FrameworkId, Platform},
-    summary::parts::{frameworks, is_package, is_script, setup, upwards},
+    summary::{
+        parts::{frameworks, is_package, setup, upwards},
+        rank::is_shell_script,
+    },
     text::path,
 };
 
@@ -75,7 +78,7 @@ fn is_backed(snapshot: &Snapshot, Offer { folder, target }: &Offer, is_guide: bo
             is_guide
                 && inside(script)
                     .and_then(|it| snapshot.find(&it))
-                    .is_some_and(|it| is_script(&snapshot.files[it]))
+                    .is_some_and(|it| is_shell_script(&snapshot.files[it]))
         }
         Target::Tool { tool, options, paths } => {
             let tool = tool.row();
@@ -87,11 +90,11 @@ fn is_backed(snapshot: &Snapshot, Offer { folder, target }: &Offer, is_guide: bo
             let is_installed = |package| {
                 upwards(snapshot, *folder).any(|above| frameworks(snapshot, above).contains(&package))
             };
-            // These were told what to work on in a way that was not kept.
+            // Such a tool must be told what to work on. If none of that was kept, we cannot repeat the command.
             let is_dotnet = tool.platform == Platform::Dotnet;
             let needs_subject = is_dotnet || !tool.usual_paths.is_empty();
             holds(snapshot, *folder, tool.needs)
-                && (!needs_subject || paths.len() + options.len() * usize::from(is_dotnet) > 0)
+                && (!needs_subject || !paths.is_empty() || is_dotnet && !options.is_empty())
                 && paths.iter().all(|path| inside(path.trim_end_matches("...")).is_some_and(exists))
                 && (!is_guide || package.is_none_or(is_installed))
         }
