@@ -9,7 +9,7 @@ use super::{
 use crate::{
     graph::{FolderId, step},
     language::fits,
-    model::{Ecosystem, File, FileId, FileKind},
+    model::{Ecosystem, File, FileId, FileKind, Manifest},
     snapshot::Snapshot,
     text::path,
 };
@@ -52,7 +52,10 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
                 discovered(snapshot, id).into_iter().filter(|&file| !is_script(&snapshot.files[file]));
             found.extend(programs.take(MAX_ENTRY_POINTS - 1));
         }
-        found.extend(libraries.into_iter().take(if found.is_empty() { MAX_ENTRY_POINTS } else { 0 }));
+        if found.is_empty() {
+            found = libraries;
+            found.truncate(MAX_ENTRY_POINTS);
+        }
     }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
         found = discovered(snapshot, id);
@@ -62,27 +65,14 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     found
 }
 
+/// The entry points that the manifests of `id` name, and those that its package has by custom.
 fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     if id > 0 && !is_package(snapshot, id) {
         return Vec::new();
     }
     let packages = manifests(snapshot, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
     let packages: Vec<_> = packages.collect();
-    let named = packages
-        .iter()
-        .map(|manifest| path::name(&manifest.name))
-        .chain([path::name(&snapshot.folders[id].path)]);
-    let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
-    // Where no manifest gives a name, the largest folder in `lib` does.
-    let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
-    let names: Vec<_> = named
-        .chain(
-            in_lib
-                .max_by_key(|&&it| (step(snapshot.folders[it].lines(FileKind::Source)), Reverse(it)))
-                .map(|&it| path::name(&snapshot.folders[it].path)),
-        )
-        .map(|name| name.replace('-', "_").to_lowercase())
-        .collect();
+    let names = package_names(snapshot, id, &packages);
     let usual = USUAL_ENTRY_POINTS
         .split_ascii_whitespace()
         .flat_map(|entry| names.iter().map(|name| entry.replace("NAME", name)));
@@ -108,6 +98,19 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     distinct(entries.filter(|&file| snapshot.files[file].kind == FileKind::Source))
 }
 
+/// What `NAME` may stand for in the usual entry points of `id`, whose manifests are `packages`.
+fn package_names(snapshot: &Snapshot, id: FolderId, packages: &[&Manifest]) -> Vec<String> {
+    let name_of = |folder: FolderId| path::name(&snapshot.folders[folder].path);
+    // Where no manifest gives a name, the largest folder in `lib` does.
+    let libs = snapshot.folders[id].children.iter().filter(|&&child| name_of(child) == "lib");
+    let in_lib = libs.flat_map(|&lib| &snapshot.folders[lib].children).copied();
+    let largest = in_lib.max_by_key(|&it| (step(snapshot.folders[it].lines(FileKind::Source)), Reverse(it)));
+    let declared = packages.iter().map(|manifest| path::name(&manifest.name));
+    let names = declared.chain([name_of(id)]).chain(largest.map(name_of));
+    names.map(|name| name.replace('-', "_").to_lowercase()).collect()
+}
+
+/// The programs and packages' entries below `id`, the weightiest first.
 fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let folder = &snapshot.folders[id];
     let is_own_code = own_code(snapshot, id);

@@ -162,7 +162,7 @@ pub(super) fn role(snapshot: &Snapshot, id: FolderId) -> Option<String> {
             _ => 0,
         };
         total += own;
-        // A page is a component too, and routes are often beside their handlers.
+        // Only its first duty counts: a page is a component too, and routes are often beside their handlers.
         if let Some(found) = findings.first() {
             lines[found.sign.row().duty as usize] += own;
         }

@@ -1,7 +1,9 @@
 //! What a project is made of: its frameworks, its ways in, its commands, and its parts with theirs.
 
 use super::{
-    Prose, distinct, entry_points, join_words,
+    Prose,
+    commands::Offers,
+    distinct, entry_points, join_words,
     parts::{is_package, languages, main_parts, manifests, outward_imports, platforms, stack, upwards},
     places,
     rank::strongest_folders,
@@ -33,28 +35,9 @@ pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<State
     if id > 0 && !is_package(snapshot, id) {
         return statements(vec![entries]).collect();
     }
-    let own_platforms = platforms(snapshot, id);
-    let mut members = if id == 0 { main_parts(snapshot) } else { Vec::new() };
-    members.retain(|&part| {
-        own_platforms.is_empty() || platforms(snapshot, part).iter().any(|it| own_platforms.contains(it))
-    });
-    members.retain(|&part| !fits(path::name(&snapshot.folders[part].path), "site website www doc*"));
+    let members = if id == 0 { workspace_members(snapshot) } else { Vec::new() };
     let stack = stack(snapshot, id, &members);
-    let mut offers = prose.commands.of(snapshot, id, id);
-    // The root's own manifest may speak for a lesser part only.
-    if let Some(part) = (id == 0 && !offers.covers_main_language).then(|| leading_part(snapshot)).flatten() {
-        let leading = prose.commands.of(snapshot, part, id);
-        // In brackets, its `cd` cannot be taken to hold for the commands after it.
-        let lead = |own: &mut Vec<String>, leading: Vec<String>| {
-            let is_apart = |command: &String| own.is_empty() || !command.starts_with("cd ");
-            let command =
-                leading.into_iter().next().map(|it| if is_apart(&it) { it } else { format!("({it})") });
-            *own = distinct(command.into_iter().chain(std::mem::take(own)));
-        };
-        lead(&mut offers.build, leading.build);
-        lead(&mut offers.test, leading.test);
-        lead(&mut offers.narrowed, leading.narrowed);
-    }
+    let offers = offers(snapshot, prose, id);
     let about = (id == 0).then(|| stated::second_opinion(snapshot, prose.role(0))).flatten();
     let nature = vec![
         ("about", about.into_iter().collect()),
@@ -106,6 +89,42 @@ pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
         }
     };
     first(shown, MAX_PARTS).into_iter().map(line).collect()
+}
+
+/// The main parts whose frameworks count as the root's: those on its platforms, but for a web site or docs.
+fn workspace_members(snapshot: &Snapshot) -> Vec<FolderId> {
+    let of_root = platforms(snapshot, 0);
+    let mut members = main_parts(snapshot);
+    members.retain(|&part| {
+        (of_root.is_empty() || platforms(snapshot, part).iter().any(|it| of_root.contains(it)))
+            && !fits(path::name(&snapshot.folders[part].path), "site website www doc*")
+    });
+    members
+}
+
+/// The commands of `id`. Where the root's own serve only a lesser part, those of the leading part go first.
+fn offers(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Offers {
+    let mut offers = prose.commands.of(snapshot, id, id);
+    if id == 0
+        && !offers.covers_main_language
+        && let Some(part) = leading_part(snapshot)
+    {
+        let leading = prose.commands.of(snapshot, part, id);
+        put_first(&mut offers.build, &leading.build);
+        put_first(&mut offers.test, &leading.test);
+        put_first(&mut offers.narrowed, &leading.narrowed);
+    }
+    offers
+}
+
+/// Puts the best of `leading` before `commands`.
+fn put_first(commands: &mut Vec<String>, leading: &[String]) {
+    let Some(best) = leading.first() else { return };
+    // In brackets, its `cd` cannot be taken to hold for the commands after it.
+    let best =
+        if best.starts_with("cd ") && !commands.is_empty() { format!("({best})") } else { best.clone() };
+    commands.retain(|command| *command != best);
+    commands.insert(0, best);
 }
 
 /// The weightiest part in the project's main language.

@@ -52,7 +52,7 @@ struct Place {
     evidence: Evidence,
 }
 
-/// The lines that say so for the subtree of `id`.
+/// The lines of `## arch` that name such places in the subtree of `id`.
 pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
     let mut statements = Vec::new();
     let mut has_models = false;
@@ -81,18 +81,8 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
             items.extend(others(&rest).filter(|_| duty == duties[0].0));
         }
         if label == DATA {
-            // Beside stored models, only another folder of them adds something.
-            let is_new = |place: &String| {
-                let is_apart = named.iter().all(|known| !known.starts_with(place));
-                named.iter().all(|known| !place.starts_with(known))
-                    && (!has_models || is_apart && place.ends_with('/'))
-            };
-            let plain = named_for_data(snapshot, id).into_iter().filter(is_new);
-            items.extend(
-                plain
-                    .take(if has_models { 1 } else { DATA_PLACES })
-                    .map(|place| text::quote(&place).into_owned()),
-            );
+            let plain = plain_data_places(snapshot, id, &named, has_models);
+            items.extend(plain.iter().map(|place| text::quote(place).into_owned()));
         }
         statements.extend(Statement::list(label, items));
     }
@@ -100,6 +90,20 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
         statements.extend(Statement::list("core types", core_types(snapshot, id)));
     }
     statements
+}
+
+/// The places that only their names show to define data, besides those already `named`.
+fn plain_data_places(snapshot: &Snapshot, id: FolderId, named: &[String], has_models: bool) -> Vec<String> {
+    let unnamed = named_for_data(snapshot, id)
+        .into_iter()
+        .filter(|place| named.iter().all(|known| !place.starts_with(known)));
+    if !has_models {
+        return unnamed.take(DATA_PLACES).collect();
+    }
+    // Beside stored models, only another folder of them adds something.
+    let is_other_folder =
+        |place: &String| place.ends_with('/') && named.iter().all(|known| !known.starts_with(place));
+    unnamed.filter(is_other_folder).take(1).collect()
 }
 
 /// Where the `rest` of the places lie, if there are any.
@@ -118,17 +122,7 @@ pub fn leading_file(snapshot: &Snapshot, id: FolderId, duty: Duty) -> Option<Fil
 
 /// The places of `duty` below `top`, weightiest first.
 fn places(snapshot: &Snapshot, top: FolderId, duty: Duty) -> Vec<Place> {
-    let Evidence(mut all) = Evidence::of(snapshot, top, duty);
-    // Any helper script has arguments, and SQL may be a query's or a sample's where models say what is stored.
-    let is_sql = |found: &Finding| found.sign.row().noun == "SQL table";
-    let has_models = all.iter().filter(|(_, found)| !is_sql(found)).count() >= FEW_MODELS;
-    let entries = if duty == Duty::Command { entry_points(snapshot, top) } else { Vec::new() };
-    all.retain(|&(file, found)| {
-        let is_helper = found.sign.row().noun == "argument parser"
-            && !entries.contains(&file)
-            && snapshot.graph.importance[file] == 0;
-        !(is_helper || has_models && is_sql(&found))
-    });
+    let all = telling_findings(snapshot, top, duty);
     let within = |id: FolderId| {
         let files = &snapshot.folders[id].subtree_files;
         &all[all.partition_point(|it| it.0 < files.start)..all.partition_point(|it| it.0 < files.end)]
@@ -165,6 +159,22 @@ fn places(snapshot: &Snapshot, top: FolderId, duty: Duty) -> Vec<Place> {
     places.retain(|place| STRAY.is_reached(place.evidence.count(), largest));
     places.sort_by_cached_key(|place| (Reverse(step(place.evidence.count())), place.path.clone()));
     places
+}
+
+/// The findings of `duty` below `top`, by file, without those that say nothing of the project.
+fn telling_findings(snapshot: &Snapshot, top: FolderId, duty: Duty) -> Vec<(FileId, Finding)> {
+    let Evidence(mut all) = Evidence::of(snapshot, top, duty);
+    // Any helper script has arguments, and SQL may be a query's or a sample's where models say what is stored.
+    let is_sql = |found: &Finding| found.sign.row().noun == "SQL table";
+    let has_models = all.iter().filter(|(_, found)| !is_sql(found)).count() >= FEW_MODELS;
+    let entries = if duty == Duty::Command { entry_points(snapshot, top) } else { Vec::new() };
+    all.retain(|&(file, found)| {
+        let is_helper = found.sign.row().noun == "argument parser"
+            && !entries.contains(&file)
+            && snapshot.graph.importance[file] == 0;
+        !(is_helper || has_models && is_sql(&found))
+    });
+    all
 }
 
 /// The folder with the models that one file only lists, as the context of Entity Framework does.

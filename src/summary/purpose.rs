@@ -62,10 +62,12 @@ fn titled(facts: &FileFacts, name: &str) -> Option<String> {
         return None;
     }
     let stands_alone = facts.doc.is_empty() || facts.title.split(' ').count() >= TELLING_WORDS;
-    Some(match () {
-        () if stands_alone => facts.title.clone(),
-        () if facts.doc.contains(&facts.title) => facts.doc.clone(),
-        () => format!("{}: {}", facts.title.trim_end_matches(['.', ':']), without_preamble(&facts.doc)),
+    Some(if stands_alone {
+        facts.title.clone()
+    } else if facts.doc.contains(&facts.title) {
+        facts.doc.clone()
+    } else {
+        format!("{}: {}", facts.title.trim_end_matches(['.', ':']), without_preamble(&facts.doc))
     })
 }
 

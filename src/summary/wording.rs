@@ -42,6 +42,7 @@ pub(super) fn without_preamble(sentence: &str) -> String {
         Regex::new(&format!("{subject} (?:(?:contains|holds|houses) ([a-z]+ .*|[A-Z].*)|is (an? .*|the .*|used .*)|([a-z]{{3,}}s .*))"))
             .expect("the pattern is valid")
     });
+    // Every preamble has "This" or "this", so most sentences are spared the regular expression.
     let found = sentence.contains("his ").then(|| PREAMBLE.captures(sentence)).flatten();
     let Some(rest) = found.and_then(|found| found.iter().skip(1).flatten().next()) else {
         return sentence.to_owned();

@@ -60,6 +60,20 @@ enum Source {
     Guide,
 }
 
+/// How good an offer is. The least is the best, and earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// Its platform has none of the part's main languages.
+    is_foreign: bool,
+    is_narrow: bool,
+    /// How far down those languages its own comes.
+    standing: usize,
+    source: Source,
+    narrowness: usize,
+    /// How many options CI gives it.
+    options: usize,
+}
+
 /// A part's commands, to be run in the directory of the map that shows them. The best come first.
 #[derive(Default)]
 pub(super) struct Offers {
@@ -91,29 +105,8 @@ impl Commands {
             if platforms(snapshot, part).is_empty() { Vec::new() } else { languages(snapshot, part) };
         let [mut build, test] =
             [Goal::Build, Goal::Test].map(|goal| gathered.offers(snapshot, part, &languages, goal));
-        // A crate may not compile without the features that it is tested with.
-        let is_cargo = |offer: &Offer| offer.platform() == Some(Platform::Rust);
-        if let Some(Offer { target: Target::Tool { options: tested, .. }, folder }) =
-            test.iter().find(|it| is_cargo(it))
-            && let Some(Offer { target: Target::Tool { options, .. }, .. }) =
-                build.iter_mut().find(|it| is_cargo(it) && it.folder == *folder)
-            && tested.iter().any(|option| option.contains("features"))
-        {
-            options.clone_from(tested);
-        }
-        let usual =
-            platforms(snapshot, part).into_iter().filter(|&it| it != Platform::Node && !test.is_empty());
-        let usual = usual.filter_map(|it| usual::offer(snapshot, &gathered.files, part, it, Goal::Test));
-        let mut narrowable = Vec::<Offer>::new();
-        for offer in test.iter().cloned().chain(usual.filter(|it| gathered.is_fit(snapshot, it, Goal::Test)))
-        {
-            // One way for each platform is enough.
-            if narrowable.iter().all(|it| it.platform() != offer.platform())
-                && spelling::narrowed(snapshot, &offer).is_some()
-            {
-                narrowable.push(offer);
-            }
-        }
+        build_with_tested_features(&mut build, &test);
+
         let everyday =
             EVERYDAY_TASKS.iter().filter_map(|name| tasks(snapshot, part).find(|task| task.name == name));
         let everyday: Vec<_> = everyday
@@ -123,7 +116,7 @@ impl Commands {
         Offers {
             build: spell(&build, spelling::whole),
             test: spell(&test, spelling::whole),
-            narrowed: spell(&narrowable, spelling::narrowed),
+            narrowed: spell(&gathered.narrowable(snapshot, part, &test), spelling::narrowed),
             everyday: spell(&everyday, spelling::whole),
             covers_main_language: test
                 .iter()
@@ -201,6 +194,25 @@ impl Gathered {
         (goal == Goal::Build || runs_tests || has_tests && is_vouched_for).then_some(position)
     }
 
+    /// For each platform of `part`, the first way of testing that can be narrowed: one of `tests`, or else the usual.
+    fn narrowable(&self, snapshot: &Snapshot, part: FolderId, tests: &[Offer]) -> Vec<Offer> {
+        let usual = platforms(snapshot, part)
+            .into_iter()
+            .filter(|&it| it != Platform::Node && !tests.is_empty())
+            .filter_map(|it| usual::offer(snapshot, &self.files, part, it, Goal::Test))
+            .filter(|it| self.is_fit(snapshot, it, Goal::Test));
+        let mut narrowable = Vec::<Offer>::new();
+        for offer in tests.iter().cloned().chain(usual) {
+            if narrowable.iter().all(|it| it.platform() != offer.platform())
+                && spelling::narrowed(snapshot, &offer).is_some()
+            {
+                narrowable.push(offer);
+            }
+        }
+        narrowable
+    }
+
+    /// The commands of `part` for `goal`, best first. `languages` are its main ones.
     fn offers(&self, snapshot: &Snapshot, part: FolderId, languages: &[&str], goal: Goal) -> Vec<Offer> {
         let seen: Vec<_> = self.seen.iter().filter(|seen| seen.part == part).collect();
         let usual = platforms(snapshot, part)
@@ -228,29 +240,50 @@ impl Gathered {
             };
             let standing = offer.platform().map_or(0, |it| standing(languages, it));
             let is_foreign = standing > 0 && standing == languages.len();
-            Some(((is_foreign, narrowness > 0, standing, source, narrowness, options), offer))
+            Some((
+                Rank { is_foreign, is_narrow: narrowness > 0, standing, source, narrowness, options },
+                offer,
+            ))
         };
         let found = own.chain(seen.iter().map(|seen| seen.offer.clone())).map(|offer| (offer, false));
         let mut ranked: Vec<_> = found.chain(usual.map(|offer| (offer, true))).filter_map(rank).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
 
-        let mut offers = Vec::<Offer>::new();
-        for ((is_foreign, is_narrow, _, source, ..), offer) in ranked {
-            let has_like = offers.iter().any(|known| known.platform() == offer.platform());
-            let has_same_tool =
-                offers.iter().any(|known| known.tool().is_some() && known.tool() == offer.tool());
-            let is_needless = match source {
-                Source::Ci => has_same_tool || is_foreign && is_narrow,
-                Source::UsedTask => is_narrow && goal == Goal::Build && !offers.is_empty(),
-                Source::Task => is_narrow && (has_like || goal == Goal::Build && !offers.is_empty()),
-                Source::Habit => has_like || is_foreign && !offers.is_empty(),
-                Source::Guide => has_like,
-            };
-            if !is_needless && !offers.contains(&offer) {
-                offers.push(offer);
-            }
+        without_needless(ranked, goal)
+    }
+}
+
+/// The offers of `ranked`, which is sorted, that add something to those before them.
+fn without_needless(ranked: Vec<(Rank, Offer)>, goal: Goal) -> Vec<Offer> {
+    let mut offers = Vec::<Offer>::new();
+    for (Rank { is_foreign, is_narrow, source, .. }, offer) in ranked {
+        let has_same_platform = offers.iter().any(|known| known.platform() == offer.platform());
+        let has_same_tool = offers.iter().any(|known| known.tool().is_some() && known.tool() == offer.tool());
+        let has_build = goal == Goal::Build && !offers.is_empty();
+        let is_needless = match source {
+            Source::Ci => has_same_tool || is_foreign && is_narrow,
+            Source::UsedTask => is_narrow && has_build,
+            Source::Task => is_narrow && (has_same_platform || has_build),
+            Source::Habit => has_same_platform || is_foreign && !offers.is_empty(),
+            Source::Guide => has_same_platform,
+        };
+        if !is_needless && !offers.contains(&offer) {
+            offers.push(offer);
         }
-        offers
+    }
+    offers
+}
+
+/// A crate may not compile without the features that it is tested with.
+fn build_with_tested_features(builds: &mut [Offer], tests: &[Offer]) {
+    let is_cargo = |offer: &Offer| offer.platform() == Some(Platform::Rust);
+    if let Some(Offer { target: Target::Tool { options: tested, .. }, folder }) =
+        tests.iter().find(|it| is_cargo(it))
+        && let Some(Offer { target: Target::Tool { options, .. }, .. }) =
+            builds.iter_mut().find(|it| is_cargo(it) && it.folder == *folder)
+        && tested.iter().any(|option| option.contains("features"))
+    {
+        options.clone_from(tested);
     }
 }
 

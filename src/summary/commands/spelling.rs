@@ -31,7 +31,7 @@ const PYTHON_LOCKS: [(&str, &str); 4] = [
 pub(super) fn whole(snapshot: &Snapshot, Offer { folder, target }: &Offer) -> Option<String> {
     match target {
         Target::Tool { tool, options, paths } => {
-            with(program(snapshot, *folder, tool.row()), options.iter().chain(paths))
+            with_words(program(snapshot, *folder, tool.row()), options.iter().chain(paths))
         }
         Target::Script(script) => Some(format!("./{}", script.trim_start_matches("./"))),
         Target::Task(Runner::Npm, name) => Some(format!("{} run {name}", node_manager(snapshot, *folder).0)),
@@ -69,7 +69,7 @@ pub(super) fn narrowed(snapshot: &Snapshot, offer: &Offer) -> Option<String> {
             let project = paths.iter().filter(|_| tool.platform == Platform::Dotnet);
             Some(format!(
                 "{} {}",
-                with(program(snapshot, folder, tool), options.iter().chain(project))?,
+                with_words(program(snapshot, folder, tool), options.iter().chain(project))?,
                 tool.narrowed
             ))
         }
@@ -101,7 +101,8 @@ pub(super) fn placed(
     (is_plain(&way) && !way.starts_with('-')).then(|| format!("cd {way} && {command}"))
 }
 
-fn with<'a>(program: String, mut words: impl Iterator<Item = &'a Name>) -> Option<String> {
+/// `program` followed by `words`, unless one would need quoting.
+fn with_words<'a>(program: String, mut words: impl Iterator<Item = &'a Name>) -> Option<String> {
     // Of several steps, the first takes the options.
     let (first, rest) = program.split_at(program.find(" && ").unwrap_or(program.len()));
     Some(

@@ -51,7 +51,19 @@ pub(super) fn offer(
         is_usual.then_some((tool, folder))
     };
     let tools = ToolId::all().filter(|tool| tool.row().platform == platform && tool.row().goal == goal);
-    let (tool, mut folder) = tools.filter_map(with_folder).next()?;
+    let (tool, folder) = tools.filter_map(with_folder).next()?;
+    with_arguments(snapshot, files, part, tool, folder)
+}
+
+/// `tool` with the options and paths that it needs for `part`. It runs in `folder`, unless it must run elsewhere.
+fn with_arguments(
+    snapshot: &Snapshot,
+    files: &[FileId],
+    part: FolderId,
+    tool: ToolId,
+    mut folder: FolderId,
+) -> Option<Offer> {
+    let goal = tool.row().goal;
     let (mut options, mut paths) =
         (Vec::new(), tool.row().usual_paths.split_terminator(' ').map(Name::from).collect::<Vec<_>>());
     match tool.row().spelled.split(' ').next() {
@@ -70,7 +82,8 @@ pub(super) fn offer(
                     && file.path.contains(&format!("{}.xcodeproj/", path::stem(&file.path)))
             };
             let scheme = snapshot.subtree_files(part).iter().find(is_scheme);
-            let scheme = scheme.filter(|_| labels.contains(&"macOS") && !labels.contains(&"iOS"))?;
+            let is_for = |label| frameworks(snapshot, part).iter().any(|it| it.row().label == label);
+            let scheme = scheme.filter(|_| is_for("macOS") && !is_for("iOS"))?;
             options.extend(["-scheme", path::stem(&scheme.path)].map(Name::from));
         }
         // A module needs those that it depends on built with it.
