@@ -69,6 +69,12 @@ test("wrappers and helper scripts are not entry points", async () => {
   check(root, "app", "arch", "build", ["build: ../gradlew build"]);
 });
 
+test("a script is no entry point for holding the letters of main or server", async () => {
+  const script = 'def run():\n    pass\n\nif __name__ == "__main__":\n    run()\n';
+  const root = await mapped({ "lib/maintenance.py": script, "lib/observer.py": script, "lib/webserver.py": script });
+  check(root, ".", "arch", "entry", ["entry points: lib/webserver.py"]);
+});
+
 test("commands fit the project", async () => {
   const cases = [
     [

@@ -166,10 +166,9 @@ fn is_script(file: &File) -> bool {
 }
 
 fn is_named_as_start(file: &str) -> bool {
-    let stem = path::stem(file).trim_matches('_').to_ascii_lowercase();
-    matches!(&*stem, "app" | "cli" | "manage" | "program" | "run")
-        || stem.starts_with("main")
-        || ["_main", "application", "server"].iter().any(|ending| stem.ends_with(ending))
+    let stem = path::stem(file).trim_matches('_');
+    fits(stem, "app cli manage program run main* *_main *application *server")
+        && !fits(stem, "maintain* maintenance* *observer")
 }
 
 /// The source file behind a manifest's entry, which may name build output or a Python module.
