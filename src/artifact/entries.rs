@@ -8,7 +8,7 @@ use super::{Side, render};
 use crate::{
     model::{
         Definition, Detail, DirectoryModel, FileEntry, FileFacts, FileId, Import, Item, ItemKind, Statement,
-        Symbol, SymbolKind,
+        Symbol, SymbolKind, first_distinct,
     },
     snapshot::Snapshot,
     summarizer::Summaries,
@@ -216,14 +216,9 @@ fn deps(snapshot: &Snapshot, id: FileId, written: Vec<String>) -> Vec<String> {
         })
         .collect();
     ranked.sort_unstable();
-    let mut deps = Vec::<String>::new();
-    for dep in ranked.iter().map(|(_, name)| &**name).chain(written.iter().map(String::as_str)) {
-        let dep = item_text(dep);
-        if deps.len() < MAX_DEPS && !dep.is_empty() && deps.iter().all(|known| *known != dep) {
-            deps.push(dep.into_owned());
-        }
-    }
-    deps
+    let names = ranked.iter().map(|(_, name)| &**name).chain(written.iter().map(String::as_str));
+    let deps = names.map(item_text).filter(|dep| !dep.is_empty());
+    first_distinct(deps, MAX_DEPS).into_iter().map(Cow::into_owned).collect()
 }
 
 /// An import's source, completed by its first name where the source alone is only dots, as in `from . import models`.

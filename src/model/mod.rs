@@ -5,6 +5,7 @@ mod directory;
 mod encoding;
 mod facts;
 mod file;
+mod lists;
 mod manifest;
 mod outline;
 mod record;
@@ -19,6 +20,7 @@ pub use directory::{
 };
 pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name};
 pub use file::{File, FileId, FileKind, Skip};
+pub use lists::{distinct, first_distinct};
 pub use manifest::{Ecosystem, Manifest};
 pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
 pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    model::{File, files_below, find_file},
+    model::{File, files_below, find_file, first_distinct},
     text::{self, path},
 };
 
@@ -61,7 +61,7 @@ impl Summary {
                 .any(|file| file.facts.definitions.iter().any(|definition| definition.name == name.as_str()))
         };
         let workflow = |workflow: &Workflow| {
-            let read = distinct(
+            let read = first_distinct(
                 workflow.read.iter().filter(|path| find_file(files, path).is_some()).cloned(),
                 MAX_ROUTE,
             );
@@ -73,34 +73,24 @@ impl Summary {
         let whole = |name: &String| !name.ends_with('…');
         Some(Self {
             text,
-            concepts: distinct(
+            concepts: first_distinct(
                 self.concepts.iter().filter_map(|term| name(term, CONCEPT_CHARS)).filter(whole),
                 MAX_CONCEPTS,
             ),
-            deps: distinct(self.deps.iter().filter_map(|dep| name(dep, NAME_CHARS)).filter(whole), MAX_NAMES),
+            deps: first_distinct(
+                self.deps.iter().filter_map(|dep| name(dep, NAME_CHARS)).filter(whole),
+                MAX_NAMES,
+            ),
             arch: line(&self.arch, ARCH_CHARS).unwrap_or_default(),
-            symbols: distinct(
+            symbols: first_distinct(
                 self.symbols.iter().take(MAX_NAMES * 4).filter(is_declared).cloned(),
                 MAX_NAMES,
             ),
-            workflows: distinct(self.workflows.iter().filter_map(workflow), MAX_WORKFLOWS),
+            workflows: first_distinct(self.workflows.iter().filter_map(workflow), MAX_WORKFLOWS),
         })
     }
 }
 
 fn line(text: &str, max_chars: usize) -> Option<String> {
     Some(text::safe_line(text, max_chars)).filter(|line| line.contains(char::is_alphabetic))
-}
-
-fn distinct<T: PartialEq>(values: impl Iterator<Item = T>, max: usize) -> Vec<T> {
-    let mut kept = Vec::new();
-    for value in values {
-        if kept.len() == max {
-            break;
-        }
-        if !kept.contains(&value) {
-            kept.push(value);
-        }
-    }
-    kept
 }

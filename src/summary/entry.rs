@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::{
-    distinct, is_tooling, own_code,
+    is_tooling, own_code,
     parts::{is_aside, is_package, main_parts, manifests, setup},
 };
 use crate::{
     graph::{FolderId, step},
     language::fits,
-    model::{Ecosystem, File, FileId, FileKind, Manifest},
+    model::{Ecosystem, File, FileId, FileKind, Manifest, distinct, first_distinct},
     snapshot::Snapshot,
     text::path,
 };
@@ -54,15 +54,12 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         }
         if found.is_empty() {
             found = libraries;
-            found.truncate(MAX_ENTRY_POINTS);
         }
     }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
         found = discovered(snapshot, id);
     }
-    found = distinct(found);
-    found.truncate(MAX_ENTRY_POINTS);
-    found
+    first_distinct(found, MAX_ENTRY_POINTS)
 }
 
 /// The entry points that the manifests of `id` name, and those that its package has by custom.

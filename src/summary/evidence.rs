@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{distinct, is_vague, join_words, rank::code_lines, share::Share};
+use super::{is_vague, join_words, rank::code_lines, share::Share};
 use crate::{
     graph::{FolderId, step},
     language::{self, fits},
-    model::{File, FileId, FileKind, Finding, SymbolKind},
+    model::{File, FileId, FileKind, Finding, SymbolKind, distinct},
     snapshot::Snapshot,
     stack::Duty,
     text::{self, path},

@@ -3,7 +3,7 @@
 use super::{
     Prose,
     commands::Offers,
-    distinct, entry_points, join_words,
+    entry_points, join_words,
     parts::{is_package, languages, main_parts, manifests, outward_imports, platforms, stack, upwards},
     places,
     rank::strongest_folders,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     graph::FolderId,
     language::fits,
-    model::{FileKind, Statement},
+    model::{FileKind, Statement, distinct},
     snapshot::Snapshot,
     text::{self, path},
 };

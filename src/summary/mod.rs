@@ -31,7 +31,7 @@ pub use role::has_telling_role;
 pub use stated::stated_role;
 
 use crate::{graph::FolderId, model::FileId, snapshot::Snapshot, summarizer::Summaries};
-use wording::{distinct, join_words, only_repeats, without_preamble};
+use wording::{join_words, only_repeats, without_preamble};
 
 /// Every file's purpose and every folder's role, each made when it is first asked for. A model's text takes the place
 /// of derived text where there is some.

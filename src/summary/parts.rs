@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::{
-    distinct, is_tooling,
+    is_tooling,
     rank::{code_lines, is_shell_script},
     share::Share,
 };
 use crate::{
     graph::{FolderId, step},
     language::{Language, fits},
-    model::{Ecosystem, File, FileKind, Manifest, Setup},
+    model::{Ecosystem, File, FileKind, Manifest, Setup, distinct},
     snapshot::Snapshot,
     stack::{FrameworkId, Layer, Platform},
     text::path,

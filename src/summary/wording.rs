@@ -50,14 +50,3 @@ pub(super) fn without_preamble(sentence: &str) -> String {
     let rest = rest.as_str();
     if rest.starts_with("no ") { sentence.to_owned() } else { rest[..1].to_ascii_uppercase() + &rest[1..] }
 }
-
-/// The first of each of a few `items`, in order.
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
-}

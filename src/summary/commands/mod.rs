@@ -7,14 +7,11 @@ mod usual;
 
 use std::sync::OnceLock;
 
-use super::{
-    distinct,
-    parts::{is_package, languages, platforms, standing, upwards},
-};
+use super::parts::{is_package, languages, platforms, standing, upwards};
 use crate::{
     graph::FolderId,
     language::fits,
-    model::{Effect, FileId, FileKind, Target, Task},
+    model::{Effect, FileId, FileKind, Target, Task, distinct},
     snapshot::Snapshot,
     stack::{Goal, Platform, Runner, ToolId},
     text::path,
