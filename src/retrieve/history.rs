@@ -208,6 +208,7 @@ impl Record {
         record.changed = commit.changed.iter().map(|path| hash(path)).collect();
         let message = text::blank_secrets(&commit.message);
         let lines = message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)].lines();
+        // Trailers such as `Signed-off-by: ` name people, and not the change.
         for (number, line) in lines.filter(|line| !line.contains("-by: ")).enumerate() {
             terms::each(line, |term, _| {
                 if record.terms.len() < MAX_MESSAGE_TERMS && !record.terms.contains(&term) {

@@ -38,12 +38,14 @@ pub(super) fn wanted(title: &str, is_alone: bool) -> (FileKind, &'static [&'stat
     words.retain(|word| !SUFFIXES.contains(&word.as_str()));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let opening = words.iter().take_while(|word| OPENERS.contains(word)).count();
+    let is_label = is_alone && words.len() - opening <= MAX_LABEL_WORDS;
     let asked = NAMES.iter().find(|(_, names, unspaced)| {
+        // "find the tests for sessions"
         let opens = match words[opening..] {
             [name, link, ..] => names.contains(&name) && LINKS.contains(&link),
             _ => false,
         };
-        let is_label = is_alone && words.len() - opening <= MAX_LABEL_WORDS;
+        // "session tests", "where is expiry tested"
         let closes = match words[..] {
             [.., "in" | "for" | "and" | "with" | "when" | "during" | "running", _] => false,
             // As in "the OpenAPI spec".
@@ -54,6 +56,7 @@ pub(super) fn wanted(title: &str, is_alone: bool) -> (FileKind, &'static [&'stat
             [.., name] => names.contains(&name) && is_label,
             [] => false,
         };
+        // "docs sessions". In "test sessions" the word is a verb, so it must end as "docs" or "documentation" does.
         let heads =
             is_label && words.first().is_some_and(|name| names.contains(name) && name.ends_with(['s', 'n']));
         opens || closes || heads || is_alone && unspaced.iter().any(|name| title.contains(name))

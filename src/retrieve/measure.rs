@@ -47,7 +47,7 @@ pub(super) fn measure(evidence: Evidence, shortlist: &[(FileId, f32)]) -> Vec<Ca
         signals[Signal::NameShare] =
             prior * query.share_of(language::module_name(evidence.corpus.path(file)));
         signals[Signal::Users] = (evidence.corpus.snapshot.graph.dependents[file].len() as f32).ln_1p();
-        signals[Signal::IsWanted] = prior.floor();
+        signals[Signal::IsWanted] = f32::from(prior >= 1.0);
         signals[Signal::Title] = evidence.scan.title_score(evidence.corpus, query, file, message_words);
         signals[Signal::NameStart] = name_start(evidence, file, &title_words);
         let named = evidence.named.get(&file).copied().unwrap_or_default();

@@ -30,8 +30,9 @@ struct Mention<'a> {
     in_title: bool,
     is_import: bool,
     frame: Option<Trace>,
-    /// That of the best files.
+    /// How well `files` fit it.
     fit: Fit,
+    /// The files that fit it best.
     files: Vec<FileId>,
 }
 
@@ -105,7 +106,7 @@ fn read<'a>(query: &Query<'a>) -> Vec<Mention<'a>> {
         let line = line.trim_start();
         let is_import = ["from ", "import ", "use "].iter().any(|start| line.starts_with(start));
         let is_python_frame = line.starts_with("File ") || line.contains(".py in ");
-        // Names with brackets or ideographs in them are cut short by the first reading.
+        // Splitting cuts a path with brackets or ideographs short, so the title gives such a word whole too.
         let whole_words =
             line.split_whitespace().filter(|word| word.contains('/') && !word.chars().all(is_inside));
         let whole_words =
@@ -116,13 +117,20 @@ fn read<'a>(query: &Query<'a>) -> Vec<Mention<'a>> {
                 word.rsplit(SEPARATORS).filter(|part| !part.is_empty()).take(MAX_PARTS).collect();
             parts.reverse();
             let has_line_number = word.split(':').skip(1).any(|part| part.parse::<u32>().is_ok());
-            let frame = match () {
-                () if is_python_frame => Some(Trace::InnermostLast),
-                () => has_line_number.then_some(Trace::InnermostFirst),
+            let frame = if is_python_frame {
+                Some(Trace::InnermostLast)
+            } else {
+                has_line_number.then_some(Trace::InnermostFirst)
             };
             if parts.len() > 1 {
-                let (fit, files) = Default::default();
-                mentions.push(Mention { parts, in_title, is_import, frame, fit, files });
+                mentions.push(Mention {
+                    parts,
+                    in_title,
+                    is_import,
+                    frame,
+                    fit: Fit::default(),
+                    files: Vec::new(),
+                });
             }
         }
     }
@@ -137,11 +145,9 @@ fn read<'a>(query: &Query<'a>) -> Vec<Mention<'a>> {
 fn resolve(mentions: &mut [Mention], files: &[File]) {
     let mut places = FxHashMap::<&str, Vec<(usize, usize)>>::default();
     for (number, mention) in mentions.iter().enumerate() {
-        mention
-            .parts
-            .iter()
-            .enumerate()
-            .for_each(|(at, part)| places.entry(part).or_default().push((number, at)));
+        for (at, part) in mention.parts.iter().enumerate() {
+            places.entry(part).or_default().push((number, at));
+        }
     }
     if places.is_empty() {
         return;

@@ -43,7 +43,7 @@ pub(super) struct Query<'a> {
     pub title: &'a str,
     /// Heaviest first.
     pub terms: Vec<QueryTerm>,
-    /// The first of them, in order.
+    /// Its words in order, up to [`MAX_WORDS`].
     pub words: Vec<Word>,
     /// The kind of file that it asks for, which is source unless it says otherwise.
     pub wanted: FileKind,
@@ -216,11 +216,14 @@ impl Reader {
         for (line, in_title) in query.lines() {
             let is_fence = line.trim_start().starts_with("```") && line.matches("```").count() == 1;
             is_fenced ^= is_fence;
-            let weight = match () {
-                () if in_title => TITLE_WEIGHT,
-                () if is_fence => continue,
-                () if !is_frame(line) && (is_fenced || looks_like_code(line)) => CODE_WEIGHT,
-                () => 1.0,
+            let weight = if in_title {
+                TITLE_WEIGHT
+            } else if is_fence {
+                continue;
+            } else if !is_frame(line) && (is_fenced || looks_like_code(line)) {
+                CODE_WEIGHT
+            } else {
+                1.0
             };
             reader.read_line(line, weight, in_title, &is_filler);
         }
@@ -232,6 +235,7 @@ impl Reader {
         let mut last_word = None::<(usize, &str)>;
         for (at, word) in terms::words(line) {
             let (before, after) = (&line[..at], &line[at + word.len()..]);
+            // A capital at the start of a sentence, or just after the scope, proves nothing.
             let is_name = word.starts_with(char::is_uppercase)
                 && word.contains(char::is_lowercase)
                 && (at > scope.end + 2 && !before.ends_with(". ") || word.len() == line.len());
@@ -257,6 +261,7 @@ impl Reader {
                     self.words.push(Word { term, in_title, is_filler: is_skipped });
                 }
             });
+            // Two neighbours may be one name in the code.
             if let Some((start, last)) = last_word.replace((at, word))
                 && start + last.len() + 1 == at
                 && before.ends_with([' ', '-', '.'])

@@ -3,7 +3,7 @@
 use super::{
     Corpus, best, highest, links, measure, mentions,
     query::Query,
-    scan::{Place, Scan},
+    scan::{Hit, Place, Scan},
     signals::{Candidate, Evidence, Signal},
 };
 use crate::{
@@ -80,44 +80,41 @@ fn shortlist(evidence: Evidence, count: usize) -> Vec<(FileId, f32)> {
 
 /// 1 for the kind of file that the query wants, and for any file that its title singles out.
 fn prior(evidence: Evidence, id: FileId) -> f32 {
-    let Evidence { query, scan, .. } = evidence;
     let file = &evidence.corpus.snapshot.files[id];
     // No answer should send an agent to read one.
     if file.kind == FileKind::Secret {
         return 0.0;
     }
-    let is_singled_out = || {
-        scan.hits[id].iter().any(|hit| {
-            let (term, spread) = (query.terms[usize::from(hit.slot)], scan.spreads[usize::from(hit.slot)]);
-            // `test_reset_token`, which no source file has.
-            let is_its_own_name = term.is_title_compound
-                && spread.wanted_files == 0.0
-                && hit.counts.defined() >= Defined::Member;
-            // "README", "Dockerfile", "changelog".
-            let is_its_file_name = term.in_title
-                && hit.is_in(Place::Name)
-                && spread.names == 0.0
-                && (!file.path.contains('/') || path::extension(&file.path).is_empty())
-                && terms::whole(language::module_name(&file.path)) == term.term;
-            // "workflow", "css".
-            let is_its_place = term.in_title
-                && hit.is_in_path()
-                && spread.paths == 0.0
-                && query.wanted == FileKind::Source
-                && match file.kind {
-                    FileKind::Config => true,
-                    // One word of a page's name, as in `password_reset_done.html`, does not ask for the page.
-                    FileKind::Source => {
-                        !hit.is_in(Place::Name)
-                            || terms::whole(language::module_name(&file.path)) == term.term
-                    }
-                    _ => false,
-                };
-            is_its_own_name || is_its_file_name || is_its_place
-        })
-    };
+    let is_singled_out = || evidence.scan.hits[id].iter().any(|&hit| singles_out(evidence, file, hit));
     let is_in_title = || evidence.named.get(&id).is_some_and(|named| named.in_title > 0.0);
     if evidence.is_wanted[id] || is_in_title() || is_singled_out() { 1.0 } else { BACKGROUND }
+}
+
+/// Whether `hit` is a word of the title that can only mean `file`, since no file of the wanted kind has it so.
+fn singles_out(Evidence { query, scan, .. }: Evidence, file: &File, hit: Hit) -> bool {
+    let (term, spread) = (query.terms[usize::from(hit.slot)], scan.spreads[usize::from(hit.slot)]);
+    let is_whole_name = || terms::whole(language::module_name(&file.path)) == term.term;
+    // `test_reset_token`, which no source file has.
+    let is_its_own_name =
+        term.is_title_compound && spread.wanted_files == 0.0 && hit.counts.defined() >= Defined::Member;
+    // "README", "Dockerfile", "changelog".
+    let is_its_file_name = term.in_title
+        && hit.is_in(Place::Name)
+        && spread.names == 0.0
+        && (!file.path.contains('/') || path::extension(&file.path).is_empty())
+        && is_whole_name();
+    // "workflow", "css".
+    let is_its_place = term.in_title
+        && hit.is_in_path()
+        && spread.paths == 0.0
+        && query.wanted == FileKind::Source
+        && match file.kind {
+            FileKind::Config => true,
+            // One word of a page's name, as in `password_reset_done.html`, does not ask for the page.
+            FileKind::Source => !hit.is_in(Place::Name) || is_whole_name(),
+            _ => false,
+        };
+    is_its_own_name || is_its_file_name || is_its_place
 }
 
 /// Markup, style sheets and fixtures repeat the names of the code around them, so they do not pass for it.

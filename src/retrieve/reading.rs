@@ -94,26 +94,13 @@ pub(super) struct Reading {
 impl Reading {
     pub fn new(source: Source, query: &Query, scan: &Scan) -> Self {
         let counts: Vec<_> = source.parts.iter().map(|part| term_counts(&source, part)).collect();
-        let mut holders = vec![0.0; query.terms.len()];
-        counts.iter().flatten().for_each(|&(slot, _)| holders[usize::from(slot)] += 1.0);
-        // A word that is all over the file says which file it is, and not where in it.
-        let total = source.parts.len() as f32;
-        let local: Vec<_> = scan
-            .spreads
-            .iter()
-            .zip(holders)
-            .map(|(spread, holders)| spread.weight * rarity(holders, total).sqrt())
-            .collect();
+        let local = local_weights(scan, &counts);
         let line_match = |line: usize| {
             let hits = if source.lines[line].role == Role::Import { &[] } else { source.hits(line) };
-            distinct(hits.iter().copied())
-                .iter()
-                .map(|&(slot, _)| local[usize::from(slot)])
-                .sum::<f32>()
-                .powi(2)
+            tally(hits.iter().copied()).iter().map(|&(slot, _)| local[usize::from(slot)]).sum::<f32>().powi(2)
         };
         let matches: Vec<_> = (0..source.lines.len()).map(line_match).collect();
-        let (heat, warmth) = (spread(&matches, NEAR), spread(&matches, FAR));
+        let (heat, warmth) = (smoothed(&matches, NEAR), smoothed(&matches, FAR));
         let pairs = query.neighbours();
         let is_served = |part: &&Part| query.routes.iter().any(|(_, route)| *route == part.name);
         let served: Vec<_> = source.parts.iter().filter(is_served).collect();
@@ -178,8 +165,21 @@ impl Reading {
     }
 }
 
+/// By slot, a term's weight inside a file whose parts have these `counts`. A word that is all over the file says which
+/// file it is, and not where in it.
+fn local_weights(scan: &Scan, counts: &[Vec<(Slot, f32)>]) -> Vec<f32> {
+    let mut holders = vec![0.0; scan.spreads.len()];
+    counts.iter().flatten().for_each(|&(slot, _)| holders[usize::from(slot)] += 1.0);
+    let total = counts.len() as f32;
+    scan.spreads
+        .iter()
+        .zip(holders)
+        .map(|(spread, holders)| spread.weight * rarity(holders, total).sqrt())
+        .collect()
+}
+
 /// Each slot once, in order, with how often it is among `slots`.
-fn distinct(slots: impl Iterator<Item = Slot>) -> Vec<(Slot, f32)> {
+fn tally(slots: impl Iterator<Item = Slot>) -> Vec<(Slot, f32)> {
     let mut slots: Vec<_> = slots.collect();
     slots.sort_unstable();
     slots.chunk_by(Slot::eq).map(|run| (run[0], run.len() as f32)).collect()
@@ -187,7 +187,7 @@ fn distinct(slots: impl Iterator<Item = Slot>) -> Vec<(Slot, f32)> {
 
 fn term_counts(source: &Source, part: &Part) -> Vec<(Slot, f32)> {
     let lines = part.own.iter().filter(|&&line| source.lines[line].role != Role::Import);
-    distinct(lines.flat_map(|&line| source.hits(line)).copied())
+    tally(lines.flat_map(|&line| source.hits(line)).copied())
 }
 
 /// BM25's share of a term's weight, for a part of `length` terms.
@@ -197,7 +197,7 @@ fn saturated(count: f32, length: f32) -> f32 {
 }
 
 /// For each position, the sum of `values`, each fading with its distance.
-fn spread(values: &[f32], reach: f32) -> Vec<f32> {
+fn smoothed(values: &[f32], reach: f32) -> Vec<f32> {
     let fade = (-1.0 / reach).exp();
     let (mut sums, mut carried) = (values.to_vec(), 0.0);
     for (sum, value) in sums.iter_mut().zip(values) {

@@ -1,5 +1,7 @@
 //! The routes that serve a request which a query spells, as in "POST /api/documents/42 returns 500".
 
+use std::cmp::Reverse;
+
 use super::Corpus;
 use crate::{
     extract::keys::Space,
@@ -16,6 +18,15 @@ const MAX_FILES: usize = 3;
 pub(super) struct Request<'a> {
     verb: Option<&'a str>,
     segments: Vec<&'a str>,
+}
+
+/// How well a route fits a request. The greater is the better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    score: usize,
+    /// Those of the route that the request lacks.
+    spare_segments: Reverse<usize>,
+    has_verb: bool,
 }
 
 impl<'a> Request<'a> {
@@ -50,9 +61,9 @@ impl<'a> Request<'a> {
         routes.into_iter().filter(|_| is_telling).map(|(_, file, name)| (file, name.to_string())).collect()
     }
 
-    /// How well the route `name` in `file` fits, the more the better. A route may lack a prefix that another file
+    /// How well the route `name` in `file` fits, if it does. A route may lack a prefix that another file
     /// gives it, so the two are compared from their ends, and the file's path may make up for the rest.
-    fn fit(&self, name: &str, file: &str) -> Option<(usize, usize, bool)> {
+    fn fit(&self, name: &str, file: &str) -> Option<Fit> {
         let (verb, path) = name.split_once(' ')?;
         if self.verb.is_some_and(|own| own != verb) && !OPEN_VERBS.contains(&verb) {
             return None;
@@ -68,9 +79,12 @@ impl<'a> Request<'a> {
         };
         let (mut words, mut values) = (0, 0);
         for (asked, own) in asked.iter().rev().zip(route.iter().rev()) {
-            match is_parameter(own) {
-                true => values += usize::from(is_value(asked)),
-                false => words += asked.eq_ignore_ascii_case(own).then_some(1)?,
+            if is_parameter(own) {
+                values += usize::from(is_value(asked));
+            } else if asked.eq_ignore_ascii_case(own) {
+                words += 1;
+            } else {
+                return None;
             }
         }
         let file = file.to_lowercase();
@@ -79,12 +93,11 @@ impl<'a> Request<'a> {
             stem.len() > 2 && stem != "api" && file.contains(&stem)
         };
         let hinted = asked[..asked.len().saturating_sub(route.len())].iter().filter(is_in_path).count();
-        let score = 3 * words + 2 * hinted + values;
-        (words + hinted > 0).then_some((
-            score,
-            usize::MAX - route.len().saturating_sub(asked.len()),
-            self.verb == Some(verb),
-        ))
+        (words + hinted > 0).then_some(Fit {
+            score: 3 * words + 2 * hinted + values,
+            spare_segments: Reverse(route.len().saturating_sub(asked.len())),
+            has_verb: self.verb == Some(verb),
+        })
     }
 }
 

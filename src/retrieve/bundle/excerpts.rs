@@ -24,6 +24,8 @@ const WHOLE_SHARE: f32 = 0.4;
 /// The same for the helpers that it calls, together.
 const HELPER_LINES: usize = 8;
 const HELPERS_SHARE: f32 = 0.1;
+/// The lines that only name its helpers and callers take at most the room over this.
+const POINTERS_DIVISOR: usize = 8;
 /// Below this chance, the best function is one guess of many, and gets no more than its lines earn.
 const MIN_LEAD: f32 = 0.15;
 
@@ -74,26 +76,48 @@ pub(super) fn choose(
 
     let mut pointers = String::new();
     if let Some((at, part)) = lead {
-        let part = &files[at].reading.source.parts[part];
-        let [mut for_whole, mut for_helpers] =
-            [WHOLE_SHARE, HELPERS_SHARE].map(|share| (room as f32 * share) as usize);
-        room -= show_whole(&mut quotes[at], part.header, WHOLE_LINES, &mut for_whole).unwrap_or(0);
-        let mut unshown = Vec::new();
-        for helper in helpers {
-            let quote = quotes.iter_mut().find(|quote| quote.source.file == helper.file);
-            match quote.and_then(|quote| show_whole(quote, helper.line, HELPER_LINES, &mut for_helpers)) {
-                Some(spent) => room -= spent,
-                None => unshown.push(helper),
-            }
-        }
-        let file = files[at].reading.source.file;
+        let source = &files[at].reading.source;
+        let part = &source.parts[part];
+        let unshown = show_with_helpers(&mut quotes, at, part.header, helpers, &mut room);
         for (relation, neighbours) in [("calls", &unshown), ("is called by", &callers)] {
-            let line = pointer_line(corpus, file, &format!("{} {relation}", part.own_name()), neighbours);
-            pointers += if cost(&pointers) + cost(&line) <= room / 8 { &line } else { "" };
+            let line =
+                pointer_line(corpus, source.file, &format!("{} {relation}", part.own_name()), neighbours);
+            if cost(&pointers) + cost(&line) <= room / POINTERS_DIVISOR {
+                pointers += &line;
+            }
         }
     }
     select::fill(&mut quotes, &chances, room - cost(&pointers));
 
+    let mut chosen = print(corpus, &quotes);
+    chosen.text += &pointers;
+    chosen
+}
+
+/// Shows the function at `header` of the quote `at`, and its short `helpers`, out of `room`. Returns the other helpers.
+fn show_with_helpers(
+    quotes: &mut [Quote],
+    at: usize,
+    header: usize,
+    helpers: Vec<Neighbour>,
+    room: &mut usize,
+) -> Vec<Neighbour> {
+    let [mut for_whole, mut for_helpers] =
+        [WHOLE_SHARE, HELPERS_SHARE].map(|share| (*room as f32 * share) as usize);
+    *room -= show_whole(&mut quotes[at], header, WHOLE_LINES, &mut for_whole).unwrap_or(0);
+    let mut unshown = Vec::new();
+    for helper in helpers {
+        let quote = quotes.iter_mut().find(|quote| quote.source.file == helper.file);
+        match quote.and_then(|quote| show_whole(quote, helper.line, HELPER_LINES, &mut for_helpers)) {
+            Some(spent) => *room -= spent,
+            None => unshown.push(helper),
+        }
+    }
+    unshown
+}
+
+/// Each of `quotes` that shows a line, under the name of its leading symbol.
+fn print(corpus: Corpus, quotes: &[Quote]) -> Chosen {
     let mut chosen = Chosen { text: String::new(), excerpts: Vec::new() };
     for (quote, lead) in quotes.iter().filter_map(|quote| Some((quote, quote.lead?))) {
         let (path, part) = (corpus.path(quote.source.file), quote.source.part_at(lead));
@@ -109,7 +133,6 @@ pub(super) fn choose(
         };
         chosen.excerpts.extend(quote.runs().into_iter().map(excerpt));
     }
-    chosen.text += &pointers;
     chosen
 }
 

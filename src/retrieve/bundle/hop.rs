@@ -1,7 +1,5 @@
 //! One step from the best function: what it calls, and what calls it.
 
-use std::cmp::Reverse;
-
 use crate::{
     impact,
     model::FileId,
@@ -28,7 +26,7 @@ pub(super) struct Neighbour {
 /// The project's functions that `part` surely calls, those of its likeliest lines first. `chances` are by line.
 pub(super) fn helpers(code: &Code, source: &Source, part: &Part, chances: &[f32]) -> Vec<Neighbour> {
     let mut lines: Vec<_> = part.own.iter().copied().filter(|&line| line != part.header).collect();
-    lines.sort_by_key(|&line| Reverse(chances[line].to_bits()));
+    lines.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
     lines.retain(|&line| source.calls(line).next().is_some());
     let calls = code.calls_on(source.file, lines.into_iter().take(MAX_LINES).map(|line| line as u32 + 1));
     let helper = |call: Call| {

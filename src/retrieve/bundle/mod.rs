@@ -120,6 +120,7 @@ pub(super) fn assemble(
     };
 
     let frame = Frame::new(&result, query, (corpus.pair_of)("").is_some());
+    // Either list may be empty, and is then a dash.
     let mut room = (search.budget * 4).saturating_sub(frame.cost() + 2 * "-\n".len());
     let share = (LIST_SHARE_A_FILE * result.files.len() as f32).clamp(LIST_SHARE, 0.8);
     let reserved = room - (room as f32 * share) as usize;

@@ -120,7 +120,8 @@ impl<'a> Quote<'a> {
         let text = self.source.text(line);
         // Nearly every line is printed as it is, and then need not be printed to be measured.
         if text.len() <= MAX_LINE_CHARS && text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
-            return (line + 1).ilog10() as usize + 3 + self.levels(line) + text.len();
+            let digits = (line + 1).ilog10() as usize + 1;
+            return digits + " \n".len() + self.levels(line) + text.len();
         }
         cost(&self.print_line(line)) + 1
     }

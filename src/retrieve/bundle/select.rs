@@ -28,8 +28,7 @@ struct Window {
 }
 
 /// Shows, again and again, the window that adds the most chance for its cost. `chances` are by quote and line.
-/// Returns what is left of `room`.
-pub(super) fn fill(quotes: &mut [Quote], chances: &[Vec<f32>], mut room: usize) -> usize {
+pub(super) fn fill(quotes: &mut [Quote], chances: &[Vec<f32>], mut room: usize) {
     let appraise = |window: &mut Window, quote: &Quote| {
         window.gain = window
             .lines
@@ -53,7 +52,7 @@ pub(super) fn fill(quotes: &mut [Quote], chances: &[Vec<f32>], mut room: usize) 
     loop {
         let affordable = windows.iter().map(|window| if window.cost <= room { worth(window) } else { 0.0 });
         let Some(&(chosen, _)) = best(affordable, 1).first().filter(|(_, worth)| *worth >= MIN_YIELD) else {
-            return room;
+            return;
         };
         let Window { quote, lines, centre, cost, .. } = windows.remove(chosen);
         quotes[quote].show(&lines, centre);

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub(super) use lines::{Line, Role};
+use parts::Syntax;
 pub(super) use parts::{Part, Shape};
 
 use super::{
@@ -53,8 +54,12 @@ impl Source {
         // A file that changed after the sweep no longer has its symbols on the lines that we know.
         let is_current = bytes.len() as u64 == found.bytes;
         let outline = if is_current { found.facts.outline.unpack() } else { Default::default() };
-        let parts =
-            parts::divide(&text, &mut lines, &outline.symbols, is_code.then_some(found.facts.language));
+        let syntax = match found.facts.language.map(Language::family) {
+            _ if !is_code => Syntax::Text,
+            Some(Language::TypeScript) => Syntax::Script,
+            _ => Syntax::Code,
+        };
+        let parts = parts::divide(&text, &mut lines, &outline.symbols, syntax);
         let is_quotable = is_code && matches!(found.kind, FileKind::Source | FileKind::Test);
         Self { file, is_quotable, lines, parts, text, hits: Vec::new() }
     }

@@ -6,10 +6,7 @@ use super::{
     Line, Role,
     nested::{self, Opening},
 };
-use crate::{
-    model::{Language, Symbol},
-    text,
-};
+use crate::{model::Symbol, text};
 
 /// What sort of part it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +35,16 @@ pub struct Part {
     pub is_inline_test: bool,
 }
 
+/// Which functions a file may have that its outline lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Syntax {
+    /// None: it is prose or data.
+    Text,
+    Code,
+    /// JavaScript or TypeScript, where an object inside a function may have methods.
+    Script,
+}
+
 const LOOSE_LINES: usize = 24;
 const MAX_NAME_CHARS: usize = 80;
 /// Functions nested more deeply count as the one around them, which keeps the search for their ends linear.
@@ -61,22 +68,16 @@ impl Part {
     }
 }
 
-/// The parts of a file, with each line given to one. `code` is `None` for prose and data, and else holds the language
-/// that was parsed, if one was.
-pub(super) fn divide(
-    text: &str,
-    lines: &mut [Line],
-    symbols: &[Symbol],
-    code: Option<Option<Language>>,
-) -> Vec<Part> {
+/// The parts of a file, with each line given to one.
+pub(super) fn divide(text: &str, lines: &mut [Line], symbols: &[Symbol], syntax: Syntax) -> Vec<Part> {
     let mut parts = declared(symbols, lines);
     parts.sort_by_key(|part| Reverse(part.span.len()));
     let mut owners = vec![None; lines.len()];
     for (id, part) in parts.iter().enumerate() {
         owners[part.span.clone()].fill(Some(id));
     }
-    if let Some(language) = code {
-        add_nested(text, lines, language, &mut parts, &mut owners);
+    if syntax != Syntax::Text {
+        add_nested(text, lines, syntax, &mut parts, &mut owners);
     }
     for at in 0..lines.len() {
         let is_import = |line: usize| lines[line].role == Role::Import;
@@ -122,11 +123,10 @@ fn declared(symbols: &[Symbol], lines: &[Line]) -> Vec<Part> {
 fn add_nested(
     text: &str,
     lines: &[Line],
-    language: Option<Language>,
+    syntax: Syntax,
     parts: &mut Vec<Part>,
     owners: &mut [Option<usize>],
 ) {
-    let has_object_methods = language.map(Language::family) == Some(Language::TypeScript);
     let mut open_ends = Vec::new();
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| line.role == Role::Statement) {
         let owner = owners[at].map(|id| &parts[id]);
@@ -140,7 +140,7 @@ fn add_nested(
         let is_nested = owner.is_some_and(|owner| owner.shape == Shape::Function);
         let counts = match opening {
             Opening::Declared => true,
-            Opening::Bare => !is_nested || has_object_methods && code.ends_with('{'),
+            Opening::Bare => !is_nested || syntax == Syntax::Script && code.ends_with('{'),
             // Inside a function, a callback is known by that function's name.
             Opening::Callback => !is_nested,
         };
