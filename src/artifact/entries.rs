@@ -63,7 +63,7 @@ pub fn fit_files(
     let fitting = |entries: &mut dyn Iterator<Item = FileEntry>| {
         let mut left = room.max(MIN_FILES_CHARS);
         let fits = |entry: &FileEntry| {
-            left.checked_sub(render::file_line(entry).len() + 3).map(|rest| left = rest).is_some()
+            left.checked_sub(render::file_line(entry).len() + "- \n".len()).map(|rest| left = rest).is_some()
         };
         entries.take_while(fits).collect::<Vec<_>>()
     };
@@ -99,16 +99,20 @@ fn shed(model: &mut DirectoryModel) -> bool {
     const KEPT_ARCH_LINES: usize = 10;
     const KEPT_HINTS: usize = 2;
     let arch = &mut model.arch;
-    let list = arch.iter().position(|line| matches!(line, Statement::List { is_spare: true, .. }));
-    let area = arch.iter().rposition(|line| matches!(line, Statement::Area { .. }));
+    let is_long = arch.len() > KEPT_ARCH_LINES;
+    let spare = arch.iter().position(|line| matches!(line, Statement::List { is_spare: true, .. }));
+    let last_area = arch.iter().rposition(|line| is_long && matches!(line, Statement::Area { .. }));
     let longest = (0..arch.len()).max_by_key(|&line| arch[line].to_string().len());
-    match (list, area.filter(|_| arch.len() > KEPT_ARCH_LINES).or(longest)) {
-        (Some(line), _) => drop(arch.remove(line)),
-        _ if !model.symbols.is_empty() => model.symbols.clear(),
-        (_, Some(line)) if arch.len() > KEPT_ARCH_LINES || model.workflows.len() <= KEPT_HINTS => {
-            drop(arch.remove(line))
-        }
-        _ => return model.workflows.pop().is_some(),
+    if let Some(line) = spare {
+        arch.remove(line);
+    } else if !model.symbols.is_empty() {
+        model.symbols.clear();
+    } else if let Some(line) = last_area.or(longest)
+        && (is_long || model.workflows.len() <= KEPT_HINTS)
+    {
+        arch.remove(line);
+    } else {
+        return model.workflows.pop().is_some();
     }
     true
 }
@@ -161,7 +165,10 @@ fn names(facts: &FileFacts) -> Vec<Item> {
 /// `items` with a count in place of the routes past [`MAX_ROUTES`].
 fn with_few_routes(mut items: Vec<Item>) -> Vec<Item> {
     let (route, mut routes) = (ItemKind::Symbol(SymbolKind::Route), 0_usize);
-    items.retain(|item| item.kind != route || (routes += 1, routes <= MAX_ROUTES).1);
+    items.retain(|item| {
+        routes += usize::from(item.kind == route);
+        item.kind != route || routes <= MAX_ROUTES
+    });
     items.extend((routes > MAX_ROUTES).then(|| item(route, &format!("and {} more", routes - MAX_ROUTES))));
     items
 }

@@ -24,9 +24,9 @@ pub const VIEW_FILE: &str = ".pi-map/view.html";
 /// One of a pair's two files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
-    /// Routes.
+    /// It says where to go next.
     Index,
-    /// Orients.
+    /// It says what is in the directory.
     Map,
 }
 

@@ -150,6 +150,7 @@ fn write_section(text: &mut String, model: &DirectoryModel, side: Side, section:
             );
         }
         ("workflows", _) => write_items(text, model.workflows.iter().map(workflow_line)),
+        // Only `dirty` is left.
         _ => write_items(
             text,
             model.dirty.iter().map(|name| quote(name).into_owned()).chain(rest_line(model.dirty_unnamed)),

@@ -210,8 +210,10 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "MediatR": "mediatr", "ReactiveUI": "reactiveui*", "MVVM Toolkit": "communitytoolkit.mvvm",
         "SkiaSharp": "skiasharp", "Serilog": "serilog serilog.*",
     }
-    Dotnet Test { "xUnit": "xunit*", "NUnit": "nunit", "MSTest": "mstest*", }
-    Dotnet Test { "Microsoft.Testing.Platform": "microsoft.testing.platform", }
+    Dotnet Test {
+        "xUnit": "xunit*", "NUnit": "nunit", "MSTest": "mstest*",
+        "Microsoft.Testing.Platform": "microsoft.testing.platform",
+    }
     Php App {
         "Laravel": "laravel/framework", "Symfony": "symfony/framework-bundle symfony/symfony", "Slim": "slim/slim",
         "CakePHP": "cakephp/cakephp", "Yii": "yiisoft/yii2", "CodeIgniter": "codeigniter4/framework",
@@ -272,7 +274,10 @@ static FRAMEWORKS: &[Framework] = frameworks! {
         "Eigen": "eigen3", "FFmpeg": "ffmpeg libavcodec", "Cairo": "cairo", "libuv": "libuv", "libevent": "libevent",
         "OpenSSL": "openssl", "libcurl": "curl libcurl", "Protocol Buffers": "protobuf", "pybind11": "pybind11",
     }
-    Native Test { "GoogleTest": "gtest googletest", "Catch2": "catch2", "doctest": "doctest", "cmocka": "cmocka", "CTest": "enable-testing ctest", "Automake tests": "tests test check-local", "Zig test": "addtest", }
+    Native Test {
+        "GoogleTest": "gtest googletest", "Catch2": "catch2", "doctest": "doctest", "cmocka": "cmocka",
+        "CTest": "enable-testing ctest", "Automake tests": "tests test check-local", "Zig test": "addtest",
+    }
     Haskell App {
         "Servant": "servant*", "Yesod": "yesod*", "Scotty": "scotty", "Warp": "warp", "Brick": "brick",
         "optparse-applicative": "optparse-applicative",

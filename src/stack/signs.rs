@@ -47,7 +47,7 @@ pub struct Sign {
     pub duty: Duty,
     /// What one of the things is called.
     pub noun: &'static str,
-    /// The extensions of the files that may have it.
+    /// The extensions of the files that may have it. A lone space stands for files without one.
     pub extensions: &'static str,
     /// Patterns for their paths, which start with `/`.
     pub places: &'static str,
