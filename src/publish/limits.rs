@@ -45,12 +45,12 @@ impl Placement {
 /// Whether the list of files of `package` reaches into `.pi-map/`, for a packager that puts it above the markers.
 fn ships_mirror(snapshot: &Snapshot, package: &Manifest) -> bool {
     let is_npm = package.ecosystem == Ecosystem::Npm;
-    let is_deaf = package.is_editor_extension
+    let overrides_markers = package.is_editor_extension
         || is_npm && !package.is_private && Holds("yarn.lock").marks(snapshot, 0)
         || ["poetry", "uv_build"].iter().any(|name| package.build_backend.starts_with(name));
     // From version 2, Yarn looks for a pattern without a slash in every folder.
     let anchor = if is_npm && Holds(".yarnrc.yml").marks(snapshot, 0) { "" } else { "/" };
     let patterns = package.ships.iter().flatten().filter(|pattern| pattern.starts_with('*'));
     let ships = || hazards::matcher(patterns.map(|pattern| format!("{anchor}{pattern}")));
-    is_deaf && ships().matched_path_or_any_parents(path::join(MIRROR, MAP_FILE), false).is_ignore()
+    overrides_markers && ships().matched_path_or_any_parents(path::join(MIRROR, MAP_FILE), false).is_ignore()
 }

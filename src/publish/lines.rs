@@ -1,27 +1,22 @@
-//! Our lines in the user's ignore files, for the tools that read no marker. They can be taken back byte for byte.
+//! Our lines in the user's ignore files, for the tools that read no marker.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use memchr::memmem;
+use std::path::Path;
 
 use super::{
     Placement,
     habits::Habit::{GraftsEverything, MarkdownlintWithDots, PrettierByGitignore, PrettierWithConfig},
     hazards::{EDITOR_EXTENSION, HATCH, NPM_WITHOUT_LIST, PRETTIER, Sign::Holds},
+    ignore_file::{IgnoreFile, MAX_FILE_BYTES},
     markers::GIT,
 };
 use crate::{
-    disk::{self, Readers},
-    error::{Error, Result},
+    disk,
+    error::Result,
     git::Repository,
     snapshot::Snapshot,
     text::{self, path},
 };
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
 const EXCLUDE: &str = "info/exclude";
 const GIT_PATTERN: &[&str] = &[".pi-map*"];
 
@@ -37,10 +32,10 @@ const RULES: &[Rule] = &[
         file: ".gitignore",
         lines: GIT_PATTERN,
         // Hatch reads neither `info/exclude` nor an ignore file below the root.
-        is_needed: |site, snapshot, placement| {
+        is_needed: |ignores, snapshot, placement| {
             HATCH.marks(snapshot, 0)
                 || placement.habits.has(PrettierWithConfig) && placement.habits.has(PrettierByGitignore)
-                || placement.has_strays() && site.overlooks_exclude(snapshot)
+                || placement.has_strays() && ignores.overlooks_exclude(snapshot)
         },
     },
     Rule {
@@ -116,10 +111,9 @@ impl<'a> IgnoreLines<'a> {
         placement: &Placement,
         insistence: Insistence,
     ) -> Result<Vec<&'static str>> {
-        self.exclude()
-            .filter(|_| self.needs_exclude(placement))
-            .map(|exclude| exclude.add(|| false))
-            .transpose()?;
+        if let Some(exclude) = self.exclude().filter(|_| self.needs_exclude(placement)) {
+            exclude.add(|| false)?;
+        }
         let mut changed = Vec::new();
         for rule in RULES.iter().filter(|rule| (rule.is_needed)(self, snapshot, placement)) {
             let waits = || insistence == Insistence::UnlessStashed && self.is_in("refs/stash", rule);
@@ -143,7 +137,9 @@ impl<'a> IgnoreLines<'a> {
     pub fn remove(&self, layout: Option<(&Snapshot, &Placement)>) -> Result<Vec<&'static str>> {
         self.remove_old_record();
         let is_needed = layout.is_some_and(|(_, placement)| self.needs_exclude(placement));
-        self.exclude().filter(|_| !is_needed).map(|exclude| exclude.remove(|| false)).transpose()?;
+        if let Some(exclude) = self.exclude().filter(|_| !is_needed) {
+            exclude.remove(|| false)?;
+        }
         let mut changed = Vec::new();
         for rule in RULES {
             let stays = || {
@@ -169,7 +165,7 @@ impl<'a> IgnoreLines<'a> {
         }
     }
 
-    /// Where the user keeps a file of their own in the place of git's marker, that cannot hide `.pi-map/`.
+    /// Git's marker hides neither a pair outside `.pi-map/`, nor anything once the user has put other text in it.
     fn needs_exclude(&self, placement: &Placement) -> bool {
         let marker = disk::read(self.root, GIT.file, MAX_FILE_BYTES).ok().flatten();
         placement.has_strays() || marker.is_some_and(|bytes| text::decode(&bytes) != GIT.text)
@@ -199,87 +195,4 @@ impl<'a> IgnoreLines<'a> {
         });
         bytes.is_some_and(|bytes| self.in_root(rule).find_block(&bytes).is_some())
     }
-}
-
-/// One ignore file, and what marks our lines in it.
-struct IgnoreFile {
-    base: PathBuf,
-    file: &'static str,
-    lines: &'static [&'static str],
-    owner: String,
-}
-
-impl IgnoreFile {
-    fn add(&self, waits: impl FnOnce() -> bool) -> Result<bool> {
-        let old = self.read()?;
-        let bytes = old.as_deref().unwrap_or_default();
-        if self.is_covered(bytes) || waits() {
-            return Ok(false);
-        }
-        let newline = if memmem::find(bytes, b"\r\n").is_some() { "\r\n" } else { "\n" };
-        let block = self.block(old.is_none(), newline);
-        // A file that ends without a newline still does afterwards, which is how `remove` knows.
-        let addition =
-            if bytes.is_empty() || bytes.ends_with(b"\n") { [&block, newline] } else { [newline, &block] };
-        self.write(&[bytes, addition.concat().as_bytes()].concat()).map(|()| true)
-    }
-
-    fn remove(&self, stays: impl FnOnce() -> bool) -> Result<bool> {
-        let Ok(Some(mut bytes)) = self.read() else { return Ok(false) };
-        let Some((start, is_created, newline)) = self.find_block(&bytes).filter(|_| !stays()) else {
-            return Ok(false);
-        };
-        match start + self.block(is_created, newline).len() {
-            end if end == bytes.len() => bytes.truncate(start.saturating_sub(newline.len())),
-            end => drop(bytes.drain(start..end + newline.len())),
-        }
-        if is_created && bytes.is_empty() {
-            disk::remove(&self.base, self.file)
-        } else {
-            self.write(&bytes)
-        }?;
-        Ok(true)
-    }
-
-    /// Whether `bytes` have our block, or the same lines by the user's own hand.
-    fn is_covered(&self, bytes: &[u8]) -> bool {
-        let text = text::decode(bytes);
-        self.find_block(bytes).is_some()
-            || !text.contains("by pi-project-map")
-                && self.lines.iter().all(|&ours| text.lines().any(|line| line == ours))
-    }
-
-    fn block(&self, is_created: bool, newline: &str) -> String {
-        let verb = if is_created { "Created" } else { "Added" };
-        format!("# {verb} by pi-project-map{}{newline}{}", self.owner, self.lines.join(newline))
-    }
-
-    fn find_block(&self, bytes: &[u8]) -> Option<(usize, bool, &'static str)> {
-        [(false, "\n"), (true, "\n"), (false, "\r\n"), (true, "\r\n")].into_iter().find_map(
-            |(is_created, newline)| {
-                let block = self.block(is_created, newline);
-                let start = memmem::find(bytes, block.as_bytes())?;
-                let after = &bytes[start + block.len()..];
-                (after.is_empty() || after.starts_with(newline.as_bytes()))
-                    .then_some((start, is_created, newline))
-            },
-        )
-    }
-
-    fn read(&self) -> Result<Option<Vec<u8>>> {
-        disk::read(&self.base, self.file, MAX_FILE_BYTES).map_err(with_remedy)
-    }
-
-    fn write(&self, bytes: &[u8]) -> Result<()> {
-        let target = self.base.join(self.file);
-        let permissions = fs::metadata(&target).map(|metadata| metadata.permissions());
-        disk::write(&self.base, self.file, bytes, Readers::ALL).map_err(with_remedy)?;
-        permissions.map_or(Ok(()), |old| fs::set_permissions(&target, old)).map_err(Error::io(self.file))
-    }
-}
-
-fn with_remedy(error: Error) -> Error {
-    let Error::Io { path, source } = error else { return error };
-    let message = format!("{source}; to map without hiding the maps, set \"gitignore\": false");
-    Error::Io { path, source: std::io::Error::new(source.kind(), message) }
 }

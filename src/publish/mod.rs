@@ -6,6 +6,7 @@
 
 mod habits;
 mod hazards;
+mod ignore_file;
 mod limits;
 mod lines;
 mod markers;
