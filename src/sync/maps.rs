@@ -40,8 +40,9 @@ pub struct Maps {
     pub prose: Prose,
     /// Where each pair lives.
     pub placement: Placement,
-    /// By [`FolderId`], as is the next.
+    /// By [`FolderId`].
     pub(super) pages: Vec<Page>,
+    /// By [`FolderId`].
     models: Vec<OnceLock<Box<DirectoryModel>>>,
     tag_cap: usize,
     workflow_cap: usize,

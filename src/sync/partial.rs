@@ -6,14 +6,14 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Plan, diagnose::own_file_faults, plan::Write};
-use crate::{artifact, git::Tracked, text::path};
+use super::{Maps, Plan, pair_check::own_file_faults, plan::Write};
+use crate::{artifact, git::Tracked, model::MIRROR, text::path};
 
 impl Plan<'_> {
     /// Leaves alone the committed pairs that are not certainly wrong, or that cannot be rebuilt without the `absent`
     /// paths.
-    pub fn spare_committed(&mut self, root: &Path, tracked: &Tracked, absent: &[String], maps: &super::Maps) {
-        let sources = absent.iter().filter(|file| !path::name(file).starts_with(crate::model::MIRROR));
+    pub fn spare_committed(&mut self, root: &Path, tracked: &Tracked, absent: &[String], maps: &Maps) {
+        let sources = absent.iter().filter(|file| !path::name(file).starts_with(MIRROR));
         let incomplete: FxHashSet<_> = sources.flat_map(|file| path::ancestors(file)).collect();
         let submodules: Vec<_> = absent.iter().filter_map(|file| file.strip_suffix("/.git")).collect();
         let is_unknown = |directory: &str| {

@@ -163,7 +163,7 @@ impl<'a> Plan<'a> {
     pub fn apply(&self, root: &Path, control: &Control) -> Result<Applied> {
         self.litter.iter().try_for_each(|file| remove(root, file))?;
         for &(file, readers) in &self.too_open {
-            // Only its owner can, and that is no reason to leave the pairs as they are.
+            // Only a file's owner can change its mode, and a failure is no reason to leave the pairs stale.
             let _ = disk::restrict(&root.join(file), readers);
         }
         for marker in &self.markers {
