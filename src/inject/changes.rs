@@ -91,7 +91,10 @@ fn describe(mut changed: Vec<(String, Vec<String>)>) -> String {
     changed.reverse();
     let names: Vec<_> = changed.iter().map(|(name, _)| name.as_str()).collect();
     let mut length = 0;
-    let fitting = names.iter().take_while(|name| (length += name.len() + 2, length <= MAX_NAMED_CHARS).1);
+    let fitting = names.iter().take_while(|name| {
+        length += name.len() + ", ".len();
+        length <= MAX_NAMED_CHARS
+    });
     let mut named: Vec<_> = fitting.map(|name| name.to_string()).collect();
     if named.len() < names.len() {
         named.push(format!("and {} more", names.len() - named.len()));

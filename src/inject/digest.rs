@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    graph::{Folder, FolderId},
+    graph::FolderId,
     model::FileKind,
+    snapshot::Snapshot,
     summary,
     sync::Maps,
     text::{self, path, quote},
@@ -32,37 +33,12 @@ struct Entry {
 
 /// The folders that hold source, shallow first, in at most `room` bytes. Of too many, the weightiest for their length
 /// stay. A folder that only leads to others is a part of their paths, and siblings share a line: `src/{auth,cart}/`.
-/// The block has `said` some things already.
+/// `said` is the block so far.
 pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     let snapshot = &*maps.snapshot;
-    let all_lines = snapshot.folders[0].lines(FileKind::Source);
-    let is_tooling = |directory: &str| {
-        let top = snapshot.folders[0]
-            .children
-            .iter()
-            .find(|&&top| path::strip(directory, &snapshot.folders[top].path).is_some());
-        summary::is_tooling(directory, "")
-            && top.is_some_and(|&top| snapshot.folders[top].lines(FileKind::Source) * 4 < all_lines)
-    };
-    let entry = |(folder, Folder { path, .. }): (FolderId, &Folder)| {
-        let sources = snapshot.files_in(folder).filter(|file| file.kind == FileKind::Source);
-        let weight: f32 = sources.map(|file| (summary::code_lines(file) as f32).powf(0.75)).sum();
-        let shown = text::redact(path);
-        let name = path::name(&shown).to_owned();
-        let parent = shown[..shown.len() - name.len()].to_owned();
-        let is_plain = quote(&shown) == shown && !shown.contains(['{', '}']);
-        // Some tools give each migration a folder.
-        let is_migration = name.starts_with(|c: char| c.is_ascii_digit()) && parent.contains("migrat");
-        (weight > 0.0 && !is_tooling(path) && !is_migration).then_some(Entry {
-            folder,
-            weight,
-            parent,
-            name,
-            is_plain,
-            role: String::new(),
-        })
-    };
-    let mut entries: Vec<_> = maps.mapped().skip(1).filter_map(entry).collect();
+
+    let mut entries: Vec<_> =
+        maps.mapped().skip(1).filter_map(|(folder, _)| Entry::new(snapshot, folder)).collect();
     let all = entries.len();
     entries.sort_by(|a, b| (b.weight / b.name.len() as f32).total_cmp(&(a.weight / a.name.len() as f32)));
 
@@ -92,11 +68,18 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     if entries.is_empty() {
         return String::new();
     }
+    let lines = lines(&mut entries);
+    let rest = (entries.len() < all).then(|| format!("- … and {} smaller\n", all - entries.len()));
+    [HEADING.to_owned()].into_iter().chain(lines).chain(rest).collect()
+}
+
+/// The lines that name `entries`, shallow first.
+fn lines(entries: &mut [Entry]) -> Vec<String> {
     let is_alone = |entry: &Entry| !entry.is_plain || !entry.role.is_empty();
     entries.sort_by_cached_key(|it| (path::depth(&it.parent), it.parent.clone(), is_alone(it), it.folder));
     let runs: Vec<_> =
         entries.chunk_by(|a, b| a.parent == b.parent && !is_alone(a) && !is_alone(b)).collect();
-    // Only children of one name share a line too: `src/{auth,cart}/views/`.
+    // Lone subfolders of one name share a line too: `src/{auth,cart}/views/`.
     let kinship = |run: &[Entry]| match run {
         [only] if !is_alone(only) && !only.parent.is_empty() => {
             let (above, own) = split_parent(&only.parent);
@@ -117,8 +100,14 @@ pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
             braced(&Vec::from_iter(run.iter().map(|it| it.name.clone())))
         )),
     });
-    let rest = (entries.len() < all).then(|| format!("- … and {} smaller\n", all - entries.len()));
-    [HEADING.to_owned()].into_iter().chain(lines).chain(rest).collect()
+    lines.collect()
+}
+
+/// Whether `directory` is in a top folder of tooling. One with a quarter of the source is the product.
+fn is_tooling(snapshot: &Snapshot, directory: &str) -> bool {
+    let lines = |folder: FolderId| snapshot.folders[folder].lines(FileKind::Source);
+    let top = directory.split('/').next().unwrap_or_default();
+    summary::is_tooling(directory, "") && snapshot.folder(top).is_some_and(|top| lines(top) * 4 < lines(0))
 }
 
 /// `a/b/` as `a/` and `b`.
@@ -132,6 +121,27 @@ fn braced(names: &[String]) -> String {
 }
 
 impl Entry {
+    /// That of `folder`, without a role, unless it has no source worth naming.
+    fn new(snapshot: &Snapshot, folder: FolderId) -> Option<Self> {
+        let directory = &snapshot.folders[folder].path;
+        let sources = snapshot.files_in(folder).filter(|file| file.kind == FileKind::Source);
+        let weight: f32 = sources.map(|file| (summary::code_lines(file) as f32).powf(0.75)).sum();
+        let shown = text::redact(directory);
+        let name = path::name(&shown).to_owned();
+        let parent = shown[..shown.len() - name.len()].to_owned();
+        let is_plain = quote(&shown) == shown && !shown.contains(['{', '}']);
+        // Some tools give each migration a folder.
+        let is_migration = name.starts_with(|c: char| c.is_ascii_digit()) && parent.contains("migrat");
+        (weight > 0.0 && !is_tooling(snapshot, directory) && !is_migration).then_some(Self {
+            folder,
+            weight,
+            parent,
+            name,
+            is_plain,
+            role: String::new(),
+        })
+    }
+
     fn line(&self) -> String {
         format!("- {}{}\n", quote(&format!("{}{}/", self.parent, self.name)), self.role)
     }
