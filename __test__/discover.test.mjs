@@ -69,6 +69,11 @@ test("odd ignore patterns mean what they mean to git", async () => {
   );
 });
 
+test("a long run of spaces in an ignore file does not stall the walk", { timeout: 30_000 }, async () => {
+  const root = folder({ ".gitignore": `${" ".repeat(400_000)}x\n`, "a.py": "" });
+  assert.deepEqual(await mapped(root), [".gitignore", "a.py"]);
+});
+
 test("ignore files hold outside git too", async () => {
   const above = folder({
     ".gitignore": "*.tmp\n",

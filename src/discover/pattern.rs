@@ -38,10 +38,9 @@ fn respell(line: &str) -> Option<String> {
     if line.starts_with('#') || pattern.trim_matches(' ').is_empty() {
         return None;
     }
-    let (mut glob, mut rest) = (String::new(), pattern.chars().peekable());
+    let (mut glob, mut rest) = (String::new(), without_trailing_spaces(pattern).chars().peekable());
     while let Some(c) = rest.next() {
         match c {
-            ' ' if rest.clone().all(|c| c == ' ') => break,
             '*' => {
                 let is_run = std::iter::from_fn(|| rest.next_if_eq(&'*')).count() > 0;
                 glob += if is_run { "**" } else { "*" };
@@ -50,7 +49,7 @@ fn respell(line: &str) -> Option<String> {
             '?' => glob.push(c),
             _ => match if c == '\\' { rest.next()? } else { c } {
                 // The crate would trim it.
-                c if c.is_whitespace() && rest.clone().all(char::is_whitespace) => glob.extend(['[', c, ']']),
+                c if c.is_whitespace() && rest.peek().is_none() => glob.extend(['[', c, ']']),
                 '\\' => glob += "[\\]",
                 c @ ('*' | '?' | '[' | '{' | '}' | '!' | '#') => glob.extend(['\\', c]),
                 c => glob.push(c),
@@ -61,6 +60,13 @@ fn respell(line: &str) -> Option<String> {
     let is_anchored = |text: &str| text.trim_end_matches([' ', '/']).contains('/');
     let anywhere = if is_anchored(&glob) && !is_anchored(pattern) { "**/" } else { "" };
     Some([negation, anywhere, &glob].concat())
+}
+
+/// Git drops them, but for one that a backslash escapes.
+fn without_trailing_spaces(pattern: &str) -> &str {
+    let kept = pattern.trim_end_matches(' ');
+    let backslashes = kept.len() - kept.trim_end_matches('\\').len();
+    &pattern[..pattern.len().min(kept.len() + backslashes % 2)]
 }
 
 /// The class whose `[` has just been read, with its characters spelt out. `None` if it never closes.
