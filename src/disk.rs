@@ -222,11 +222,17 @@ pub fn lock(root: &Path, control: &Control) -> Result<fs::File> {
     };
     let file = file.map_err(Error::io(root))?;
     // A file system without locks still gets whole files, since each write is a rename.
+    wait_for_lock(&file, control)?;
+    Ok(file)
+}
+
+/// Locks `file`, once no one else has. On a file system without locks it does nothing.
+pub fn wait_for_lock(file: &fs::File, control: &Control) -> Result<()> {
     while let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
         control.check()?;
         std::thread::sleep(Duration::from_millis(5));
     }
-    Ok(file)
+    Ok(())
 }
 
 /// Whether this process may make files in `directory`.

@@ -114,16 +114,7 @@ impl Config {
                 None => merged[&name] = value,
             }
         }
-        for key in KEYS {
-            let Some((variable, Ok(typed))) = key.variable.map(|variable| (variable, env::var(variable)))
-            else {
-                continue;
-            };
-            if !typed.trim().is_empty() {
-                let value = typed.trim().parse::<u64>().map_or(Value::from(typed), Value::from);
-                merged[key.name] = check_value(key, &value, variable)?;
-            }
-        }
+        merged.extend(from_environment()?);
         merged.extend(check(options, "options", &mut notices)?);
         let config: Self =
             serde_json::from_value(merged.into()).map_err(|error| Error::Internal(error.to_string()))?;
@@ -156,6 +147,21 @@ pub fn data_directory() -> Option<PathBuf> {
     own_directory("PI_MAP_DATA_DIR", dirs::data_dir)
 }
 
+/// The checked settings of the variables that are set and not blank.
+fn from_environment() -> Result<Settings> {
+    let mut settings = Settings::new();
+    for key in KEYS {
+        if let Some(variable) = key.variable
+            && let Ok(typed) = env::var(variable)
+            && !typed.trim().is_empty()
+        {
+            let value = typed.trim().parse::<u64>().map_or(Value::from(typed), Value::from);
+            settings.insert(key.name.to_owned(), check_value(key, &value, variable)?);
+        }
+    }
+    Ok(settings)
+}
+
 /// The entries of `kinds` as they were written, since a later pattern beats an earlier one.
 fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, FileKind)>, D::Error> {
     let entry = |(pattern, kind)| Ok((pattern, serde_json::from_value(kind).map_err(de::Error::custom)?));
@@ -167,7 +173,7 @@ fn own_directory(variable: &str, default: fn() -> Option<PathBuf>) -> Option<Pat
     chosen.or_else(|| Some(default()?.join(PACKAGE)))
 }
 
-/// Why a project's file may not set `name` to `value`, given the user's own value, which `is_chosen` or the default.
+/// Why a project's file may not set `name` to `value`, given the `users` value, which is the default unless it `is_chosen`.
 fn objection(name: &str, value: &Value, users: &Value, is_chosen: bool) -> Option<String> {
     match name {
         "promptInjectionMode" if users == "off" && value != "off" => {

@@ -12,6 +12,9 @@ pub(super) enum Exclusion {
 const DEPENDENCY_FOLDERS: [&str; 6] =
     ["node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store", "__pycache__"];
 
+const TOOL_FOLDERS: [&str; 7] = [".hg", ".svn", ".jj", ".idea", ".ssh", ".gnupg", ".aws"];
+
+/// Hidden folders that hold work of the project's own.
 const TELLING_DOT_FOLDERS: [&str; 16] = [
     ".github",
     ".gitlab",
@@ -54,7 +57,7 @@ pub(super) fn for_directory(name: &str, has_sibling: impl Fn(&str) -> bool) -> O
     };
     if DEPENDENCY_FOLDERS.contains(&name) {
         Some(Exclusion::Always("installed dependencies or their cache"))
-    } else if [".hg", ".svn", ".jj", ".idea", ".ssh", ".gnupg", ".aws"].contains(&name) {
+    } else if TOOL_FOLDERS.contains(&name) {
         Some(Exclusion::Always("a tool's own folder"))
     } else if name.starts_with('.') && !TELLING_DOT_FOLDERS.contains(&name) {
         Some(Exclusion::UnlessTracked("hidden folder that git does not track"))

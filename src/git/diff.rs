@@ -47,9 +47,8 @@ impl Repository {
         let listing = String::from_utf8_lossy(&listing);
         let fields: Vec<_> = listing.split('\0').collect();
         let difference = |&[header, file]: &[&str; 2]| {
-            let mut parts = header.split(' ');
-            let blob =
-                parts.next().is_some_and(|mode| mode.starts_with(":100")).then(|| parts.nth(1)).flatten();
+            // The header is `:mode mode id id status`, the earlier side first. Modes from 100000 are regular files.
+            let blob = header.split(' ').nth(2).filter(|_| header.starts_with(":100"));
             Some(Difference { path: path::strip(file, folder)?.to_owned(), blob: blob.map(String::from) })
         };
         Ok(fields.as_chunks().0.iter().filter_map(difference).collect())
@@ -79,6 +78,7 @@ impl Repository {
             let Some(length) = header.rsplit(' ').next().and_then(|it| it.trim().parse::<u64>().ok()) else {
                 return Ok(None);
             };
+            // A line end follows the content.
             let (mut content, mut bytes) = (output.by_ref().take(length + 1), Vec::new());
             match length <= max_bytes {
                 true => content.read_to_end(&mut bytes).map(|_| bytes.pop().map(|_| bytes)),

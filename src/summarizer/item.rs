@@ -76,6 +76,11 @@ impl Item {
         }
     }
 
+    /// The directory that the names and paths in its summary start from: itself, or the one that holds it.
+    pub(super) fn home(&self) -> &str {
+        self.directory().unwrap_or(path::parent(&self.path))
+    }
+
     /// The path of the directory that it is a part of. The root's is its own.
     pub(super) fn parent(&self) -> String {
         key::directory_path(path::parent(self.directory().unwrap_or(&self.path)))
@@ -171,7 +176,7 @@ impl Listing<'_> {
         let mut ranked = self.files.clone();
         ranked.sort_by_key(|&id| (files[id].kind, Reverse(graph.importance[id])));
 
-        // The README and the symbols are not keyed.
+        // The README and the symbols are in neither hash, so a change to them buys no new summary.
         let is_readme = |file: &&File| {
             file.kind == FileKind::Docs
                 && outline::is_sendable(file)

@@ -12,7 +12,7 @@ use super::{
     prompt::{self, Known},
     summaries::Summaries,
 };
-use crate::{llm::Usage, model::FileKind};
+use crate::{llm::Usage, model::FileKind, text::path};
 
 /// A run's prompts grow up to this part of the whole files that they are about.
 const SHARE_OF_FILES: usize = 10;
@@ -82,8 +82,7 @@ impl Plan {
 
     /// Files as they come, then directories from the deepest up, so that few calls wait for one another.
     fn sort(&mut self, is_late: impl Fn(&Item) -> bool) {
-        let depth = |directory: &str| directory.split_terminator('/').count();
-        self.items.sort_by_cached_key(|item| (is_late(item), item.directory().map(depth).map(Reverse)));
+        self.items.sort_by_cached_key(|item| (is_late(item), item.directory().map(path::depth).map(Reverse)));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads a model's reply: forgiving about its dress, strict about what it claims.
+//! Reads a model's reply: forgiving about its form, strict about what it claims.
 
 use std::sync::LazyLock;
 
@@ -18,7 +18,7 @@ use crate::{
 
 const MAX_LINE_BYTES: usize = 8000;
 /// The marks that models put around a path or a name.
-const DRESS: [char; 6] = [' ', '`', '*', '"', '\'', '\t'];
+const MARKUP: [char; 6] = [' ', '`', '*', '"', '\'', '\t'];
 
 /// A list marker or heading mark before the id.
 static MARKER: LazyLock<Regex> =
@@ -81,7 +81,7 @@ pub(super) fn without_thoughts(text: &str) -> &str {
 
 /// An id without the marks, `./` or final `/` that a model may add or drop.
 fn bare(id: &str) -> &str {
-    let id = id.trim_matches(DRESS).trim_end_matches('/');
+    let id = id.trim_matches(MARKUP).trim_end_matches('/');
     id.strip_prefix("./").unwrap_or(id)
 }
 
@@ -92,13 +92,12 @@ fn summary(answer: &str, item: &Item, files: &[File]) -> Option<Summary> {
     if NON_ANSWER.is_match(first) || bare(first) == bare(&item.id) {
         return None;
     }
-    let directory = item.directory().unwrap_or(path::parent(&item.path));
-    let mut summary = Summary { text: prose(first, directory, item, files), ..Summary::default() };
+    let mut summary = Summary { text: prose(first, item, files), ..Summary::default() };
     let labels: &[_] =
         if item.form == Form::Listing { &["arch", "symbols", "workflows"] } else { &["concepts", "deps"] };
     for (position, field) in fields.enumerate() {
         let labelled = field.split_once(':').and_then(|(label, value)| {
-            let label = label.trim_matches(DRESS);
+            let label = label.trim_matches(MARKUP);
             let known = ["concepts", "deps", "arch", "symbols", "workflows"];
             Some((known.into_iter().find(|known| known.eq_ignore_ascii_case(label))?, value))
         });
@@ -108,43 +107,42 @@ fn summary(answer: &str, item: &Item, files: &[File]) -> Option<Summary> {
         let value = value.trim();
         match label {
             _ if !labels.contains(&label) || value.starts_with('<') || NON_ANSWER.is_match(value) => {}
-            "concepts" => summary.concepts = names(&prose(value, directory, item, files)).collect(),
+            "concepts" => summary.concepts = names(&prose(value, item, files)).collect(),
             // A parser has read every other file's imports.
             "deps" if item.form == Form::Head => {
                 summary.deps = names(value).filter(|dep| shows(item, dep)).collect()
             }
-            "arch" => summary.arch = prose(value, directory, item, files),
+            "arch" => summary.arch = prose(value, item, files),
             "symbols" => summary.symbols = names(value).collect(),
             "workflows" => {
-                summary.workflows =
-                    value.split(';').filter_map(|hint| workflow(hint, directory, item, files)).collect();
+                summary.workflows = value.split(';').filter_map(|hint| workflow(hint, item, files)).collect();
             }
             _ => {}
         }
     }
-    summary.checked(directory, files)
+    summary.checked(item.home(), files)
 }
 
 fn names(value: &str) -> impl Iterator<Item = String> {
     value
         .split([',', ';'])
-        .map(|name| name.trim_end_matches('.').trim_matches(DRESS).trim_end_matches("()").to_owned())
+        .map(|name| name.trim_end_matches('.').trim_matches(MARKUP).trim_end_matches("()").to_owned())
 }
 
-fn workflow(hint: &str, directory: &str, item: &Item, files: &[File]) -> Option<Workflow> {
+fn workflow(hint: &str, item: &Item, files: &[File]) -> Option<Workflow> {
     let (task, route) = hint.split_once("->").or(hint.split_once('→'))?;
     let read =
-        names(route.trim().trim_start_matches("read:")).filter_map(|name| locate(&name, directory, files));
-    Some(Workflow { task: prose(task, directory, item, files), read: read.collect() })
+        names(route.trim().trim_start_matches("read:")).filter_map(|name| locate(&name, item.home(), files));
+    Some(Workflow { task: prose(task, item, files), read: read.collect() })
 }
 
 /// `text` without addresses, and without paths that are neither in the project nor in what the model was shown.
-fn prose(text: &str, directory: &str, item: &Item, files: &[File]) -> String {
+fn prose(text: &str, item: &Item, files: &[File]) -> String {
     let kept = PATH.replace_all(text, |found: &regex::Captures| {
         // `React/Next.js` is two names, not a path.
         let is_real = found.get(1).map(|claim| claim.as_str()).is_some_and(|claim| {
             item.text.contains(claim)
-                || locate(claim, directory, files).is_some()
+                || locate(claim, item.home(), files).is_some()
                 || claim.ends_with(".js") && claim.split('/').all(|part| part.starts_with(char::is_uppercase))
         });
         if is_real { found[0].to_owned() } else { String::new() }

@@ -17,7 +17,7 @@ use std::{
 use rusqlite::{Connection, ErrorCode, OpenFlags, Statement};
 use serde::{Deserialize, Serialize};
 
-use super::{item::Item, key::sha256, lines::Line, scheduler::TICK, summary::Summary};
+use super::{item::Item, key::sha256, lines::Line, summary::Summary};
 use crate::{config, disk, error::Result, model::Control};
 
 const FOLDER: &str = "paid";
@@ -253,12 +253,7 @@ pub(super) fn take_turn(
         OpenOptions::new().create(true).truncate(false).write(true).open(folder.join(name + ".lock")).ok()
     };
     let locks: Vec<_> = names.filter_map(|name: String| open(name)).collect();
-    for lock in &locks {
-        while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            control.check()?;
-            std::thread::sleep(TICK);
-        }
-    }
+    locks.iter().try_for_each(|lock| disk::wait_for_lock(lock, control))?;
     Ok(locks)
 }
 

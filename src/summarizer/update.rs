@@ -165,8 +165,7 @@ impl Update<'_> {
     fn look_up<'i>(self, store: &ReplyStore, items: Vec<&'i Item>) -> (Vec<Line>, Vec<&'i Item>) {
         let (mut found, mut missing) = (Vec::new(), Vec::new());
         for item in items {
-            let directory = item.directory().unwrap_or(path::parent(&item.path));
-            match store.find(item).and_then(|summary| summary.checked(directory, self.files)) {
+            match store.find(item).and_then(|summary| summary.checked(item.home(), self.files)) {
                 Some(summary) => found.push(line(item, summary)),
                 None => missing.push(item),
             }

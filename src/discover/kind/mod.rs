@@ -118,10 +118,7 @@ fn chosen_kind(chosen: &[(Gitignore, FileKind)], file: &File) -> Option<FileKind
         let mut folders = path::ancestors(&file.path).filter(|above| !above.is_empty());
         // A folder of source still has its README and its manifest.
         let stays = *kind == FileKind::Source && matches!(file.kind, FileKind::Config | FileKind::Docs);
-        folders.any(|above| matcher.matched(above, true).is_ignore()).then_some(if stays {
-            file.kind
-        } else {
-            *kind
-        })
+        let kind = if stays { file.kind } else { *kind };
+        folders.any(|above| matcher.matched(above, true).is_ignore()).then_some(kind)
     })
 }

@@ -32,7 +32,7 @@ const UNLIMITED_REPLY_TOKENS: usize = 32_000;
 /// Calls in a row that gave nothing, after which more would only waste money.
 const MAX_FRUITLESS_CALLS: usize = 16;
 /// How often the abort flag and the limiter are looked at.
-pub(super) const TICK: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(20);
 /// How long a run that must stop waits for replies that are already paid for.
 const ABORT_GRACE: Duration = Duration::from_millis(50);
 const FAILURE_GRACE: Duration = Duration::from_secs(1);
@@ -196,15 +196,15 @@ impl<'i> Run<'_, 'i> {
         let committed =
             self.usage.tokens().saturating_add(self.reserved).saturating_add(self.overrun + self.unseen);
         let left = self.scheduler.max_tokens.saturating_sub(committed);
-        // Until a reply shows whether the server heeds our limit, calls overlap only if the cap could bear a no.
+        // Until a reply shows that the server heeds our limit, calls overlap only if the cap has room for unlimited replies.
         if !self.has_replied && self.reserved > 0 && left < UNLIMITED_REPLY_TOKENS * (self.usage.calls + 1) {
             return None;
         }
         let room = |items: &[&Item]| {
             let window = self.scheduler.limits.window.saturating_sub(prompt::input_ceiling(items));
-            let wanted =
-                (prompt::reply_floor(items) << u8::from(waiting.was_cut_off)) + self.reasoning_tokens;
-            wanted.min(window).min(self.max_reply_tokens).max(prompt::reply_floor(items))
+            let floor = prompt::reply_floor(items);
+            let wanted = if waiting.was_cut_off { 2 * floor } else { floor } + self.reasoning_tokens;
+            wanted.min(window).min(self.max_reply_tokens).max(floor)
         };
         let mut items = &waiting.items[..prompt::fit(&waiting.items, self.capacity).max(1)];
         if items.iter().flat_map(|item| &item.parts).any(|part| self.in_flight.contains(part.as_str())) {
