@@ -36,7 +36,6 @@ struct Entry {
 /// `said` is the block so far.
 pub(super) fn digest(maps: &Maps, said: &str, room: usize) -> String {
     let snapshot = &*maps.snapshot;
-
     let mut entries: Vec<_> =
         maps.mapped().skip(1).filter_map(|(folder, _)| Entry::new(snapshot, folder)).collect();
     let all = entries.len();

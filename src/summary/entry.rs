@@ -53,7 +53,7 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
             found.extend(programs.take(MAX_ENTRY_POINTS - 1));
         }
         if found.is_empty() {
-            found = libraries;
+            found.extend(libraries.into_iter().take(MAX_ENTRY_POINTS));
         }
     }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {

@@ -19,11 +19,9 @@ use crate::{
 };
 
 const MAX_CHARS: usize = 160;
-
 /// Symbols are looked for in this many of a subtree's files.
 const FILES_READ: usize = 8;
 const PARTS_NAMED: usize = 5;
-
 const SYMBOLS_NAMED: usize = 3;
 /// A folder with more of its source files directly in it has a role of its own.
 const OWN_CODE: Share = Share(1, 10);
