@@ -1,6 +1,6 @@
 //! A file of the project, and what sort of file it is.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -21,6 +21,13 @@ pub struct File {
     pub bytes: u64,
     /// What was read out of it. Empty for secrets, assets and other unread files.
     pub facts: Arc<Facts>,
+}
+
+/// The positions of those of `files`, which are sorted by path, that lie in or below `directory`.
+pub fn files_under(files: &[File], directory: &str) -> Range<FileId> {
+    let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
+    let start = files.partition_point(|file| *file.path < *prefix);
+    start..start + files[start..].partition_point(|file| file.path.starts_with(&prefix))
 }
 
 /// What a file is for, from the foreground to the background.
@@ -54,4 +61,9 @@ pub struct Skip {
     pub path: String,
     /// Why.
     pub reason: String,
+}
+
+/// The position in `files`, which are sorted by path, of the one at `path`.
+pub fn find_file(files: &[File], path: &str) -> Option<FileId> {
+    files.binary_search_by(|file| (*file.path).cmp(path)).ok()
 }

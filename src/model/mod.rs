@@ -11,7 +11,6 @@ mod outline;
 mod record;
 mod reference;
 mod setup;
-mod sorted;
 
 pub use control::{Control, Phase, Progress};
 pub use directory::{
@@ -19,13 +18,12 @@ pub use directory::{
     RankedSymbol, Statement, Workflow,
 };
 pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name};
-pub use file::{File, FileId, FileKind, Skip};
+pub use file::{File, FileId, FileKind, Skip, files_under, find_file};
 pub use lists::{distinct, first_distinct};
 pub use manifest::{Ecosystem, Manifest};
 pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
 pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};
 pub use reference::{Reference, Relation, Role};
 pub use setup::{Call, Effect, Finding, Scope, Setup, SetupBrief, Target, Task};
-pub use sorted::{files_below, find_file};
 
 pub use crate::language::Language;

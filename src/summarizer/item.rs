@@ -16,7 +16,7 @@ use super::{
 use crate::{
     graph::{self, Graph},
     language::{StandardDocument, standard_document},
-    model::{File, FileId, FileKind, files_below},
+    model::{File, FileId, FileKind, files_under},
     text::{self, path},
 };
 
@@ -204,7 +204,7 @@ impl Listing<'_> {
         ];
         let path = key::directory_path(directory);
         let description = Description::new(&path, Form::Listing, &lines)?;
-        let subject = Subject::Directory(directory, &files[files_below(files, directory)]);
+        let subject = Subject::Directory(directory, &files[files_under(files, directory)]);
         Some(Item::new(path, self.rank?.0, subject.prompt_hash()?, subject, description))
     }
 }

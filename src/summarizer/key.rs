@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::outline;
 use crate::{
-    model::{File, files_below, find_file},
+    model::{File, files_under, find_file},
     text::{self, path},
 };
 
@@ -28,7 +28,7 @@ impl<'a> Subject<'a> {
         let Some(directory) = directory_of(line_path) else {
             return find_file(files, line_path).map(|file| Self::File(&files[file]));
         };
-        let below = &files[files_below(files, directory)];
+        let below = &files[files_under(files, directory)];
         (!below.is_empty()).then_some(Self::Directory(directory, below))
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    model::{File, files_below, find_file, first_distinct},
+    model::{File, files_under, find_file, first_distinct},
     text::{self, path},
 };
 
@@ -54,7 +54,7 @@ impl Summary {
     pub(super) fn checked(&self, directory: &str, files: &[File]) -> Option<Self> {
         let text = line(&self.text, TEXT_CHARS)?;
         let own_files = || {
-            files[files_below(files, directory)].iter().filter(|file| path::parent(&file.path) == directory)
+            files[files_under(files, directory)].iter().filter(|file| path::parent(&file.path) == directory)
         };
         let is_declared = |name: &&String| {
             own_files()

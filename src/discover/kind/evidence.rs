@@ -2,7 +2,7 @@
 
 use crate::{
     language::{self, Class, StandardDocument, is_code, pattern, standard_document},
-    model::{Facts, File, FileKind, Flaw, files_below, find_file},
+    model::{Facts, File, FileKind, Flaw, files_under, find_file},
     text::path,
 };
 
@@ -76,7 +76,7 @@ impl Evidence {
     /// The answer for `entry`, among `files`, which are sorted by path.
     pub fn holds(&self, entry: Entry, files: &[File]) -> bool {
         let shows = |sign: fn(&Facts) -> bool| entry.file.is_some_and(|file| sign(&file.facts));
-        let below = || files[files_below(files, entry.path)].iter().map(Entry::file);
+        let below = || files[files_under(files, entry.path)].iter().map(Entry::file);
         let parent = || path::parent(entry.path);
         match *self {
             Self::Always => true,
@@ -123,12 +123,12 @@ fn is_beside_its_subject(test: &str, files: &[File]) -> bool {
 }
 
 fn children<'a>(files: &'a [File], folder: &str) -> impl Iterator<Item = Entry<'a>> + use<'a> {
-    let mut rest = &files[files_below(files, folder)];
+    let mut rest = &files[files_under(files, folder)];
     let name_start = folder.len() + usize::from(!folder.is_empty());
     std::iter::from_fn(move || {
         let first = rest.first()?;
         let subfolder = first.path[name_start..].find('/').map(|length| &first.path[..name_start + length]);
-        rest = &rest[subfolder.map_or(1, |subfolder| files_below(rest, subfolder).end)..];
+        rest = &rest[subfolder.map_or(1, |subfolder| files_under(rest, subfolder).end)..];
         Some(subfolder.map_or(Entry::file(first), Entry::folder))
     })
 }
