@@ -62,3 +62,8 @@ pub struct Skip {
     /// Why.
     pub reason: String,
 }
+
+/// The position in `files`, which are sorted by path, of the one at `path`.
+pub fn find_file(files: &[File], path: &str) -> Option<FileId> {
+    files.binary_search_by(|file| (*file.path).cmp(path)).ok()
+}

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::key::files_below;
 use crate::{
-    model::File,
+    model::{File, files_under, find_file, first_distinct},
     text::{self, path},
 };
 
@@ -54,14 +53,18 @@ impl Summary {
     /// `None` if it says nothing.
     pub(super) fn checked(&self, directory: &str, files: &[File]) -> Option<Self> {
         let text = line(&self.text, TEXT_CHARS)?;
-        let own_files =
-            || files_below(files, directory).iter().filter(|file| path::parent(&file.path) == directory);
+        let own_files = || {
+            files[files_under(files, directory)].iter().filter(|file| path::parent(&file.path) == directory)
+        };
         let is_declared = |name: &&String| {
             own_files()
                 .any(|file| file.facts.definitions.iter().any(|definition| definition.name == name.as_str()))
         };
         let workflow = |workflow: &Workflow| {
-            let read = distinct(workflow.read.iter().filter(|path| exists(files, path)).cloned(), MAX_ROUTE);
+            let read = first_distinct(
+                workflow.read.iter().filter(|path| find_file(files, path).is_some()).cloned(),
+                MAX_ROUTE,
+            );
             let task = line(&workflow.task.replace("->", "to"), NAME_CHARS)?;
             (!read.is_empty()).then_some(Workflow { task, read })
         };
@@ -70,39 +73,24 @@ impl Summary {
         let whole = |name: &String| !name.ends_with('…');
         Some(Self {
             text,
-            concepts: distinct(
+            concepts: first_distinct(
                 self.concepts.iter().filter_map(|term| name(term, CONCEPT_CHARS)).filter(whole),
                 MAX_CONCEPTS,
             ),
-            deps: distinct(self.deps.iter().filter_map(|dep| name(dep, NAME_CHARS)).filter(whole), MAX_NAMES),
+            deps: first_distinct(
+                self.deps.iter().filter_map(|dep| name(dep, NAME_CHARS)).filter(whole),
+                MAX_NAMES,
+            ),
             arch: line(&self.arch, ARCH_CHARS).unwrap_or_default(),
-            symbols: distinct(
+            symbols: first_distinct(
                 self.symbols.iter().take(MAX_NAMES * 4).filter(is_declared).cloned(),
                 MAX_NAMES,
             ),
-            workflows: distinct(self.workflows.iter().filter_map(workflow), MAX_WORKFLOWS),
+            workflows: first_distinct(self.workflows.iter().filter_map(workflow), MAX_WORKFLOWS),
         })
     }
 }
 
-/// Whether `files`, sorted by path, has one at `path`.
-pub(super) fn exists(files: &[File], path: &str) -> bool {
-    files.binary_search_by(|file| (*file.path).cmp(path)).is_ok()
-}
-
 fn line(text: &str, max_chars: usize) -> Option<String> {
     Some(text::safe_line(text, max_chars)).filter(|line| line.contains(char::is_alphabetic))
-}
-
-fn distinct<T: PartialEq>(values: impl Iterator<Item = T>, max: usize) -> Vec<T> {
-    let mut kept = Vec::new();
-    for value in values {
-        if kept.len() == max {
-            break;
-        }
-        if !kept.contains(&value) {
-            kept.push(value);
-        }
-    }
-    kept
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
+    names::is_collection,
     parts::{is_aside, is_package},
     rank::code_lines,
     share::Share,
@@ -13,9 +14,6 @@ use crate::{
     snapshot::Snapshot,
     text::path,
 };
-
-const COLLECTIONS: [&str; 8] =
-    ["assets", "components", "pages", "screens", "static", "templates", "views", "widgets"];
 
 /// A folder with more of the subtree's lines than this is too big to be described as one.
 const LARGE: Share = Share(1, 5);
@@ -47,11 +45,6 @@ pub struct Area {
     pub is_minor: bool,
 }
 
-/// Whether a directory of this name holds many like things, none of which stands for the rest.
-pub fn is_collection(name: &str) -> bool {
-    COLLECTIONS.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
 /// The areas below `id`, weightiest first.
 pub fn areas(snapshot: &Snapshot, id: FolderId) -> Vec<Area> {
     let kind = snapshot.folders[id].kind();
@@ -60,7 +53,7 @@ pub fn areas(snapshot: &Snapshot, id: FolderId) -> Vec<Area> {
         return Vec::new();
     }
     let mut lines_before = vec![0];
-    lines_before.extend(snapshot.files[top.subtree_files.clone()].iter().scan(0, |sum, file| {
+    lines_before.extend(snapshot.subtree_files(id).iter().scan(0, |sum, file| {
         *sum += if file.kind == kind { code_lines(file) } else { 0 };
         Some(*sum)
     }));

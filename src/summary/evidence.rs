@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{distinct, is_vague, join_words, rank::code_lines, share::Share};
+use super::{is_vague, join_words, rank::code_lines, share::Share};
 use crate::{
     graph::{FolderId, step},
     language::{self, fits},
-    model::{File, FileId, FileKind, Finding, SymbolKind},
+    model::{File, FileId, FileKind, Finding, SymbolKind, distinct},
     snapshot::Snapshot,
     stack::Duty,
     text::{self, path},
@@ -68,10 +68,10 @@ impl Evidence {
         names.truncate(NAMED);
         names.sort_unstable();
         if names.is_empty() {
-            self.amount()
-        } else {
-            [&self.amount(), joint, &join_words(&names, has_more)].concat()
+            return self.amount();
         }
+        names.extend(has_more.then(|| "more".to_owned()));
+        [&self.amount(), joint, &join_words(&names)].concat()
     }
 
     /// Its files, the weightiest first.
@@ -153,7 +153,7 @@ impl Evidence {
 /// The role of `id`, if much of it has a known duty.
 pub(super) fn role(snapshot: &Snapshot, id: FolderId) -> Option<String> {
     let (mut total, mut lines) = (0, [0; Duty::ALL.len()]);
-    for file in &snapshot.files[snapshot.folders[id].subtree_files.clone()] {
+    for file in snapshot.subtree_files(id) {
         let findings = findings(file);
         let own = match findings.first().map(|found| found.sign.row().duty) {
             // They pile up, and are seldom read.
@@ -162,7 +162,7 @@ pub(super) fn role(snapshot: &Snapshot, id: FolderId) -> Option<String> {
             _ => 0,
         };
         total += own;
-        // A page is a component too, and routes are often beside their handlers.
+        // Only its first duty counts: a page is a component too, and routes are often beside their handlers.
         if let Some(found) = findings.first() {
             lines[found.sign.row().duty as usize] += own;
         }
@@ -180,7 +180,7 @@ pub(super) fn role(snapshot: &Snapshot, id: FolderId) -> Option<String> {
         (_, []) => None,
         (main, _) => {
             let amounts: Vec<_> = named.iter().map(Evidence::amount).collect();
-            Some(format!("{}{}.", if main.is_some() { "" } else { "Includes " }, join_words(&amounts, false)))
+            Some(format!("{}{}.", if main.is_some() { "" } else { "Includes " }, join_words(&amounts)))
         }
     }
 }

@@ -6,9 +6,9 @@ use regex::Regex;
 
 use crate::text::{self, path};
 
-/// "a", "a and b", "a, b and c"; with `has_more`, "a, b, c and more".
-pub(super) fn join_words(words: &[impl AsRef<str>], has_more: bool) -> String {
-    let mut words: Vec<_> = words.iter().map(AsRef::as_ref).chain(has_more.then_some("more")).collect();
+/// "a", "a and b", "a, b and c".
+pub(super) fn join_words(words: &[impl AsRef<str>]) -> String {
+    let mut words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     match words.pop() {
         Some(last) if !words.is_empty() => format!("{} and {last}", words.join(", ")),
         last => last.unwrap_or_default().to_owned(),
@@ -42,21 +42,11 @@ pub(super) fn without_preamble(sentence: &str) -> String {
         Regex::new(&format!("{subject} (?:(?:contains|holds|houses) ([a-z]+ .*|[A-Z].*)|is (an? .*|the .*|used .*)|([a-z]{{3,}}s .*))"))
             .expect("the pattern is valid")
     });
+    // Every preamble has "This" or "this", so most sentences are spared the regular expression.
     let found = sentence.contains("his ").then(|| PREAMBLE.captures(sentence)).flatten();
     let Some(rest) = found.and_then(|found| found.iter().skip(1).flatten().next()) else {
         return sentence.to_owned();
     };
     let rest = rest.as_str();
     if rest.starts_with("no ") { sentence.to_owned() } else { rest[..1].to_ascii_uppercase() + &rest[1..] }
-}
-
-/// The first of each of a few `items`, in order.
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
 }

@@ -40,8 +40,9 @@ pub struct Maps {
     pub prose: Prose,
     /// Where each pair lives.
     pub placement: Placement,
-    /// By [`FolderId`], as is the next.
+    /// By [`FolderId`].
     pub(super) pages: Vec<Page>,
+    /// By [`FolderId`].
     models: Vec<OnceLock<Box<DirectoryModel>>>,
     tag_cap: usize,
     workflow_cap: usize,
@@ -191,11 +192,12 @@ impl Maps {
             children: folder.children.iter().map(child).collect(),
             likely: likely.iter().map(brief).collect(),
             arch: arch.collect(),
-            tags: routing::tags(snapshot, id, (&areas, &ranked, &symbols), concepts, self.tag_cap),
+            tags: routing::tags(snapshot, id, &areas, &ranked, &symbols, concepts, self.tag_cap),
             workflows: routing::workflows(
                 snapshot,
                 id,
-                (&areas, &ranked),
+                &areas,
+                &ranked,
                 written_workflows,
                 |id| locate(id).index,
                 self.workflow_cap,
