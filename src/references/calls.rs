@@ -1,6 +1,6 @@
 //! What a function calls, and the chains of calls from one to another.
 
-use std::ops::Range;
+use std::{collections::hash_map::Entry, ops::Range};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -75,48 +75,48 @@ impl Code<'_> {
         )
     }
 
+    /// `calls`, and then those in `bodies`, with each callee once.
     fn with_calls_among(&self, file: FileId, bodies: Vec<Range<usize>>, mut calls: Vec<Call>) -> Vec<Call> {
         let (resolver, syntax) = (Resolver::new(self, None), self.syntax(file));
-        for token in bodies.into_iter().flatten().filter(|&at| syntax.kind(at) == WORD) {
-            let (site, name, line) = (Site { file, token }, syntax.name_at(token), syntax.line(token));
-            let is_called = resolver.role(site) == Role::Call;
-            // A function that is passed on stands alone among the arguments, or where a call needs no brackets.
-            if !is_called
-                && !matches!(syntax.kind(token + 1), b',' | b')' | b'}')
-                && syntax.language != Language::Ruby
-                || resolver.symbol_at(site).is_some()
-            {
-                continue;
-            }
-            let meaning = resolver.meaning(site);
-            let is_callable = |&id: &SymbolId| {
-                is_called || matches!(self.kind(id), SymbolKind::Function | SymbolKind::Method)
-            };
-            calls.extend(meaning.symbols().filter(is_callable).map(|callee| Call {
-                callee,
-                line,
-                is_certain: true,
-            }));
-            let is_unsure = matches!(meaning, Meaning::Unknown | Meaning::Absent)
-                && !library::is_common(name)
-                || matches!(meaning, Meaning::Doubtful) && library::is_distinctive(name);
-            if is_called && is_unsure && syntax.is_member(token) {
-                let is_method =
-                    |id: &SymbolId| self.kind(*id) == SymbolKind::Method && self.may_reach(file, id.file);
-                let namesakes: Vec<_> =
-                    self.definitions("", name).iter().copied().filter(is_method).collect();
-                calls.extend(
-                    namesakes.iter().filter(|_| namesakes.len() <= MAX_NAMESAKES).map(|&callee| Call {
-                        callee,
-                        line,
-                        is_certain: false,
-                    }),
-                );
-            }
-        }
+        let words = bodies.into_iter().flatten().filter(|&at| syntax.kind(at) == WORD);
+        calls.extend(words.flat_map(|token| self.calls_at(&resolver, Site { file, token })));
         let mut seen = FxHashSet::default();
         calls.retain(|call| seen.insert(call.callee));
         calls
+    }
+
+    /// What the word at `site` calls or passes on.
+    fn calls_at(&self, resolver: &Resolver, site: Site) -> Vec<Call> {
+        let (syntax, at) = (self.syntax(site.file), site.token);
+        let is_called = resolver.role(site) == Role::Call;
+        // A function that is passed on stands alone among the arguments. In Ruby, a call needs no brackets.
+        let may_be_function = is_called
+            || matches!(syntax.kind(at + 1), b',' | b')' | b'}')
+            || syntax.language == Language::Ruby;
+        if !may_be_function || resolver.symbol_at(site).is_some() {
+            return Vec::new();
+        }
+        let (meaning, name, line) = (resolver.meaning(site), syntax.name_at(at), syntax.line(at));
+        let is_unsure = match meaning {
+            Meaning::Unknown | Meaning::Absent => !library::is_common(name),
+            Meaning::Doubtful => library::is_distinctive(name),
+            _ => false,
+        };
+        if is_called && is_unsure && syntax.is_member(at) {
+            let is_method =
+                |id: &SymbolId| self.kind(*id) == SymbolKind::Method && self.may_reach(site.file, id.file);
+            let namesakes: Vec<_> = self
+                .definitions("", name)
+                .iter()
+                .copied()
+                .filter(is_method)
+                .map(|callee| Call { callee, line, is_certain: false })
+                .collect();
+            return if namesakes.len() <= MAX_NAMESAKES { namesakes } else { Vec::new() };
+        }
+        let is_callable =
+            |&id: &SymbolId| is_called || matches!(self.kind(id), SymbolKind::Function | SymbolKind::Method);
+        meaning.symbols().filter(is_callable).map(|callee| Call { callee, line, is_certain: true }).collect()
     }
 
     /// The shortest chains of calls from any of `starts` to any of `ends`, and whether the search was whole.
@@ -129,14 +129,14 @@ impl Code<'_> {
                 |&caller: &Declaration| self.onward(caller).into_iter().map(move |call| (caller, call));
             let mut hops: Vec<Hop> = frontier.par_iter().flat_map_iter(onward).collect();
             hops.sort_by_key(|(_, call)| !call.is_certain);
-            // One level more may show another way in.
+            // The search goes one level past the first arrival, which may show another way in.
             let had_arrived = !last_hops.is_empty();
             frontier.clear();
             for hop in hops {
                 let callee = Declaration::Symbol(hop.1.callee);
                 if ends.contains(&callee) {
                     last_hops.push(hop);
-                } else if let std::collections::hash_map::Entry::Vacant(arrival) = arrivals.entry(callee) {
+                } else if let Entry::Vacant(arrival) = arrivals.entry(callee) {
                     arrival.insert(Some(hop));
                     frontier.push(callee);
                 }

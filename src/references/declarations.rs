@@ -1,5 +1,7 @@
 //! What other modules ask about declarations: those that no outline has, and how each is shown.
 
+use std::collections::BTreeSet;
+
 use super::{
     code::Code,
     dialect::Feature,
@@ -85,12 +87,7 @@ impl Code<'_> {
     pub fn local_declarations(&self, name: &str, file: Option<FileId>) -> Vec<Declaration> {
         let mut files = file.map_or_else(|| self.files_saying(name), |file| vec![file]);
         files.retain(|&file| self.files[file].facts.language.is_some());
-        let families: Vec<_> = files
-            .iter()
-            .map(|&file| self.family(file))
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect();
+        let families = Vec::from_iter(files.iter().map(|&file| self.family(file)).collect::<BTreeSet<_>>());
         let resolver = Resolver::new(self, None);
         let declared =
             self.occurrences(name, files, &families).into_iter().filter_map(|it| match it.reading {
@@ -150,23 +147,11 @@ impl Code<'_> {
         let (resolver, syntax) = (Resolver::new(self, None), self.syntax(site.file));
         let is_member = syntax.is_member(site.token);
         let as_key = syntax.key(site.token).filter(|key| matches!(key, Key::Shorthand(_)) && !is_member);
-        // A qualified name that leads nowhere is a library's, unless its package is the project's.
-        let is_from_library = || {
-            let File { path, facts, .. } = &self.files[site.file];
-            let is_ours = |source: &str| {
-                let mut shared = source.split('.').zip(facts.package.split('.')).take_while(|(a, b)| a == b);
-                let is_folder =
-                    |root: &str| facts.package.is_empty() && path.split('/').any(|part| part == root);
-                shared.nth(usize::from(facts.package.matches('.').count() > 1)).is_some()
-                    || source.split(['.', ':']).next().is_some_and(is_folder)
-            };
-            self.import_of(site.file, syntax.name_at(site.token)).is_some_and(|it| !is_ours(&it.source))
-        };
+        let import = self.import_of(site.file, syntax.name_at(site.token)).filter(|_| !is_member);
         let is_missing = match resolver.meaning(site) {
-            Meaning::Foreign
-                if !is_member && self.import_of(site.file, syntax.name_at(site.token)).is_some() =>
-            {
-                !is_from_library()
+            // An import that leads nowhere is a library's, unless its package is the project's.
+            Meaning::Foreign if let Some(import) = import => {
+                is_in_own_package(&self.files[site.file], &import.source)
             }
             // Where no compiler would have said so, a library's base may have a member with a plain name.
             Meaning::Foreign | Meaning::Doubtful
@@ -182,4 +167,13 @@ impl Code<'_> {
     fn import_of(&self, file: FileId, name: &str) -> Option<&Import> {
         self.files[file].facts.imports.iter().find(|import| import.binds(name))
     }
+}
+
+/// Whether the module `source` starts like the package of `file`, or where that has none, with one of its folders.
+fn is_in_own_package(File { path, facts, .. }: &File, source: &str) -> bool {
+    // A long name starts with a domain such as `com`, which libraries share.
+    let needed = if facts.package.matches('.').count() > 1 { 2 } else { 1 };
+    let shared = source.split('.').zip(facts.package.split('.')).take_while(|(a, b)| a == b).count();
+    let is_folder = |root: &str| facts.package.is_empty() && path.split('/').any(|part| part == root);
+    shared >= needed || source.split(['.', ':']).next().is_some_and(is_folder)
 }

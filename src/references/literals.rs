@@ -55,21 +55,7 @@ impl Code<'_> {
                 }
             };
             let offsets: Vec<_> = whole_words(&text, word).into_iter().filter(names_it).collect();
-            let lines = Lines::new(if offsets.is_empty() { "" } else { &text });
-            let naming = |at: usize| {
-                let line = lines.of(at);
-                let before = text[lines.start(line).unwrap_or_default()..at].trim_start();
-                let is_comment = language::comment_marks(&self.files[file].path)
-                    .openers()
-                    .chain(["* "])
-                    .any(|mark| before.starts_with(mark));
-                Naming {
-                    file,
-                    line,
-                    is_prose: is_comment || language::class_of(&self.files[file].path) == Some(Class::Prose),
-                }
-            };
-            offsets.into_iter().map(naming).collect::<Vec<_>>()
+            self.namings_at(file, &text, &offsets)
         };
         let is_new = |&(file, _): &(FileId, &str)| {
             file != target
@@ -81,6 +67,23 @@ impl Code<'_> {
             .map(|file| (file, name))
             .chain(by_module.into_iter().flatten().map(|file| (file, word)));
         searches.filter(is_new).collect::<Vec<_>>().into_par_iter().flat_map_iter(in_file).collect()
+    }
+
+    /// The lines that hold these `offsets` in the `text` of `file`.
+    fn namings_at(&self, file: FileId, text: &str, offsets: &[usize]) -> Vec<Naming> {
+        if offsets.is_empty() {
+            return Vec::new();
+        }
+        let (path, lines) = (&self.files[file].path, Lines::new(text));
+        let is_document = language::class_of(path) == Some(Class::Prose);
+        let naming = |&at: &usize| {
+            let line = lines.of(at);
+            let before = text[lines.start(line).unwrap_or_default()..at].trim_start();
+            let is_comment =
+                language::comment_marks(path).openers().chain(["* "]).any(|mark| before.starts_with(mark));
+            Naming { file, line, is_prose: is_comment || is_document }
+        };
+        offsets.iter().map(naming).collect()
     }
 
     /// Whether `written`, in `file`, leads to `target`: from a folder above that file, or as the end of no other path.

@@ -15,7 +15,7 @@ use crate::{
     model::{FileId, FileKind, Flaw, Language, Relation, Role},
 };
 
-/// The index knows only the start of long data and generated files. So much of those is searched besides.
+/// The index has only the start of long data and generated files, so they are searched too, up to this total.
 const MAX_UNINDEXED_BYTES: u64 = 4 << 20;
 
 pub struct Occurrence {
@@ -132,6 +132,7 @@ impl Resolver<'_, '_> {
             syntax.parent(at).is_some_and(|brace| syntax.follows(brace, &["export", "type"]))
                 || syntax.follows(at, &["default"]) && !syntax.opens(at + 1) && next != b'.'
         };
+        // Rust's `name!(…)`, and a method with a trailing block.
         let is_built = next == b'!' && syntax.has(Feature::Pipes) && syntax.opens(at + 2)
             || next == b'{' && syntax.has(Feature::Extensions) && syntax.is_member(at);
         match () {
@@ -191,7 +192,10 @@ impl Resolver<'_, '_> {
         };
         let as_key = key.filter(|key| matches!(key, Key::Shorthand(_) | Key::Field(_)));
         // Giving a variable another value uses it, though an outline takes that for a declaration.
-        let is_set_again = |it: &Declaration| matches!(it, Declaration::Symbol(id) if self.code.kind(*id).is_value() && self.site_of(*id) != Some(site) && syntax.kind(at + 1) == b'=');
+        let is_set_again = |it: &Declaration| {
+            it.symbol().is_some_and(|id| self.code.kind(id).is_value() && self.site_of(id) != Some(site))
+                && syntax.kind(at + 1) == b'='
+        };
         let again = meaning
             .declarations()
             .any(|it| is_here(&it) && is_set_again(&it))

@@ -1,5 +1,7 @@
 //! Subtypes and supertypes that no single occurrence shows: distant ones, and those that Go leaves implicit.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -34,23 +36,17 @@ impl Resolver<'_, '_> {
             if !code.dialect(own.file).has(Feature::ImplicitInterfaces) {
                 continue;
             }
-            let is_interface = |id: SymbolId| code.kind(id) == SymbolKind::Interface;
-            let methods = if is_interface(own) { self.required_methods(own) } else { self.methods_of(own) };
-            let namesakes = methods
-                .iter()
-                .take(if is_interface(own) { 1 } else { usize::MAX })
-                .flat_map(|&it| code.definitions("", &code.entry(it).name).to_vec());
-            let mut others: Vec<_> = namesakes
-                .filter(|&it| code.kind(it) == SymbolKind::Method)
-                .filter_map(|it| self.owner_of(it))
-                .collect();
-            others.sort_unstable();
-            others.dedup();
-            for other in others.into_iter().filter(|&other| is_interface(other) != is_interface(own)) {
-                match is_interface(own) {
-                    true => subtypes.extend(self.satisfies(other, own).then_some(Declaration::Symbol(other))),
-                    false => bases.extend(self.satisfies(own, other).then_some(Declaration::Symbol(other))),
-                }
+            if code.kind(own) == SymbolKind::Interface {
+                // Whatever satisfies it has its first method.
+                let mut candidates = self.owners_of_namesakes(self.required_methods(own).into_iter().take(1));
+                candidates
+                    .retain(|&other| code.kind(other) != SymbolKind::Interface && self.satisfies(other, own));
+                subtypes.extend(candidates.into_iter().map(Declaration::Symbol));
+            } else {
+                let mut candidates = self.owners_of_namesakes(self.methods_of(own).into_iter());
+                candidates
+                    .retain(|&other| code.kind(other) == SymbolKind::Interface && self.satisfies(own, other));
+                bases.extend(candidates.into_iter().map(Declaration::Symbol));
             }
         }
         let mut seen: FxHashSet<_> = subject.definitions.iter().map(|&(it, _)| it).collect();
@@ -69,22 +65,17 @@ impl Resolver<'_, '_> {
 
     /// Those of `candidates` that are methods of an interface which the type of `method` satisfies without saying so.
     pub fn implicitly_overridden(&self, method: Declaration, candidates: &[Declaration]) -> Vec<Declaration> {
-        let owner = |member: Declaration, wants_interface: bool| match member {
-            Declaration::Symbol(id)
-                if self.code.kind(id) == SymbolKind::Method
-                    && self.code.dialect(id.file).has(Feature::ImplicitInterfaces) =>
-            {
-                self.owner_of(id)
-                    .filter(|&it| (self.code.kind(it) == SymbolKind::Interface) == wants_interface)
-            }
-            _ => None,
+        let owner = |member: Declaration| {
+            let id =
+                member.symbol().filter(|id| self.code.dialect(id.file).has(Feature::ImplicitInterfaces))?;
+            (self.code.kind(id) == SymbolKind::Method).then(|| self.owner_of(id))?
         };
-        let Some(own) = owner(method, false) else { return Vec::new() };
-        candidates
-            .iter()
-            .copied()
-            .filter(|&it| owner(it, true).is_some_and(|interface| self.satisfies(own, interface)))
-            .collect()
+        let is_interface = |id: SymbolId| self.code.kind(id) == SymbolKind::Interface;
+        let Some(own) = owner(method).filter(|&it| !is_interface(it)) else { return Vec::new() };
+        let is_satisfied = |it: &Declaration| {
+            owner(*it).is_some_and(|other| is_interface(other) && self.satisfies(own, other))
+        };
+        candidates.iter().copied().filter(is_satisfied).collect()
     }
 
     /// Whether `declaration` belongs to a type or an object.
@@ -114,6 +105,15 @@ impl Resolver<'_, '_> {
             .as_ref()
             .map(declared_in)
             .unwrap_or_default()
+    }
+
+    /// The types that have a method with the name of one of `methods`.
+    fn owners_of_namesakes(&self, methods: impl Iterator<Item = SymbolId>) -> BTreeSet<SymbolId> {
+        let namesakes = methods.flat_map(|it| self.code.definitions("", &self.code.entry(it).name).to_vec());
+        namesakes
+            .filter(|&it| self.code.kind(it) == SymbolKind::Method)
+            .filter_map(|it| self.owner_of(it))
+            .collect()
     }
 
     /// The methods of the type `owner`, in whichever files they stand.

@@ -78,29 +78,11 @@ impl Subject {
             self.names.insert(code.entry(owner).name.to_string());
         }
 
-        // Only where the type lacks them are accessors implied.
-        let is_implied =
-            |other: &String| code.named_in(symbol.file, other).all(|(_, it)| it.owner != entry.owner);
-        if dialect.has(Feature::Accessors)
-            && !entry.owner.is_empty()
-            && if entry.symbol.kind == SymbolKind::Field {
-                code.implies_accessors(symbol.file)
-            } else {
-                name.starts_with("get") && code.has_language(Language::Kotlin)
-            }
-        {
-            self.names.extend(accessor_counterparts(name).into_iter().filter(is_implied));
-        }
-        self.names.extend(
-            name.strip_suffix("Attribute")
-                .filter(|_| dialect.has(Feature::AttributeSuffix))
-                .map(String::from),
-        );
-        let near: Vec<_> = code.named_in(symbol.file, name).map(|(id, _)| id).collect();
+        self.names.extend(implied_names(code, symbol));
         let parts = if dialect.has(Feature::DetachedMembers) {
             code.definitions(entry.owner_name(), name).to_vec()
         } else {
-            near
+            code.named_in(symbol.file, name).map(|(id, _)| id).collect()
         };
         for part in parts.into_iter().filter(|&part| resolver.is_one(symbol, part)).map(Declaration::Symbol) {
             if self.position(part).is_none() {
@@ -112,10 +94,17 @@ impl Subject {
 
     /// Adds the definitions and the imports that rename a known one.
     fn add_renames(&mut self, resolver: &Resolver) {
-        let code = resolver.code;
+        for file in self.renaming_files(resolver.code) {
+            self.add_renaming_imports(resolver.code, file);
+            self.add_aliases(resolver, file);
+        }
+    }
+
+    /// The files that may rename a definition. A member cannot be renamed.
+    fn renaming_files(&self, code: &Code) -> BTreeSet<FileId> {
         let symbols = || self.definitions.iter().filter_map(|(it, _)| it.symbol());
         if symbols().all(|symbol| !code.entry(symbol).owner.is_empty()) && self.constructed.is_empty() {
-            return;
+            return BTreeSet::new();
         }
         let mut files = code.postings.files_with(self.names.iter().map(String::as_str), &[Space::Link]);
         // A default export has no name to look up, so its importers are found by their links.
@@ -125,50 +114,42 @@ impl Subject {
             symbols().chain(owners).filter(is_default).map(|symbol| symbol.file).collect();
         homes.extend(self.local_names.get("default").into_iter().flatten());
         if !homes.is_empty() {
-            files.extend(
-                (0..code.files.len())
-                    .filter(|&file| code.links[file].iter().any(|link| homes.contains(&link.file))),
-            );
+            let imports_home =
+                |&file: &FileId| code.links[file].iter().any(|link| homes.contains(&link.file));
+            files.extend((0..code.files.len()).filter(imports_home));
         }
-        files.extend(symbols().map(|symbol| symbol.file));
-        for file in files.into_iter().collect::<BTreeSet<_>>() {
-            let facts = &code.files[file].facts;
-            for (import, name) in
-                facts.imports.iter().flat_map(|import| import.names.iter().map(move |name| (import, name)))
-            {
+        files.into_iter().chain(symbols().map(|symbol| symbol.file)).collect()
+    }
+
+    fn add_renaming_imports(&mut self, code: &Code, file: FileId) {
+        for import in &code.files[file].facts.imports {
+            for name in &import.names {
+                let local = name.local();
                 let may_rename =
                     name.name == "default" || name.alias.is_some() && self.names.contains(name.name.as_str());
-                if !may_rename
-                    || self.names.contains(name.local())
-                    || self.reached(code, file, name.local()).is_none()
-                {
+                if !may_rename || self.names.contains(local) || self.reached(code, file, local).is_none() {
                     continue;
                 }
-                if import.is_reexport && name.local() != "default" {
-                    self.names.insert(name.local().to_owned());
+                if import.is_reexport && local != "default" {
+                    self.names.insert(local.to_owned());
                 } else {
-                    self.local_names.entry(name.local().to_owned()).or_default().insert(file);
+                    self.local_names.entry(local.to_owned()).or_default().insert(file);
                 }
             }
-            for definition in &facts.definitions {
-                let is_spelled = |renamed: &&crate::model::Name| {
-                    let last = renamed.rsplit('.').next().unwrap_or_default();
-                    self.names.contains(last) || self.local_names.contains_key(last)
-                };
-                let original = definition
-                    .alias_of
-                    .as_ref()
-                    .filter(is_spelled)
-                    .and_then(|renamed| self.reached(code, file, renamed));
-                if let Some((original, alias)) = original
-                    .zip(original.and_then(|_| top_level(code, Target { file, name: &definition.name })))
-                {
-                    self.add(
-                        resolver,
-                        Declaration::Symbol(alias),
-                        Some(self.definitions[original].1.unwrap_or(original)),
-                    );
-                }
+        }
+    }
+
+    fn add_aliases(&mut self, resolver: &Resolver, file: FileId) {
+        let code = resolver.code;
+        for definition in &code.files[file].facts.definitions {
+            let Some(renamed) = &definition.alias_of else { continue };
+            let last = renamed.rsplit('.').next().unwrap_or_default();
+            if (self.names.contains(last) || self.local_names.contains_key(last))
+                && let Some(position) = self.reached(code, file, renamed)
+                && let Some(alias) = top_level(code, Target { file, name: &definition.name })
+            {
+                let original = self.definitions[position].1.unwrap_or(position);
+                self.add(resolver, Declaration::Symbol(alias), Some(original));
             }
         }
     }
@@ -180,6 +161,24 @@ impl Subject {
         self.position(declaration)
             .or_else(|| self.constructed.iter().find(|(owner, _)| *owner == declaration).map(|&(_, at)| at))
     }
+}
+
+/// The other names that its language gives `symbol`: its accessors or its field, or an attribute's short name.
+fn implied_names(code: &Code, symbol: SymbolId) -> Vec<String> {
+    let (entry, dialect) = (code.entry(symbol), code.dialect(symbol.file));
+    let has_accessors = || match entry.symbol.kind {
+        SymbolKind::Field => code.implies_accessors(symbol.file),
+        // Kotlin reads a getter as a field.
+        _ => entry.name.starts_with("get") && code.has_language(Language::Kotlin),
+    };
+    if dialect.has(Feature::Accessors) && !entry.owner.is_empty() && has_accessors() {
+        // Only where the type lacks them are accessors implied.
+        let is_implied =
+            |other: &String| code.named_in(symbol.file, other).all(|(_, it)| it.owner != entry.owner);
+        return accessor_counterparts(&entry.name).into_iter().filter(is_implied).collect();
+    }
+    let short = entry.name.strip_suffix("Attribute").filter(|_| dialect.has(Feature::AttributeSuffix));
+    Vec::from_iter(short.map(String::from))
 }
 
 /// What `declaration` merely renames.

@@ -50,7 +50,7 @@ pub struct Uses {
 /// One use.
 #[derive(Clone)]
 pub struct Use {
-    /// Its word.
+    /// Its word. An override has none: its token lies past the end of the file.
     pub site: Site,
     /// The line of that, from 1.
     pub line: u32,
@@ -78,8 +78,12 @@ impl Code<'_> {
         {
             search.narrow.iter().for_each(|narrow| narrow(&mut files));
             let occurrences = self.occurrences(name, files, &families);
-            Judge::new(&resolver, &subject, name, &occurrences, search.narrow.is_none(), &mut uses)
-                .judge(occurrences, &mut uses);
+            // A narrowed search does not meet every namesake, so it takes them from the index.
+            let indexed = search.narrow.map(|_| self.definitions("", name)).unwrap_or_default();
+            let mut judge = Judge::new(&resolver, &subject, name);
+            judge.find_relatives(&occurrences, &mut uses);
+            judge.find_rivals(&occurrences, &indexed);
+            judge.judge(occurrences, &mut uses);
         }
         if search.narrow.is_none() {
             resolver.add_related_types(&subject, &mut uses);
@@ -117,14 +121,7 @@ struct Judge<'j, 'r, 'a> {
 }
 
 impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
-    fn new(
-        resolver: &'j Resolver<'r, 'a>,
-        subject: &'j Subject,
-        name: &'j str,
-        occurrences: &[Occurrence],
-        is_whole: bool,
-        uses: &mut Uses,
-    ) -> Self {
+    fn new(resolver: &'j Resolver<'r, 'a>, subject: &'j Subject, name: &'j str) -> Self {
         let positions: FxHashMap<_, _> =
             subject.definitions.iter().enumerate().map(|(at, &(it, _))| (it, at)).collect();
         let first = |wants_member: bool| {
@@ -134,7 +131,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                 .iter()
                 .position(|&(it, _)| resolver.is_member(it) == wants_member && is_named(it))
         };
-        let mut judge = Self {
+        Self {
             resolver,
             subject,
             name,
@@ -144,57 +141,45 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
             relatives: FxHashSet::default(),
             has_rival_member: false,
             has_rival_top_level: false,
-        };
-        let declared = || {
-            occurrences.iter().filter_map(|it| match &it.reading {
-                Reading::Declared { declaration, is_member, overridden } => {
-                    Some((*declaration, *is_member, overridden))
-                }
-                _ => None,
-            })
-        };
-        let members: Vec<_> = declared().filter(|&(_, is_member, _)| is_member).map(|(it, ..)| it).collect();
-        for (declaration, _, overridden) in declared() {
-            if judge.positions.contains_key(&declaration) {
-                let implicit = resolver.implicitly_overridden(declaration, &members);
-                uses.bases.extend(
-                    overridden
-                        .iter()
-                        .copied()
-                        .chain(implicit)
-                        .filter(|it| !judge.positions.contains_key(it) && judge.relatives.insert(*it)),
-                );
+        }
+    }
+
+    /// Notes what the definitions override as `bases`, and what overrides them as `implementations`.
+    fn find_relatives(&mut self, occurrences: &[Occurrence], uses: &mut Uses) {
+        let Self { resolver, subject, positions, relatives, .. } = self;
+        let asked: Vec<_> = subject.definitions.iter().map(|&(it, _)| it).collect();
+        let members: Vec<_> =
+            declared(occurrences).filter(|&(_, is_member, _)| is_member).map(|(it, ..)| it).collect();
+        for (declaration, _, overridden) in declared(occurrences) {
+            if positions.contains_key(&declaration) {
+                let bases =
+                    overridden.iter().copied().chain(resolver.implicitly_overridden(declaration, &members));
+                uses.bases.extend(bases.filter(|it| !positions.contains_key(it) && relatives.insert(*it)));
                 continue;
             }
-            let asked = || subject.definitions.iter().map(|&(it, _)| it).collect::<Vec<_>>();
-            let is_implicit = || {
-                resolver.code.dialect(declaration.file()).has(Feature::ImplicitInterfaces)
-                    && !resolver.implicitly_overridden(declaration, &asked()).is_empty()
-            };
-            if (overridden.iter().any(|it| judge.positions.contains_key(it)) || is_implicit())
-                && judge.relatives.insert(declaration)
-            {
+            let is_override = overridden.iter().any(|it| positions.contains_key(it))
+                || !resolver.implicitly_overridden(declaration, &asked).is_empty();
+            if is_override && relatives.insert(declaration) {
                 uses.implementations.push(declaration);
             }
         }
-        let is_other = |it: &Declaration| !judge.positions.contains_key(it);
-        let indexed = if is_whole { Default::default() } else { resolver.code.definitions("", name) };
-        let indexed = indexed
-            .iter()
-            .map(|&id: &SymbolId| (Declaration::Symbol(id), !resolver.code.entry(id).owner.is_empty()));
-        let rivals: Vec<_> = declared()
+    }
+
+    /// Notes what else has the name: among `occurrences`, the `indexed` symbols, or a library's members.
+    fn find_rivals(&mut self, occurrences: &[Occurrence], indexed: &[SymbolId]) {
+        let indexed =
+            indexed.iter().map(|&id| Declaration::Symbol(id)).map(|it| (it, self.resolver.is_member(it)));
+        let rivals: Vec<_> = declared(occurrences)
             .map(|(it, is_member, _)| (it, is_member))
             .chain(indexed)
-            .filter(|(it, _)| is_other(it))
+            .filter(|(it, _)| !self.positions.contains_key(it))
             .collect();
         let is_in_library = |it: &Occurrence| {
             matches!(it.reading, Reading::Used { position: Position::Member, target: Target::Foreign, .. })
         };
-        judge.has_rival_member =
+        self.has_rival_member =
             rivals.iter().any(|&(_, is_member)| is_member) || occurrences.iter().any(is_in_library);
-        judge.has_rival_top_level =
-            rivals.iter().any(|&(it, is_member)| !is_member && matches!(it, Declaration::Symbol(_)));
-        judge
+        self.has_rival_top_level = rivals.iter().any(|&(it, is_member)| !is_member && it.symbol().is_some());
     }
 
     fn judge(&self, occurrences: Vec<Occurrence>, uses: &mut Uses) {
@@ -229,18 +214,16 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                             add(token, self.role(role, at), Some(at), None);
                             uses.implementations.extend(subtypes);
                         }
-                        None => found
-                            .into_iter()
-                            .find(|it| self.relatives.contains(it))
-                            .into_iter()
-                            .for_each(|it| add(token, role, None, Some(it))),
+                        None => {
+                            if let Some(relative) = found.into_iter().find(|it| self.relatives.contains(it)) {
+                                add(token, role, None, Some(relative));
+                            }
+                        }
                     }
                 }
                 Reading::Used { target: Target::Foreign, .. } => {}
                 Reading::Used { token, role, position, target, .. } => {
-                    if let Some((at, is_certain)) =
-                        self.by_name(file, position, matches!(target, Target::Doubtful))
-                    {
+                    if let Some((at, is_certain)) = self.by_name(file, position, &target) {
                         add(token, self.role(role, at), (is_certain && is_own_name).then_some(at), None);
                     }
                 }
@@ -248,7 +231,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
         }
     }
 
-    /// The position of the definition whose name `declaration` must share.
+    /// The position of the definition that `declaration` is, or is a constructor or a companion of.
     fn redeclared_by(&self, declaration: Declaration) -> Option<usize> {
         let (Declaration::Symbol(id), code) = (declaration, self.resolver.code) else { return None };
         let entry = code.entry(id);
@@ -265,7 +248,8 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
     }
 
     /// The definition that an unresolved word in `file` may mean, and whether it can mean nothing else.
-    fn by_name(&self, file: FileId, position: Position, is_doubtful: bool) -> Option<(usize, bool)> {
+    fn by_name(&self, file: FileId, position: Position, target: &Target) -> Option<(usize, bool)> {
+        let is_doubtful = matches!(target, Target::Doubtful);
         let (code, is_distinctive) = (self.resolver.code, library::is_distinctive(self.name));
         let (dialect, own) = (code.dialect(file), &code.files[file].path);
         let is_page = lexer::code_in(own).is_some();
@@ -299,4 +283,14 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
         let is_type = self.resolver.code.is_type(self.subject.definitions[definition].0);
         if role == Role::Value && is_type { Role::Type } else { role }
     }
+}
+
+/// Each declaration among `occurrences`, with whether it is a member and what it overrides.
+fn declared(occurrences: &[Occurrence]) -> impl Iterator<Item = (Declaration, bool, &[Declaration])> {
+    occurrences.iter().filter_map(|it| match &it.reading {
+        Reading::Declared { declaration, is_member, overridden } => {
+            Some((*declaration, *is_member, &overridden[..]))
+        }
+        _ => None,
+    })
 }
