@@ -21,6 +21,7 @@ pub enum Container {
 /// What a library's function or method gives, from its receiver or else its first argument.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
+    /// That value itself.
     Same,
     /// What a wrapper holds. Anything else stays as it is.
     Unwrapped,
@@ -47,6 +48,7 @@ const SEQUENCE_ENDINGS: [&str; 12] = [
     "Stream",
 ];
 
+/// The names that stand for any list and any tuple.
 pub const LIST: &str = "[]";
 pub const TUPLE: &str = "tuple";
 
@@ -72,14 +74,15 @@ pub fn container(name: &str) -> Container {
 #[rustfmt::skip]
 pub fn effect(name: &str) -> Option<Effect> {
     Some(match name {
-        "ForeignKey" | "OneToOneField" | "GetRequiredService" | "cast" | "createContext" | "default" | "forwardRef" | "from" | "inject" | "memo" | "mock" | "observer" | "resolve" | "useCallback" | "useContext" | "valueOf" |
- "Ok" | "Some" | "OrderBy" | "ToArray" | "ToList" | "Where" | "append" | "as_deref" | "as_deref_mut" | "as_mut"
-        | "as_ref" | "as_slice" | "chain" | "clone" | "cloned" | "collect" | "concat" | "context" | "copied" | "copy"
-        | "deepcopy" | "distinct" | "drain" | "filter" | "flat" | "flatten" | "freeze" | "into_iter" | "iter"
-        | "iter_mut" | "iterator" | "limit" | "list" | "make" | "map_err" | "new" | "ok" | "ok_or" | "ok_or_else" | "or"
-        | "or_else" | "par_iter" | "peekable" | "requireNonNull" | "rev" | "reverse" | "reversed" | "set" | "skip"
-        | "skip_while" | "slice" | "sort" | "sorted" | "splice" | "stream" | "structuredClone" | "take" | "take_while"
-        | "toList" | "toSorted" | "to_owned" | "to_vec" | "with_context" => Effect::Same,
+        "ForeignKey" | "GetRequiredService" | "Ok" | "OneToOneField" | "OrderBy" | "Some" | "ToArray" | "ToList"
+        | "Where" | "append" | "as_deref" | "as_deref_mut" | "as_mut" | "as_ref" | "as_slice" | "cast" | "chain"
+        | "clone" | "cloned" | "collect" | "concat" | "context" | "copied" | "copy" | "createContext" | "deepcopy"
+        | "default" | "distinct" | "drain" | "filter" | "flat" | "flatten" | "forwardRef" | "freeze" | "from"
+        | "inject" | "into_iter" | "iter" | "iter_mut" | "iterator" | "limit" | "list" | "make" | "map_err" | "memo"
+        | "mock" | "new" | "observer" | "ok" | "ok_or" | "ok_or_else" | "or" | "or_else" | "par_iter" | "peekable"
+        | "requireNonNull" | "resolve" | "rev" | "reverse" | "reversed" | "set" | "skip" | "skip_while" | "slice"
+        | "sort" | "sorted" | "splice" | "stream" | "structuredClone" | "take" | "take_while" | "toList"
+        | "toSorted" | "to_owned" | "to_vec" | "useCallback" | "useContext" | "valueOf" | "with_context" => Effect::Same,
         "await" | "borrow" | "borrow_mut" | "current" | "expect" | "get_or_init" | "into_inner" | "lock" | "orElse"
         | "orElseGet" | "orElseThrow" | "read" | "unwrap" | "unwrap_or" | "unwrap_or_default" | "unwrap_or_else"
         | "upgrade" | "value" | "write" => Effect::Unwrapped,

@@ -131,7 +131,7 @@ impl Resolver<'_, '_> {
                 return (Type::library("map", [key, value]), after);
             }
             (b'[', _) if syntax.outermost(syntax.inside(at)).any(|at| syntax.kind(at) == b',') => {
-                (Type::library(library::TUPLE, self.read_types(site).to_vec()), after)
+                (Type::tuple(self.read_types(site).to_vec()), after)
             }
             (b'[', _) => (Type::list(self.read_type(start.at(at + 1))), after),
             (b'(', _) if syntax.kind(after) == ARROW => (Type::Function(site, Arguments::default()), after),
@@ -238,16 +238,14 @@ impl Resolver<'_, '_> {
     /// A type that is named in a string, so that it may be declared later.
     fn quoted_type(&self, site: Site) -> Type {
         let text = self.syntax(site.file).unquoted(site.token);
-        let words = text
+        let mut words = text
             .split(|it: char| !it.is_alphanumeric() && it != '_' && it != '.')
             .filter(|word| !word.is_empty());
-        let named = words.filter_map(|word| self.in_file(site.file, word, Want::Type)).next();
+        let named = words.find_map(|word| self.in_file(site.file, word, Want::Type));
         let inner = named.map_or(Type::Unknown, |found| self.value_of(&found));
-        let outer = text
-            .split_once('[')
-            .map(|(name, _)| name)
-            .filter(|name| library::container(name) == Container::Sequence);
-        if outer.is_some() { Type::list(inner) } else { inner }
+        let is_sequence =
+            text.split_once('[').is_some_and(|(name, _)| library::container(name) == Container::Sequence);
+        if is_sequence { Type::list(inner) } else { inner }
     }
 }
 

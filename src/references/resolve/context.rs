@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Resolver, Want};
 use crate::{
-    lexer::{ARROW, ATTRIBUTE, DEFINE, DOTS, TAG, WORD},
+    lexer::{ARROW, DEFINE, DOTS, TAG, WORD},
     model::FileId,
     references::{
         dialect::{Annotation, Feature},
@@ -53,18 +53,18 @@ impl Resolver<'_, '_> {
     /// What the function at `opener` is passed in the place `index`, judging by what it is itself passed to.
     pub(super) fn passed(&self, opener: Site, index: usize) -> Type {
         let syntax = self.syntax(opener.file);
-        if syntax.function(opener.token).name.is_some()
-            && syntax.key(syntax.function(opener.token).name.unwrap_or_default()).is_none()
-        {
+        let function = syntax.function(opener.token);
+        if function.name.is_some_and(|name| syntax.key(name).is_none()) {
             return Type::Unknown;
         }
-        let Some(bracket) = syntax.call_around_lambda(opener.token) else {
+        let is_library_call = |&bracket: &usize| {
+            let callee = self.callee(opener.at(bracket));
+            syntax.kind(callee.token) == WORD && !self.meaning(callee).is_found()
+        };
+        let Some(bracket) = syntax.call_around_lambda(opener.token).filter(is_library_call) else {
             return self.parameter_type(&self.as_function(self.expected_of_lambda(opener)), index);
         };
         let callee = self.callee(opener.at(bracket));
-        if syntax.kind(callee.token) != WORD || self.meaning(callee).is_found() {
-            return self.parameter_type(&self.as_function(self.expected_of_lambda(opener)), index);
-        }
         let (name, receiver) = (syntax.text(callee.token), self.receiver(callee));
         let first = || {
             self.arguments(opener.at(bracket))
@@ -75,10 +75,11 @@ impl Resolver<'_, '_> {
         let Some(subject) = receiver.or_else(first).map(|it| self.as_container(&it)) else {
             return Type::Opaque;
         };
-        let is_paired = syntax.given_parameters(&syntax.function(opener.token)).count() == 2;
+        let is_paired = syntax.given_parameters(&function).count() == 2;
         match subject.container() {
             _ if library::RECOVERIES.contains(&name) => Type::Opaque,
             Some((Container::Wrapper, _)) => subject.unwrapped(),
+            // JavaScript's `forEach` passes the value before the key.
             Some((Container::Map, places)) if is_paired => self.place_in(
                 &Type::tuple(places.to_vec()),
                 if syntax.has(Feature::Hoisting) { 1 - index.min(1) } else { index },
@@ -114,7 +115,7 @@ impl Resolver<'_, '_> {
     fn expected(&self, file: FileId, range: Range<usize>) -> Type {
         let (syntax, start) = (self.syntax(file), range.start);
         let (site, before) = (Site { file, token: start }, start.wrapping_sub(1));
-        let around = |bracket: usize| self.expected(file, bracket..syntax.after(bracket));
+
         let expected = || match syntax.kind(before) {
             _ if matches!(syntax.text(range.end), "as" | "satisfies")
                 && syntax.text(range.end + 1) != "const" =>
@@ -145,32 +146,34 @@ impl Resolver<'_, '_> {
             WORD if syntax.text(before) == "return" => {
                 self.expected_result(syntax.function_around(start).map(|opener| site.at(opener)))
             }
-            DOTS => syntax.parent(start).map_or(Type::Unknown, around),
-            _ => match syntax
+            DOTS => syntax
                 .parent(start)
-                .filter(|_| syntax.starts_item(start))
-                .map(|bracket| (bracket, syntax.kind(bracket)))
-            {
-                Some((bracket, b'(')) if syntax.is_call(bracket) => {
-                    self.expected_argument(site.at(bracket), syntax.item_index(start))
-                }
-                Some((bracket, b'(')) => around(bracket),
-                Some((bracket, b'[')) => self.contained(&around(bracket)),
-                Some((brace, b'{')) if syntax.parent_kind(brace) == TAG => {
-                    match syntax.key(brace.wrapping_sub(2)) {
-                        Some(key) if syntax.kind(brace - 2) == ATTRIBUTE => {
-                            self.value_of(&self.key_meaning(site.at(brace - 2), key))
-                        }
-                        _ => Type::Unknown,
-                    }
-                }
-                Some((brace, b'{')) if !syntax.has(Feature::Hoisting) => {
-                    self.contained(&self.literal_owner(site.at(brace)))
-                }
-                _ => Type::Unknown,
-            },
+                .map_or(Type::Unknown, |bracket| self.expected(file, bracket..syntax.after(bracket))),
+            _ => self.expected_item(site),
         };
         self.deeper(expected).unwrap_or(Type::Unknown)
+    }
+
+    /// The type that a bracket asks of its item that starts at `site`.
+    fn expected_item(&self, site: Site) -> Type {
+        let (syntax, start) = (self.syntax(site.file), site.token);
+        let Some(bracket) = syntax.parent(start).filter(|_| syntax.starts_item(start)) else {
+            return Type::Unknown;
+        };
+        let of_whole = || self.expected(site.file, bracket..syntax.after(bracket));
+        match syntax.kind(bracket) {
+            b'(' if syntax.is_call(bracket) => {
+                self.expected_argument(site.at(bracket), syntax.item_index(start))
+            }
+            b'(' => of_whole(),
+            b'[' => self.contained(&of_whole()),
+            b'{' if syntax.parent_kind(bracket) == TAG => match syntax.key(bracket.wrapping_sub(2)) {
+                Some(key @ Key::Attribute(_)) => self.value_of(&self.key_meaning(site.at(bracket - 2), key)),
+                _ => Type::Unknown,
+            },
+            b'{' if !syntax.has(Feature::Hoisting) => self.contained(&self.literal_owner(site.at(bracket))),
+            _ => Type::Unknown,
+        }
     }
 
     /// Whether a key that means `declaration` is an expression, and no field.

@@ -2,7 +2,7 @@
 
 use super::{Resolver, Want};
 use crate::{
-    lexer::WORD,
+    lexer::{DOTS, WORD},
     model::SymbolKind,
     references::{
         dialect::{Annotation, Feature},
@@ -11,6 +11,9 @@ use crate::{
         types::{Arguments, Declaration, Meaning, Site, Type},
     },
 };
+
+/// A function whose parameters stand further from a name than this was declared under another name.
+const MAX_TOKENS_TO_PARAMETERS: usize = 32;
 
 impl Resolver<'_, '_> {
     /// The type of what has this `meaning`.
@@ -72,7 +75,10 @@ impl Resolver<'_, '_> {
                 !matches!(it.origin, Origin::Value(_) | Origin::Definition) || !it.steps.is_empty()
             })
         };
-        let is_written_here = |site: Site| matches!(value, Type::Function(opener, _) if opener.file == site.file && opener.token > site.token && opener.token < site.token + 32);
+        let is_written_here = |site: Site| {
+            let near = site.token + 1..site.token + MAX_TOKENS_TO_PARAMETERS;
+            matches!(value, Type::Function(opener, _) if opener.file == site.file && near.contains(&opener.token))
+        };
         self.declarer(declaration).is_some_and(|site| is_written_here(site) && !is_parameter(site))
             || matches!(value, Type::Declared(own, _) if own == declaration)
     }
@@ -84,9 +90,8 @@ impl Resolver<'_, '_> {
             !matches!(binding.origin, Origin::Element(_) | Origin::Entered(_)) || !syntax.has(Feature::Layout)
         });
         let annotated = annotated.map_or(Type::Unknown, |start| self.read_type(site.at(start)));
-        let is_rest = matches!(syntax.kind_before(binding.pattern.start), b'*')
-            && syntax.has(Feature::Layout)
-            || syntax.kind_before(binding.pattern.start) == crate::lexer::DOTS
+        let is_rest = syntax.kind_before(binding.pattern.start) == b'*' && syntax.has(Feature::Layout)
+            || syntax.kind_before(binding.pattern.start) == DOTS
                 && syntax.dialect.annotation == Annotation::Before;
         let whole = (if is_rest { Type::list(annotated) } else { annotated }).or(|| match &binding.origin {
             Origin::Definition => Type::Declared(Declaration::Local(site), Arguments::default()),
@@ -117,7 +122,7 @@ impl Resolver<'_, '_> {
         binding.steps.iter().rev().fold(whole, |value, &step| self.part_of(site, value, step))
     }
 
-    /// Whether a decorator or a keyword before the name at `site` has `word` in it.
+    /// Whether a decorator or a keyword before the name at `site` ends in `word`.
     pub(super) fn is_decorated(&self, site: Site, word: &str) -> bool {
         let syntax = self.syntax(site.file);
         let above = |&start: &usize| {

@@ -5,7 +5,7 @@ use crate::{
     graph::{Target, Via},
     language,
     lexer::PATH,
-    model::{FileId, Import, Language, SymbolKind},
+    model::{FileId, Import, Language, Name, SymbolKind},
     references::{
         dialect::{Feature, Sharing},
         symbols::{SymbolId, split_last},
@@ -136,7 +136,7 @@ impl Resolver<'_, '_> {
         declared.iter().chain(package).map(|name| name.as_str())
     }
 
-    pub(super) fn of_target(&self, target: Target, want: Want) -> Option<Meaning> {
+    fn of_target(&self, target: Target, want: Want) -> Option<Meaning> {
         if target.name.is_empty() {
             return Some(Meaning::Module(vec![target.file]));
         }
@@ -155,17 +155,24 @@ impl Resolver<'_, '_> {
         Meaning::among(ids, &Arguments::default())
     }
 
+    /// The files that the import at `position` of `file` leads to.
+    fn linked(&self, file: FileId, position: usize) -> impl Iterator<Item = FileId> {
+        self.code.links[file]
+            .iter()
+            .filter(move |link| link.via == Via::Import(position))
+            .map(|link| link.file)
+    }
+
     /// What `name` means in the files that the import at `position` leads to.
-    pub(super) fn through_import(&self, file: FileId, position: usize, name: &str) -> Option<Meaning> {
-        let mut linked = self.code.links[file].iter().filter(|link| link.via == Via::Import(position));
-        linked.find_map(|link| match self.code.names.resolve(link.file, name)? {
+    fn through_import(&self, file: FileId, position: usize, name: &str) -> Option<Meaning> {
+        self.linked(file, position).find_map(|home| match self.code.names.resolve(home, name)? {
             (target, "") => self.of_target(target, Want::Any),
             _ => None,
         })
     }
 
     /// The member that `file` imports from a type or an inline module, as with `import static`.
-    pub(super) fn imported_member(&self, file: FileId, local: &str, want: Want) -> Option<Meaning> {
+    fn imported_member(&self, file: FileId, local: &str, want: Want) -> Option<Meaning> {
         let facts = &self.code.files[file].facts;
         let by_name = facts.imports.iter().enumerate().flat_map(|(position, import)| {
             let names =
@@ -176,11 +183,7 @@ impl Resolver<'_, '_> {
         imports.sort_by_key(|(_, import, _)| import.is_glob);
         imports.into_iter().find_map(|(position, import, name)| {
             let owner = parts(import).rev().find(|&part| part != name)?;
-            let linked = self.code.links[file]
-                .iter()
-                .filter(|link| link.via == Via::Import(position))
-                .map(|link| link.file);
-            let holders = linked.chain([file]).filter_map(|home| {
+            let holders = self.linked(file, position).chain([file]).filter_map(|home| {
                 let nested = self
                     .code
                     .named_in(home, owner)
@@ -204,7 +207,7 @@ impl Resolver<'_, '_> {
     }
 
     /// The top-level symbols called `name` that `file` sees without importing them, the nearest ones.
-    pub(super) fn shared(&self, file: FileId, name: &str, want: Want) -> Option<Meaning> {
+    fn shared(&self, file: FileId, name: &str, want: Want) -> Option<Meaning> {
         let (own, sharing) = (&self.code.files[file], self.code.dialect(file).sharing);
         let is_imported = own.facts.imports.iter().any(|import| import.binds(name));
         let may_be_macro = want == Want::Callable && own.facts.language == Some(Language::Rust);
@@ -214,7 +217,7 @@ impl Resolver<'_, '_> {
         let is_seen = |&id: &SymbolId| {
             let (entry, other) = (self.code.entry(id), &self.code.files[id.file]);
             let is_opened = |namespace: &str| {
-                let is_around = |it: &crate::model::Name| {
+                let is_around = |it: &Name| {
                     it.strip_prefix(namespace).is_some_and(|rest| {
                         rest.is_empty() || rest.starts_with('.') && own.facts.language != Some(Language::Java)
                     })
@@ -247,7 +250,7 @@ impl Resolver<'_, '_> {
         let (own, dialect) = (&self.code.files[file], self.code.dialect(file));
         match own.facts.imports.iter().position(|import| import.binds(name)) {
             Some(position) => {
-                let is_linked = self.code.links[file].iter().any(|link| link.via == Via::Import(position));
+                let is_linked = self.linked(file, position).next().is_some();
                 let source = &own.facts.imports[position].source;
                 let is_inner = source.starts_with(['.', '~', '#', '$'])
                     || source.starts_with("@/")

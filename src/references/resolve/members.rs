@@ -1,8 +1,10 @@
 //! The members of types, modules and values.
 
+use std::ops::Range;
+
 use super::{Resolver, Want};
 use crate::{
-    lexer::{PATH, WORD},
+    lexer::{DOTS, PATH, WORD},
     model::{FileId, SymbolKind},
     references::{
         dialect::{Feature, Sharing},
@@ -75,7 +77,7 @@ impl Resolver<'_, '_> {
                 _ => Meaning::Unknown,
             },
             Type::Module(files) => self.member_of_module(files, name, want),
-            Type::Either(types) => any_of(types.iter().map(|it| self.member(it, name, want)), false),
+            Type::Either(types) => all_found(types.iter().map(|it| self.member(it, name, want))),
             Type::Library(container, arguments) => match (library::container(container), arguments.first()) {
                 (Container::Wrapper, Some(inner)) if library::effect(name).is_none() => {
                     match self.member(inner, name, want) {
@@ -105,7 +107,7 @@ impl Resolver<'_, '_> {
 
     /// The member of `owner` called `name`, of the sort that is wanted if there is one.
     pub(super) fn any_member(&self, owner: &Type, name: &str, want: Want) -> Meaning {
-        any_of([want, Want::Callable, Want::Any].into_iter().map(|want| self.member(owner, name, want)), true)
+        first_found([want, Want::Callable, Want::Any].into_iter().map(|want| self.member(owner, name, want)))
     }
 
     /// The members called `name` that the type `owner` declares itself, in any of its parts.
@@ -117,8 +119,9 @@ impl Resolver<'_, '_> {
             parent.is_some_and(|index| self.is_one(SymbolId { index, ..*id }, owner))
         };
         let near = self.code.members_in(owner.file, &entry.name, name);
+        // A method with the name of its type is a constructor.
         let mut found: Vec<_> = near
-            .filter(|id| name != entry.name && is_child(id) || is_child(id) && self.code.kind(*id).is_value())
+            .filter(|id| is_child(id) && (name != entry.name || self.code.kind(*id).is_value()))
             .collect();
         let is_open = self.code.dialect(owner.file).has(Feature::DetachedMembers) && name != entry.name;
         if is_open && found.iter().all(|id| self.code.kind(*id).is_value()) {
@@ -153,23 +156,20 @@ impl Resolver<'_, '_> {
             return found;
         }
         let bases = self.bases(owner);
-        let inherited = any_of(
-            bases.iter().map(|base| self.member(&self.substituted(base, arguments), name, want)),
-            true,
-        );
+        let inherited =
+            first_found(bases.iter().map(|base| self.member(&self.substituted(base, arguments), name, want)));
         if inherited.is_found() {
             return inherited;
         }
         let implied = || {
-            let other = accessor_counterparts(name).into_iter().filter(|_| {
-                dialect.has(Feature::Accessors)
-                    && name.starts_with(char::is_lowercase)
-                    && (want != Want::Callable || self.code.implies_accessors(owner.file()))
-            });
+            let has_accessors = dialect.has(Feature::Accessors)
+                && name.starts_with(char::is_lowercase)
+                && (want != Want::Callable || self.code.implies_accessors(owner.file()));
             let want = if want == Want::Callable { Want::Any } else { Want::Callable };
-            other.into_iter().find_map(|other| own(&other, want))
+            has_accessors.then(|| accessor_counterparts(name).iter().find_map(|other| own(other, want)))?
         };
-        let assigned = || self.assigned_member(owner, name).map(|site| Meaning::of(Declaration::Local(site)));
+        let assigned =
+            || self.assignments(owner, name).next().map(|site| Meaning::of(Declaration::Local(site)));
         match inherited {
             _ if let Some(found) = implied().or_else(assigned) => found,
             Meaning::Foreign if library::is_distinctive(name) || dialect.has(Feature::Dynamic) => {
@@ -177,11 +177,6 @@ impl Resolver<'_, '_> {
             }
             other => other,
         }
-    }
-
-    /// The first `self.name = …` in the body of the type `owner`.
-    pub(super) fn assigned_member(&self, owner: Declaration, name: &str) -> Option<Site> {
-        self.assignments(owner, name).next()
     }
 
     /// Each `self.name = …` in the body of the type `owner`.
@@ -222,13 +217,11 @@ impl Resolver<'_, '_> {
         {
             return Meaning::Declared(vec![(self.declaration_by(site), arguments.clone())]);
         }
-        let spreads = syntax.items(inside).filter(|item| syntax.kind(item.start) == crate::lexer::DOTS);
-        match any_of(
-            spreads.map(|item| {
-                self.member(&self.type_of(brace.file, item.start + 1..item.end), name, Want::Any)
-            }),
-            true,
-        ) {
+        let spreads = syntax.items(inside).filter(|item| syntax.kind(item.start) == DOTS);
+        let in_spread = |item: Range<usize>| {
+            self.member(&self.type_of(brace.file, item.start + 1..item.end), name, Want::Any)
+        };
+        match first_found(spreads.map(in_spread)) {
             Meaning::Absent => Meaning::Unknown,
             found => found,
         }
@@ -276,23 +269,37 @@ pub fn accessor_counterparts(name: &str) -> Vec<String> {
     }
 }
 
-/// The `meanings` that are found, or only the first of them. With none, the least sure of the rest.
-fn any_of(meanings: impl Iterator<Item = Meaning>, takes_first: bool) -> Meaning {
+/// The first of `meanings` that is found. With none, the least sure of them.
+fn first_found(meanings: impl Iterator<Item = Meaning>) -> Meaning {
+    let mut rest = Meaning::Absent;
+    for meaning in meanings {
+        if meaning.is_found() {
+            return meaning;
+        }
+        rest = less_sure(rest, meaning);
+    }
+    rest
+}
+
+/// The declarations of all `meanings`. With none, the least sure of them.
+fn all_found(meanings: impl Iterator<Item = Meaning>) -> Meaning {
+    let (mut found, mut rest) = (Vec::new(), Meaning::Absent);
+    for meaning in meanings {
+        match meaning {
+            Meaning::Declared(more) => found.extend(more),
+            other => rest = less_sure(rest, other),
+        }
+    }
+    found.dedup_by_key(|(declaration, _)| *declaration);
+    if found.is_empty() { rest } else { Meaning::Declared(found) }
+}
+
+fn less_sure(first: Meaning, second: Meaning) -> Meaning {
     let doubt = |meaning: &Meaning| match meaning {
         Meaning::Absent => 0,
         Meaning::Foreign => 1,
         Meaning::Doubtful => 2,
         _ => 3,
     };
-    let (mut found, mut rest) = (Vec::new(), Meaning::Absent);
-    for meaning in meanings {
-        match meaning {
-            meaning if meaning.is_found() && takes_first => return meaning,
-            Meaning::Declared(more) => found.extend(more),
-            meaning if doubt(&meaning) > doubt(&rest) => rest = meaning,
-            _ => {}
-        }
-    }
-    found.dedup_by_key(|(declaration, _)| *declaration);
-    if found.is_empty() { rest } else { Meaning::Declared(found) }
+    if doubt(&second) > doubt(&first) { second } else { first }
 }

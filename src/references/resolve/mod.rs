@@ -25,13 +25,13 @@ use rustc_hash::FxHashMap;
 use super::{
     code::Code,
     dialect::{Annotation, Feature},
-    symbols::SymbolId,
+    symbols::{Entry, SymbolId},
     syntax::{Binding, Key, Syntax},
     types::{Declaration, Meaning, Site, Type},
 };
 use crate::{
     lexer::{ARROW, PATH, WORD},
-    model::{FileId, Name, SymbolKind},
+    model::{FileId, Language, Name, SymbolKind},
 };
 
 /// Bound the stack, and the work on one word.
@@ -120,17 +120,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
             && (syntax.parent_kind(at) == b'[' && syntax.parent(at).is_some_and(|list| syntax.is_call(list))
                 || matches!(syntax.kind_before(at), b':' | ARROW) && syntax.parent_kind(at) != b'{'
                 || syntax.follows(at.wrapping_sub(1), &["bound", "cast"]));
-        let as_key =
-            || is_key.then(|| self.any_member(&self.type_ending_at(site.at(at - 2)), name, Want::Any));
-        let as_type = || {
-            is_type
-                .then(|| self.in_scope(site, name, Want::Type))
-                .filter(|_| name.starts_with(char::is_uppercase))
-        };
-        let as_field = || is_field.then(|| self.in_scope(site, name, Want::Any));
-        [&as_key as &dyn Fn() -> _, &as_type, &as_field]
-            .iter()
-            .find_map(|read| read().filter(Meaning::is_found))
+        let found = |meaning: Meaning| Some(meaning).filter(Meaning::is_found);
+        let as_key = || found(self.any_member(&self.type_ending_at(site.at(at - 2)), name, Want::Any));
+        let as_type = || found(self.in_scope(site, name, Want::Type));
+        let as_field = || found(self.in_scope(site, name, Want::Any));
+        (is_key.then(as_key).flatten())
+            .or_else(|| (is_type && name.starts_with(char::is_uppercase)).then(as_type)?)
+            .or_else(|| is_field.then(as_field)?)
     }
 
     /// The symbol that the word at `site` declares.
@@ -141,16 +137,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let near = symbols.starting_on(line).chain(symbols.outwards(symbols.around(line)));
         let near = near.map(|index| (SymbolId { file: site.file, index }, &symbols.list[index]));
         let mut named = near.filter(|(_, entry)| entry.name == syntax.name_at(at));
-        let declares = |&(id, entry): &(SymbolId, &super::symbols::Entry)| {
+        let declares = |&(id, entry): &(SymbolId, &Entry)| {
             let is_overload = || {
                 let main =
                     self.site_of(id).map(|main| syntax.blocks(main.token).next().map(|block| block.body));
                 syntax.is_definition(at) && main == Some(syntax.blocks(at).next().map(|block| block.body))
             };
-            match entry.symbol.ranges().any(|range| range.line == line) {
-                true if self.declarer_on(id, line) == Some(at) => true,
-                _ => !entry.symbol.kind.is_type() && entry.symbol.covers(line) && is_overload(),
-            }
+            entry.symbol.ranges().any(|range| range.line == line) && self.declarer_on(id, line) == Some(at)
+                || !entry.symbol.kind.is_type() && entry.symbol.covers(line) && is_overload()
         };
         named.find(declares).map(|(id, _)| id)
     }
@@ -199,7 +193,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let (syntax, at) = (self.syntax(site.file), site.token);
         let next = syntax.after_generics(at + 1);
         let is_type = syntax.follows(at, &["new", "struct", "enum", "instanceof", "implements"])
-            || syntax.kind(at + 1) == PATH && syntax.language != crate::model::Language::Java
+            || syntax.kind(at + 1) == PATH && syntax.language != Language::Java
             || syntax.parent_kind(at) == b'<'
             || syntax.dialect.annotation == Annotation::Before
                 && syntax.kind(next) == WORD

@@ -145,6 +145,7 @@ impl Resolver<'_, '_> {
         symbols
     }
 
+    /// The local bindings of `name` in `file`, in source order.
     pub(super) fn bindings(&self, file: FileId, name: &str) -> Rc<[Binding]> {
         let key = (file, name.into());
         if let Some(known) = self.bindings.borrow().get(&key) {
@@ -186,33 +187,24 @@ impl Resolver<'_, '_> {
             }
         }
         // A module's members are in scope in it, and a class's in its own body.
-        let is_in_scope = |&holder: &usize| match symbols.list[holder].symbol.kind {
-            SymbolKind::Module | SymbolKind::Enum
-                if !syntax.has(Feature::Layout)
-                    && (symbols.list[holder].symbol.kind == SymbolKind::Module
-                        || syntax.has(Feature::Hoisting)) =>
-            {
-                true
+        let is_in_scope = |&holder: &usize| {
+            let Entry { name, symbol, .. } = &symbols.list[holder];
+            if syntax.has(Feature::Layout) {
+                let declared =
+                    syntax.blocks(site.token).next().and_then(|block| syntax.type_declared_by(&block));
+                return declared.is_some_and(|at| syntax.text(at) == *name);
             }
-            _ => {
-                syntax.has(Feature::Layout)
-                    && syntax.blocks(site.token).next().is_some_and(|block| {
-                        let declared = syntax.type_declared_by(&block);
-                        declared.is_some_and(|at| syntax.text(at) == symbols.list[holder].name)
-                    })
-            }
+            symbol.kind == SymbolKind::Module
+                || symbol.kind == SymbolKind::Enum && syntax.has(Feature::Hoisting)
         };
         let members = |holder: usize| {
+            let is_visible = |id: &SymbolId| {
+                let entry = self.code.entry(*id);
+                entry.parent == Some(holder)
+                    && (!syntax.has(Feature::Layout) || entry.symbol.line < syntax.line(site.token))
+            };
             let named = self.code.members_in(site.file, &symbols.list[holder].name, name);
-            let named = named
-                .map(|id| (id, self.code.entry(id)))
-                .filter(move |(_, entry)| entry.parent == Some(holder));
-            let is_declared_earlier =
-                |entry: &Entry| !syntax.has(Feature::Layout) || entry.symbol.line < syntax.line(site.token);
-            Meaning::among(
-                named.filter(|(_, entry)| is_declared_earlier(entry)).map(|(id, _)| id),
-                &Arguments::default(),
-            )
+            Meaning::among(named.filter(is_visible), &Arguments::default())
         };
         symbols.outwards(around).filter(is_in_scope).find_map(members).unwrap_or(outcome)
     }

@@ -1,11 +1,12 @@
 //! What a function may be called with, and whether a call fits that.
 
+use std::ops::Range;
+
 use super::{Syntax, functions::Function};
 use crate::{
     lexer::{DOTS, WORD},
     references::dialect::{Annotation, Feature},
 };
-use std::ops::Range;
 
 /// What a function may be called with.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +27,8 @@ impl Syntax<'_> {
             words.any(|at| self.dialect.selves.contains(&self.text(at)) && self.kind(at + 1) != b'.')
         };
         let is_mark = |item: &Range<usize>| {
-            item.len() == 1 && matches!(self.kind(item.start), b'*' | b'/')
-                || self.text(item.start) == "void" && item.len() == 1
+            item.len() == 1
+                && (matches!(self.kind(item.start), b'*' | b'/') || self.text(item.start) == "void")
         };
         let items = self.items(function.parameters.clone()).enumerate();
         items
@@ -77,10 +78,9 @@ impl Syntax<'_> {
                         && name + 2 < parameter.end;
                 arity.least += usize::from(!is_optional);
                 arity.most = arity.most.map(|most| most + 1);
-                arity
-                    .labels
-                    .iter_mut()
-                    .for_each(|labels| labels.extend([start, name].map(|at| self.name_at(at).to_owned())));
+                if let Some(labels) = &mut arity.labels {
+                    labels.extend([start, name].map(|at| self.name_at(at).to_owned()));
+                }
             }
         }
         arity

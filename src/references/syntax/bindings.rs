@@ -108,10 +108,7 @@ impl Syntax<'_> {
     pub fn assigns_member(&self, at: usize) -> bool {
         let is_own = self.text(at).starts_with('@')
             || self.is_member(at) && self.dialect.selves.contains(&self.text_before(at - 1));
-        let is_listed = self.kind(at + 1) == b','
-            && self.parent_kind(at) != b'('
-            && self.parent_kind(at) != b'['
-            && self.parent_kind(at) != b'{';
+        let is_listed = self.kind(at + 1) == b',' && !matches!(self.parent_kind(at), b'(' | b'[' | b'{');
         let is_annotated = self.kind(at + 1) == b':'
             && self.has(Feature::Layout)
             && self.starts_statement(self.name_start(at));
@@ -141,6 +138,7 @@ impl Syntax<'_> {
             || self.parameters_of(at).is_some()
     }
 
+    /// The origin and the scope of the pattern at `at`, a parameter of the function at `opener`.
     pub(super) fn parameter(&self, opener: usize, at: usize) -> (Origin, Range<usize>) {
         let function = self.function(opener);
         let index = self.outermost(function.parameters.start..at).filter(|&at| self.kind(at) == b',').count();
@@ -150,6 +148,7 @@ impl Syntax<'_> {
         (Origin::Parameter { opener, index }, start..function.body.end.max(function.parameters.end))
     }
 
+    /// The same for a `pattern` that takes each element of the expression from `value`.
     pub(super) fn element(&self, pattern: usize, value: usize) -> (Origin, Range<usize>) {
         let value = self.subject(value);
         let scope = match self.parent(pattern) {
@@ -161,6 +160,7 @@ impl Syntax<'_> {
         (Origin::Element(value), scope)
     }
 
+    /// The same for a `pattern` that is declared or assigned.
     pub(super) fn variable(&self, pattern: Range<usize>) -> (Origin, Range<usize>) {
         let value = self.value(&pattern);
         let is_seen_late = !self.has(Feature::Hoisting) && self.dialect.annotation != Annotation::Before;

@@ -59,10 +59,9 @@ impl Syntax<'_> {
             && (matches!(self.kind(name + 2), b'{' | b':') || self.text(name + 2) == "final");
         let name = name + usize::from(is_macro && self.text(name + 1) != "final");
         // C's `struct item *find(…) {` is a function.
-        let is_type =
-            self.kind(name + 1) != b'*' && self.kind(name + 2) != b'(' || self.kind(name + 1) == b'(';
-        (is_type || self.kind(name + 1) != WORD && self.kind(name + 1) != b'*')
-            .then(|| self.name_end(name) - 1)
+        let is_function =
+            self.kind(name + 1) == b'*' || self.kind(name + 1) == WORD && self.kind(name + 2) == b'(';
+        (!is_function).then(|| self.name_end(name) - 1)
     }
 
     /// Where the trait, if there is one, and the type start in the `header` of `impl Trait for Type`.

@@ -33,10 +33,10 @@ impl Syntax<'_> {
             _ => (opener..opener + 1, opener + 1),
         };
         let name = self.function_name(opener);
-        let is_marked = self.kind(next) == b':'
-            && !self.has(Feature::Layout)
-            && self.dialect.annotation != Annotation::Before
-            || self.kind(next) == b':' && !self.dialect.functions.is_empty() && !self.has(Feature::Layout)
+        // Whether `:` or `->` announces a result. Of the languages that put types first, only PHP has such a colon.
+        let has_result_colon = !self.has(Feature::Layout)
+            && (self.dialect.annotation != Annotation::Before || !self.dialect.functions.is_empty());
+        let is_marked = self.kind(next) == b':' && has_result_colon
             || self.text(next) == "->" && self.dialect.lambda_arrow != "->";
         let result = match self.dialect.annotation {
             _ if is_marked => Some(next + 1),
@@ -104,9 +104,15 @@ impl Syntax<'_> {
             b':' => self.body_from(next).start.wrapping_sub(1),
             _ => next,
         };
-        if name.is_none() {
+        let Some(name) = name else {
             return !self.is_call(bracket) && self.is_lambda_arrow(after_result());
-        }
+        };
+        self.has(Feature::BareMethods) && self.is_method_head(head, bracket) && self.kind_before(name) != b'.'
+    }
+
+    /// Whether the name from `head` and the list at `bracket` declare a method that has no keyword.
+    fn is_method_head(&self, head: usize, bracket: usize) -> bool {
+        let next = self.after(bracket);
         let is_member = self.starts_statement(head)
             || matches!(self.kind_before(head), b',' | b'}' | b'*' | b'~')
             || dialect::is_modifier(self.text_before(head));
@@ -120,9 +126,7 @@ impl Syntax<'_> {
                     .take(3)
                     .any(|at| self.kind(at) == b'?' && self.kind(at + 1) != b':')
         };
-        self.has(Feature::BareMethods)
-            && is_member
-            && (self.kind_before(name.unwrap_or(head)) != b'.')
+        is_member
             && (self.kind(next) == b'{'
                 || self.text(next) == "throws"
                 || has_result

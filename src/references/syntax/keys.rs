@@ -2,11 +2,14 @@
 
 use super::Syntax;
 use crate::{
-    lexer::{ARROW, ATTRIBUTE, DOTS, OPERATOR, PATH, WORD},
+    lexer::{ARROW, ATTRIBUTE, DOTS, OPERATOR, PATH, TAG, WORD},
     references::dialect::{self, Annotation, Feature, Literals},
 };
 
-/// What a word names that is looked up in something else than its scope.
+/// Types that are written in place are recognised to this depth.
+const MAX_NESTING: usize = 8;
+
+/// What a word names that is not looked up in its scope.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Key {
     /// A field of the literal or the pattern in these braces.
@@ -73,8 +76,8 @@ impl Syntax<'_> {
             Literals::Anonymous => {
                 let is_case =
                     before == b':' && matches!(self.text(self.statement_start(brace)), "case" | "default");
-                // The braces of a tag's attribute, or of a string's field, hold code.
-                let holds_code = matches!(self.parent_kind(brace), crate::lexer::TAG);
+                // The braces of a tag's attribute hold code.
+                let holds_code = self.parent_kind(brace) == TAG;
                 matches!(
                     before,
                     b'(' | b',' | b'=' | b'[' | b':' | b'?' | b'|' | b'&' | b'{' | DOTS | OPERATOR
@@ -152,8 +155,9 @@ impl Syntax<'_> {
             };
             return self.follows(brace, &["struct", "interface"]) || is_variant();
         }
+        // The value of a key is a type if the braces around that key are one, so the question moves outwards.
         let mut brace = brace;
-        for _ in 0..8 {
+        for _ in 0..MAX_NESTING {
             let is_single = |at: usize| {
                 matches!(self.kind(at), b'|' | b'&')
                     && self.kind(at + 1) != self.kind(at)

@@ -1,11 +1,12 @@
 //! Functions that are expressions, and the calls that they are passed to.
 
+use std::ops::Range;
+
 use super::Syntax;
 use crate::{
     lexer::{ARROW, WORD},
     references::dialect::Feature,
 };
-use std::ops::Range;
 
 impl Syntax<'_> {
     /// The opener of the lambda that `expression` is.

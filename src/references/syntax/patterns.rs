@@ -1,14 +1,17 @@
 //! Climbs from a name, through the patterns around it, to what binds them.
 
+use std::ops::Range;
+
 use super::{Binding, Origin, Step, Syntax};
 use crate::{
     lexer::{ARROW, DEFINE, DOTS, WORD},
     references::dialect::{self, Annotation, Feature},
 };
-use std::ops::Range;
 
 /// Patterns that nest deeper are not followed.
 const MAX_STEPS: usize = 5;
+/// A list without brackets is followed for so many items on either side.
+const MAX_ITEMS: usize = 20;
 
 impl Syntax<'_> {
     /// The binding that `part` makes, if it is a pattern or a part of one.
@@ -26,11 +29,7 @@ impl Syntax<'_> {
     }
 
     /// What binds `pattern`, if it is a whole one. A place in an unbracketed list is added to `steps`.
-    pub(super) fn introduced(
-        &self,
-        pattern: &Range<usize>,
-        steps: &mut Vec<Step>,
-    ) -> Option<(Origin, Range<usize>)> {
+    fn introduced(&self, pattern: &Range<usize>, steps: &mut Vec<Step>) -> Option<(Origin, Range<usize>)> {
         let start = self.before_modifiers(pattern.start);
         if let Some(opener) = self.parameters_around(start, pattern.end) {
             return Some(self.parameter(opener, start));
@@ -91,7 +90,7 @@ impl Syntax<'_> {
     }
 
     /// The pattern around `part`, and the step from that to it.
-    pub(super) fn step_out(&self, part: &Range<usize>) -> Option<(Option<Step>, Range<usize>)> {
+    fn step_out(&self, part: &Range<usize>) -> Option<(Option<Step>, Range<usize>)> {
         let start = self.before_modifiers(part.start);
         let bracket = self.parent(start)?;
         let is_keyed = self.kind(bracket) == b'{' && self.kind_before(start) == b':';
@@ -123,7 +122,7 @@ impl Syntax<'_> {
     }
 
     /// The opener of the function whose parameter is the pattern from `start` to `end`.
-    pub(super) fn parameters_around(&self, start: usize, end: usize) -> Option<usize> {
+    fn parameters_around(&self, start: usize, end: usize) -> Option<usize> {
         let is_first = |at: usize| {
             matches!(self.kind_before(at), b'(' | b',' | b'=' | b'[' | b'?' | ARROW)
                 || self.follows(at, &["return", "async"])
@@ -183,7 +182,7 @@ impl Syntax<'_> {
     }
 
     /// The subject and the scope of the arm of a `match` whose pattern runs from `start` to `end`.
-    pub(super) fn match_arm(&self, start: usize, end: usize) -> Option<(Origin, Range<usize>)> {
+    fn match_arm(&self, start: usize, end: usize) -> Option<(Origin, Range<usize>)> {
         let is_pattern = self.has(Feature::ConstructorPatterns)
             && matches!(self.kind_before(start), b'{' | b',' | b'}' | b'|' | b'@' | b']')
             && (matches!(self.kind(end), ARROW | b'|' | b'@') || self.text(end) == "if");
@@ -198,17 +197,15 @@ impl Syntax<'_> {
     }
 
     /// The whole of `a, b, c` around `item`, and the position of `item` in it.
-    pub(super) fn bare_list(&self, item: Range<usize>) -> (Range<usize>, usize) {
+    fn bare_list(&self, item: Range<usize>) -> (Range<usize>, usize) {
         let (mut list, mut index) = (item, 0);
         let is_item = |at: usize| self.kind(at) == WORD || matches!(self.kind(at), b'(' | b')');
-        while index < MAX_STEPS * 4
-            && self.kind_before(list.start) == b','
-            && is_item(list.start.wrapping_sub(2))
+        while index < MAX_ITEMS && self.kind_before(list.start) == b',' && is_item(list.start.wrapping_sub(2))
         {
             list.start = self.name_start(self.partner(list.start - 2));
             index += 1;
         }
-        for _ in 0..MAX_STEPS * 4 {
+        for _ in 0..MAX_ITEMS {
             if self.kind(list.end) == b',' && is_item(list.end + 1) {
                 list.end = self.after(list.end + 1);
             }
@@ -217,20 +214,21 @@ impl Syntax<'_> {
     }
 
     /// Whether `at` is `second` in `let first = 1, second = 2`.
-    pub(super) fn is_later_declarator(&self, at: usize) -> bool {
+    fn is_later_declarator(&self, at: usize) -> bool {
         self.has(Feature::Hoisting)
             && self.kind_before(at) == b','
             && self.dialect.declarers.contains(&self.text(self.statement_start(at)))
     }
 
     /// Whether `pattern` is followed by a type, rather than being a keyword with a block, such as `else:`.
-    pub(super) fn is_annotated(&self, pattern: &Range<usize>) -> bool {
+    fn is_annotated(&self, pattern: &Range<usize>) -> bool {
         self.annotation(pattern).is_some_and(|start| !self.starts_line(start))
             && self.has(Feature::Layout)
             && self.parent(pattern.start).is_none()
     }
 
-    pub(super) fn before_modifiers(&self, mut at: usize) -> usize {
+    /// The first of the modifiers and marks, such as `mut` and `...`, that stand before `at`.
+    fn before_modifiers(&self, mut at: usize) -> usize {
         let is_mark =
             |at: usize| matches!(self.kind(at), b'&' | b'*' | DOTS) && !self.ends_operand(at.wrapping_sub(1));
         while at > 0
