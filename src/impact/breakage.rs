@@ -266,8 +266,7 @@ fn of_signatures(
         if code.language(now.file) == Some(Language::JavaScript) {
             new.iter_mut().for_each(|arity| arity.least = 0);
         }
-        let narrow = |others: &mut Vec<FileId>| others.retain(|&other| code.same_family(other, now.file));
-        let uses = code.uses(Search { asked: &[Declaration::Symbol(now)], narrow: Some(&narrow) }).references;
+        let uses = code.uses_where(now, |other| code.same_family(other, now.file)).references;
         let is_broken = |it: &&Use| {
             it.role == Role::Call
                 && it.definition.is_some()

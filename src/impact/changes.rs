@@ -47,16 +47,7 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
         let (old_texts, new_texts) =
             (own_texts(old, before.as_ref().map_or("", |(text, _)| text)), own_texts(new, &text));
         let (old_keys, new_keys) = (by_key(old), by_key(new));
-        let alone = |symbols: &Symbols, own: &BTreeMap<Key, usize>, others: &BTreeMap<Key, usize>| {
-            let is_alone = |index: usize| !others.contains_key(&key(&symbols.list[index]));
-            let mut found: Vec<_> = own
-                .values()
-                .copied()
-                .filter(|&index| is_alone(index) && !symbols.list[index].parent.is_some_and(is_alone))
-                .collect();
-            found.sort_unstable();
-            found
-        };
+
         let changed = |entry: &Entry, change, now: Option<usize>, before: Option<usize>| Changed {
             shown: ImpactDefinition {
                 name: entry.full_name(),
@@ -74,11 +65,11 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
             new_name: None,
         };
 
-        let added = alone(new, &new_keys, &old_keys);
+        let added = unmatched(new, &new_keys, &old_keys);
         let by_text: BTreeMap<_, _> =
             added.iter().map(|&index| ((&new.list[index].owner, new_texts[index]), index)).collect();
         let mut changes = Vec::new();
-        for index in alone(old, &old_keys, &new_keys) {
+        for index in unmatched(old, &old_keys, &new_keys) {
             let successor = by_text.get(&(&old.list[index].owner, old_texts[index]));
             let change = if successor.is_some() { Change::Renamed } else { Change::Removed };
             let new_name = successor.map(|&successor| new.list[successor].name.to_string());
@@ -117,12 +108,22 @@ fn by_key(symbols: &Symbols) -> BTreeMap<Key<'_>, usize> {
     symbols.list.iter().enumerate().rev().map(|(index, entry)| (key(entry), index)).collect()
 }
 
+/// The positions, sorted, of the outermost `symbols` whose keys, which are `own`, the `others` lack.
+fn unmatched(symbols: &Symbols, own: &BTreeMap<Key, usize>, others: &BTreeMap<Key, usize>) -> Vec<usize> {
+    let is_alone = |index: usize| !others.contains_key(&key(&symbols.list[index]));
+    let is_outermost = |index: usize| !symbols.list[index].parent.is_some_and(is_alone);
+    let mut found: Vec<_> =
+        own.values().copied().filter(|&index| is_alone(index) && is_outermost(index)).collect();
+    found.sort_unstable();
+    found
+}
+
 /// A hash of each symbol's own lines, without its name and without their layout.
 fn own_texts(symbols: &Symbols, text: &str) -> Vec<u64> {
     let mut hashers = vec![std::hash::DefaultHasher::new(); symbols.list.len()];
     for (line, number) in text.lines().zip(1..) {
         let Some(index) = symbols.around(number) else { continue };
-        // Namesakes on one line, such as the variants of a short enum, all get it.
+
         let entry = &symbols.list[index];
         for piece in line.split(entry.name.as_str()).flat_map(str::split_whitespace) {
             hashers[index].write(piece.as_bytes());

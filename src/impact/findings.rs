@@ -15,7 +15,7 @@ use super::{
 use crate::{
     error::Result,
     model::{Control, FileId, FileKind, Role},
-    references::{Code, Declaration, Read, Search, SymbolId, Use, Uses},
+    references::{Code, Declaration, Hop, Read, Search, SymbolId, Use, Uses},
     snapshot::Snapshot,
     text::{count, safe_line},
 };
@@ -71,7 +71,7 @@ impl<'f, 'a> Findings<'f, 'a> {
 
     pub fn add_paths(&mut self, starts: &[Declaration], ends: &[Declaration]) {
         let (code, (paths, is_whole)) = (self.code, self.code.paths(starts, ends));
-        let hop = |(caller, call): crate::references::Hop| {
+        let hop = |(caller, call): Hop| {
             let (from, to) = (relative(code, caller), relative(code, Declaration::Symbol(call.callee)));
             CallHop {
                 from: from.name,
@@ -81,6 +81,7 @@ impl<'f, 'a> Findings<'f, 'a> {
                 by_name_only: !call.is_certain,
             }
         };
+        self.result.is_traced = true;
         self.result.definitions.extend(starts.iter().chain(ends).map(|&it| definition(code, it)));
         self.result.notes.extend(paths.is_empty().then(|| match is_whole {
             true => "No chain of calls was found. Events, queues and calls by a computed name are not followed.".into(),
@@ -94,17 +95,7 @@ impl<'f, 'a> Findings<'f, 'a> {
         let mut users: Vec<_> = targets.clone().flat_map(|file| &graph.dependents[file]).copied().collect();
         users.sort_unstable();
         for file in targets.clone().filter(|_| targets.len() <= MAX_SEARCHED_FILES) {
-            let symbols = code.entries(file).map(|(id, _)| id);
-            let asked: Vec<_> =
-                symbols.filter(|&id| code.is_reached_unnamed(id)).take(MAX_SEARCHED_SYMBOLS).collect();
-            let narrow = |others: &mut Vec<FileId>| {
-                others.retain(|other| users.binary_search(other).is_err() && code.same_family(*other, file))
-            };
-            let uses = asked.par_iter().flat_map_iter(|&id| {
-                code.uses(Search { asked: &[Declaration::Symbol(id)], narrow: Some(&narrow) }).references
-            });
-            let mut unnamed: Vec<_> =
-                uses.filter(|it| it.definition.is_some()).map(|it| it.site.file).collect();
+            let mut unnamed = users_without_import(code, file, &users);
             unnamed.extend(pages_using(code, file, &users));
             for naming in code.namings(file, &users) {
                 self.mentions.push((naming.file, naming.line));
@@ -153,10 +144,7 @@ impl<'f, 'a> Findings<'f, 'a> {
             self.result.notes.push(note);
         }
         let search = |&id: &SymbolId| {
-            let narrow = |others: &mut Vec<FileId>| others.retain(|&other| code.same_family(other, id.file));
-            control
-                .check()
-                .map(|()| code.uses(Search { asked: &[Declaration::Symbol(id)], narrow: Some(&narrow) }))
+            control.check().map(|()| code.uses_where(id, |other| code.same_family(other, id.file)))
         };
         let found = searched.par_iter().take(MAX_SEARCHED_SYMBOLS).map(search).collect::<Result<Vec<_>>>()?;
         for (&id, uses) in searched.iter().zip(&found) {
@@ -263,21 +251,28 @@ impl<'f, 'a> Findings<'f, 'a> {
     }
 }
 
-/// The pages, other than the `known` ones, that use a top-level symbol of `file`. No import of theirs is read.
+/// The files, other than the `known` ones, that use a symbol of `file` without naming anything that leads there.
+fn users_without_import(code: &Code, file: FileId, known: &[FileId]) -> Vec<FileId> {
+    let symbols = code.entries(file).map(|(id, _)| id);
+    let asked: Vec<_> =
+        symbols.filter(|&id| code.is_reached_unnamed(id)).take(MAX_SEARCHED_SYMBOLS).collect();
+    let is_new = |other: FileId| known.binary_search(&other).is_err() && code.same_family(other, file);
+    let uses = asked.par_iter().flat_map_iter(|&id| code.uses_where(id, is_new).references);
+    uses.filter(|it| it.definition.is_some()).map(|it| it.site.file).collect()
+}
+
+/// The pages, other than the `known` ones, that use a top-level symbol of `file`. A page's imports are not linked.
 fn pages_using(code: &Code, file: FileId, known: &[FileId]) -> Vec<FileId> {
-    let is_page = |&other: &FileId| {
+    let is_page = |other: FileId| {
         code.files[other].facts.language.is_none()
             && code.same_family(other, file)
             && known.binary_search(&other).is_err()
     };
-    if !code.shares_names(file) || !(0..code.files.len()).any(|other| is_page(&other)) {
+    if !code.shares_names(file) || !(0..code.files.len()).any(is_page) {
         return Vec::new();
     }
     let symbols = code.entries(file).filter(|(_, it)| it.symbol.exported && it.owner.is_empty());
-    let uses = symbols.take(MAX_SEARCHED_SYMBOLS).flat_map(|(id, _)| {
-        let asked = &[Declaration::Symbol(id)];
-        code.uses(Search { asked, narrow: Some(&|others| others.retain(is_page)) }).references
-    });
+    let uses = symbols.take(MAX_SEARCHED_SYMBOLS).flat_map(|(id, _)| code.uses_where(id, is_page).references);
     uses.filter(|it| it.definition.is_some()).map(|it| it.site.file).collect()
 }
 

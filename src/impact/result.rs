@@ -40,6 +40,9 @@ pub struct ImpactResult {
     pub tests: Vec<String>,
     /// What the analysis could not see.
     pub notes: Vec<String>,
+    /// Whether chains of calls were asked for, be there any or not.
+    #[serde(skip)]
+    pub is_traced: bool,
     /// How many places the text may list.
     #[serde(skip)]
     pub limit: usize,

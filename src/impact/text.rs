@@ -1,8 +1,10 @@
 //! An impact as text for an agent: grouped by file, ranked, and plain about what it leaves out.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::result::{BrokenUse, CallHop, Change, ImpactKind, ImpactResult, Relative, SymbolUse, TOP_LEVEL};
+use super::result::{
+    BrokenUse, CallHop, Change, ImpactDefinition, ImpactKind, ImpactResult, Relative, SymbolUse, TOP_LEVEL,
+};
 use crate::{
     model::Role,
     text::{count, path, quote, shorten},
@@ -62,45 +64,33 @@ impl ImpactResult {
     }
 
     fn sections(&self, limit: usize) -> Vec<Section> {
-        let (is_diff, is_numbered) = (
-            self.kind == ImpactKind::Diff,
-            self.originals() > 1 && self.paths.is_empty() && self.kind != ImpactKind::Diff,
-        );
-        let place = |path: &str, line, label| Place { path: path.to_owned(), line, label };
+        let is_diff = self.kind == ImpactKind::Diff;
+        let is_numbered = self.originals() > 1 && self.paths.is_empty() && !is_diff;
         let definitions = self.definitions.iter().enumerate().flat_map(|(position, it)| {
-            let number = if is_numbered && it.alias_of.is_none() {
-                format!("[{}] ", it.part_of.unwrap_or(position) + 1)
-            } else {
-                String::new()
-            };
-            let detail = match (it.change, it.alias_of) {
-                (Some(Change::Edited), _) => String::new(),
-                (Some(change), _) => format!(" ({})", format!("{change:?}").to_lowercase()),
-                (None, Some(_)) => " (alias)".to_owned(),
-                (None, None) => shorten(&it.signature, MAX_SIGNATURE_CHARS).into_owned(),
-            };
-            let kind = if is_diff { String::new() } else { format!("{} ", it.kind.label()) };
-            let label = format!("{number}{kind}{}{detail}", it.name);
+            let number =
+                Some(it.part_of.unwrap_or(position)).filter(|_| is_numbered && it.alias_of.is_none());
+            let label =
+                number.map(|at| format!("[{}] ", at + 1)).unwrap_or_default() + &self.definition_label(it);
             [&it.line]
                 .into_iter()
                 .chain(&it.other_lines)
                 .map(move |&line| place(&it.path, Some(line), label.clone()))
         });
         let used = |it: &SymbolUse| {
-            let original = it
-                .definition
-                .map(|at| self.definitions[at].alias_of.or(self.definitions[at].part_of).unwrap_or(at))
-                .filter(|_| is_numbered);
             let from = match it.role {
                 Role::Import => "import",
                 _ => it.from.strip_prefix(TOP_LEVEL).unwrap_or(&it.from),
             };
-            let changed =
-                it.definition.filter(|_| is_diff).map(|at| format!("→ {}", self.definitions[at].name));
-            let end = original.map(|at| format!("→ [{}]", at + 1)).or(changed);
-            place(&it.path, Some(it.line), [from, &end.unwrap_or_default()].join(" ").trim().to_owned())
+            let target = match it.definition.map(|at| (at, &self.definitions[at])) {
+                Some((at, it)) if is_numbered => {
+                    format!("→ [{}]", it.alias_of.or(it.part_of).unwrap_or(at) + 1)
+                }
+                Some((_, it)) if is_diff => format!("→ {}", it.name),
+                _ => String::new(),
+            };
+            place(&it.path, Some(it.line), format!("{from} {target}").trim().to_owned())
         };
-        // A diff's reader has the changed lines before them, and an import is no news where the file has a use.
+        // An import is no news in a diff, nor where room is short and its file has another use.
         let using: FxHashSet<_> =
             self.references.iter().filter(|it| it.role != Role::Import).map(|it| &it.path).collect();
         let is_news = |it: &&SymbolUse| {
@@ -157,11 +147,23 @@ impl ImpactResult {
         ]
     }
 
+    fn definition_label(&self, definition: &ImpactDefinition) -> String {
+        let detail = match (definition.change, definition.alias_of) {
+            (Some(Change::Edited), _) => String::new(),
+            (Some(change), _) => format!(" ({change:?})").to_lowercase(),
+            (None, Some(_)) => " (alias)".to_owned(),
+            (None, None) => shorten(&definition.signature, MAX_SIGNATURE_CHARS).into_owned(),
+        };
+        match self.kind {
+            ImpactKind::Diff => format!("{}{detail}", definition.name),
+            _ => format!("{} {}{detail}", definition.kind.label(), definition.name),
+        }
+    }
+
     /// An empty list is never offered as proof that nothing is affected.
     fn caveats(&self) -> String {
-        let is_traced = !self.paths.is_empty() || self.notes.iter().any(|note| note.starts_with("No chain"));
         let (is_symbol, is_diff) =
-            (self.kind == ImpactKind::Symbol && !is_traced, self.kind == ImpactKind::Diff);
+            (self.kind == ImpactKind::Symbol && !self.is_traced, self.kind == ImpactKind::Diff);
         let is_path = matches!(self.kind, ImpactKind::File | ImpactKind::Directory);
         let caveats = [
             (
@@ -180,7 +182,7 @@ impl ImpactResult {
                 is_diff && self.broken.is_empty(),
                 "No use is left of anything removed or reshaped. Types are not checked.",
             ),
-            (self.tests.is_empty() && !is_traced, "No test could be traced to it."),
+            (self.tests.is_empty() && !self.is_traced, "No test could be traced to it."),
         ];
         let caveats = caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat);
         caveats.chain(self.notes.iter().map(String::as_str)).flat_map(|line| [line, "\n"]).collect()
@@ -230,11 +232,10 @@ impl Section {
     fn new(title: &'static str, weight: usize, places: impl Iterator<Item = Place>) -> Self {
         let mut places: Vec<_> = places.collect();
         // A file's places stand together, where its best one does.
-        let mut ranks = rustc_hash::FxHashMap::default();
-        places
-            .iter()
-            .enumerate()
-            .for_each(|(rank, place)| _ = ranks.entry(place.path.clone()).or_insert(rank));
+        let mut ranks = FxHashMap::default();
+        for (rank, place) in places.iter().enumerate() {
+            ranks.entry(place.path.clone()).or_insert(rank);
+        }
         places.sort_by_key(|place| ranks[&place.path]);
         Self { title, places, weight, shown: 0 }
     }
@@ -264,6 +265,11 @@ impl Section {
     }
 }
 
+fn place(path: &str, line: Option<u32>, label: String) -> Place {
+    Place { path: path.to_owned(), line, label }
+}
+
+/// Decides how many places each section shows, of `left` in all.
 fn share_out(sections: &mut [Section], mut left: usize) {
     for round in 0.. {
         let before = left;

@@ -63,6 +63,12 @@ pub struct Use {
 }
 
 impl Code<'_> {
+    /// The uses of `symbol` in the files that `is_searched` accepts.
+    pub fn uses_where(&self, symbol: SymbolId, is_searched: impl Fn(FileId) -> bool + Sync) -> Uses {
+        let narrow = |files: &mut Vec<FileId>| files.retain(|&file| is_searched(file));
+        self.uses(Search { asked: &[Declaration::Symbol(symbol)], narrow: Some(&narrow) })
+    }
+
     /// The uses that `search` asks for.
     pub fn uses(&self, search: Search) -> Uses {
         let (resolver, subject) = (Resolver::new(self, None), Subject::new(self, search.asked));
