@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use super::{
     breakage,
     changes::{self, Diff},
+    evidence::Evidence,
     reach,
     result::*,
-    tests::Evidence,
 };
 use crate::{
     error::Result,

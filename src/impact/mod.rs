@@ -2,11 +2,13 @@
 
 mod breakage;
 mod changes;
+mod evidence;
 mod findings;
+mod likely_tests;
 mod reach;
 mod result;
 mod targets;
-mod tests;
+mod test_files;
 mod text;
 mod unread;
 
