@@ -22,8 +22,8 @@ const INTRODUCERS: [&str; 12] = [
 ];
 
 impl Tokens<'_> {
-    /// Makes brackets of the angles that enclose types, and returns the bracket around each token, if any.
-    pub fn pair_angles(&mut self) -> Vec<Option<u32>> {
+    /// Makes brackets of the angles that enclose types.
+    pub fn pair_angles(&mut self) {
         // Each candidate with the number of true brackets around it.
         let mut angles = Vec::<(usize, usize)>::new();
         let mut depth = 0usize;
@@ -57,7 +57,10 @@ impl Tokens<'_> {
             while ends_types && angles.pop_if(|(_, around)| *around >= depth).is_some() {}
             depth = depth.saturating_sub(usize::from(self.partner(at) < at && self.kind(at) != b'>'));
         }
+    }
 
+    /// The bracket around each token, if any.
+    pub fn parents(&self) -> Vec<Option<u32>> {
         let mut open = Vec::<u32>::new();
         let parent = |at: usize| {
             let is_over = |opener: &mut u32| {

@@ -1,4 +1,6 @@
-//! Code in pages, and elements in code, as in JSX. There, tags become brackets that hold their names and attributes, and text is passed over.
+//! Code in pages, and elements in code, as in JSX.
+//!
+//! A tag becomes a pair of brackets that holds its name and attributes. The text between tags is passed over.
 
 use memchr::memmem;
 

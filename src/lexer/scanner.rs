@@ -29,10 +29,11 @@ pub(super) struct Scanner<'s> {
     /// The bytes that may start something which the lexicon lists.
     is_listed: [bool; 256],
     has_tags: bool,
+    /// Whether a declaration closes the brackets that are open before it.
     is_recovering: bool,
 }
 
-/// What a bracket interrupts.
+/// What a bracket interrupts, and so what goes on once it closes.
 #[derive(Clone, Copy)]
 pub(super) enum Then {
     Code,
@@ -103,7 +104,9 @@ impl<'s> Scanner<'s> {
         match (byte, self.peek(0)) {
             (b' ' | b'\t' | b'\r' | b'\x0c', _) => self.skip_while(|byte| byte == b' '),
             (b'\n', _) => {
-                self.heredoc.take().into_iter().for_each(|end| self.heredoc_text(end));
+                if let Some(end) = self.heredoc.take() {
+                    self.heredoc_text(end);
+                }
                 self.is_line_start |= !self.lexicon.joins_lines || self.open.is_empty();
             }
             (b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., _) => self.word(start),
@@ -191,6 +194,7 @@ impl<'s> Scanner<'s> {
         } else if byte == b'\'' && lexicon.has_characters {
             self.character_or_lifetime();
         } else if self.string(start, lexicon.field_prefixes.is_empty()) {
+            return true;
         } else if let Some(&(mark, kind)) = lexicon.marks.iter().find(|(mark, _)| self.is_at(mark)) {
             self.at += mark.len();
             self.push(kind, start);

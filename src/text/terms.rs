@@ -105,7 +105,7 @@ fn hash(bytes: &[u8]) -> Term {
     xxhash_rust::xxh3::xxh3_64(bytes) as Term
 }
 
-/// The offset of the first character from `at` on whose being part of a word differs from `IN_WORD`.
+/// The offset after the characters from `at` on that are part of a word, or without `IN_WORD`, that are not.
 fn skip_while<const IN_WORD: bool>(text: &str, mut at: usize) -> usize {
     const OTHER: u8 = 2;
     static CLASSES: [u8; 256] = {

@@ -52,7 +52,8 @@ impl<'s> Deref for Syntax<'s> {
 impl<'s> Syntax<'s> {
     pub fn new(language: Language, path: &str, source: &'s str) -> Self {
         let mut tokens = lexer::scan(language, path, source);
-        let parents = tokens.pair_angles();
+        tokens.pair_angles();
+        let parents = tokens.parents();
         Self { dialect: dialect::of(language), tokens, parents, layout: OnceLock::new() }
     }
 
