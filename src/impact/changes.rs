@@ -1,13 +1,16 @@
 //! Which symbols differ between an earlier version of some files and the project as it is.
 
-use std::{collections::BTreeMap, hash::Hasher};
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hasher},
+};
 
 use rayon::prelude::*;
 
 use super::result::{Change, ImpactDefinition};
 use crate::{
     model::{FileFacts, FileId},
-    references::{Code, Entry, SymbolId, Symbols},
+    references::{Code, Entry, SymbolId, Symbols, whole_words},
     snapshot::Snapshot,
 };
 
@@ -66,11 +69,15 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
         };
 
         let added = unmatched(new, &new_keys, &old_keys);
-        let by_text: BTreeMap<_, _> =
-            added.iter().map(|&index| ((&new.list[index].owner, new_texts[index]), index)).collect();
+        let keys = |owner, hashes: TextHashes| hashes.map(move |hash| (owner, hash));
+        let by_text: BTreeMap<_, _> = added
+            .iter()
+            .flat_map(|&index| keys(&new.list[index].owner, new_texts[index]).map(|key| (key, index)))
+            .collect();
         let mut changes = Vec::new();
         for index in unmatched(old, &old_keys, &new_keys) {
-            let successor = by_text.get(&(&old.list[index].owner, old_texts[index]));
+            let successor =
+                keys(&old.list[index].owner, old_texts[index]).iter().find_map(|key| by_text.get(key));
             let change = if successor.is_some() { Change::Renamed } else { Change::Removed };
             let new_name = successor.map(|&successor| new.list[successor].name.to_string());
             changes.push(Changed { new_name, ..changed(&old.list[index], change, None, Some(index)) });
@@ -118,16 +125,27 @@ fn unmatched(symbols: &Symbols, own: &BTreeMap<Key, usize>, others: &BTreeMap<Ke
     found
 }
 
-/// A hash of each symbol's own lines, without its name and without their layout.
-fn own_texts(symbols: &Symbols, text: &str) -> Vec<u64> {
-    let mut hashers = vec![std::hash::DefaultHasher::new(); symbols.list.len()];
+/// Hashes of a symbol's own lines without their layout: one leaves out the name where it is declared, and one
+/// leaves it out everywhere. A rename keeps the first if it is only begun, and the second if it is finished.
+type TextHashes = [u64; 2];
+
+fn own_texts(symbols: &Symbols, text: &str) -> Vec<TextHashes> {
+    let mut hashers = vec![[DefaultHasher::new(), DefaultHasher::new()]; symbols.list.len()];
+    let mut is_declared = vec![false; symbols.list.len()];
     for (line, number) in text.lines().zip(1..) {
         let Some(index) = symbols.around(number) else { continue };
-
-        let entry = &symbols.list[index];
-        for piece in line.split(entry.name.as_str()).flat_map(str::split_whitespace) {
-            hashers[index].write(piece.as_bytes());
+        let (entry, [begun, finished]) = (&symbols.list[index], &mut hashers[index]);
+        let mut start = 0;
+        for end in whole_words(line, &entry.name).into_iter().chain([line.len()]) {
+            for piece in line[start..end].split_whitespace() {
+                begun.write(piece.as_bytes());
+                finished.write(piece.as_bytes());
+            }
+            start = line.len().min(end + entry.name.len());
+            let declares = end < start && number >= entry.symbol.line && !is_declared[index];
+            is_declared[index] |= declares;
+            begun.write(if declares { b"" } else { line[end..start].as_bytes() });
         }
     }
-    hashers.iter().map(Hasher::finish).collect()
+    hashers.iter().map(|pair| pair.each_ref().map(Hasher::finish)).collect()
 }

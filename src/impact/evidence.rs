@@ -6,7 +6,7 @@ use super::test_files::{is_helper, is_runnable, parts};
 use crate::{
     extract::keys::Space,
     language,
-    model::{FileId, FileKind},
+    model::{FileId, FileKind, Language},
     references::{Code, Declaration, SymbolId, Use},
     snapshot::Snapshot,
     text::path,
@@ -60,8 +60,11 @@ impl Evidence {
     pub fn add_history(&mut self, snapshot: &Snapshot, commits: &[Vec<FileId>]) {
         const FADING: f32 = 0.85;
         const LATEST_COMMITS: usize = 8;
+        let family = |file: &FileId| snapshot.files[*file].facts.language.map(Language::family);
+        let families: BTreeSet<_> = self.sources.iter().map(family).collect();
         for (changed, age) in commits.iter().zip(0..).take(LATEST_COMMITS) {
-            self.share(snapshot, CHANGED_LATELY * FADING.powi(age), changed.iter().copied());
+            let kin = changed.iter().copied().filter(|file| families.contains(&family(file)));
+            self.share(snapshot, CHANGED_LATELY * FADING.powi(age), kin);
         }
         let mut weights = BTreeMap::new();
         for changed in commits {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    breakage,
+    breakage::{self, Breakage},
     changes::{self, Diff},
     evidence::Evidence,
     reach,
@@ -124,9 +124,10 @@ impl<'f, 'a> Findings<'f, 'a> {
     ) -> Result<()> {
         let (snapshot, code) = (self.snapshot, self.code);
         let mut changes = changes::of(snapshot, code, revised);
-        let (broken, mut mentions) = breakage::find(snapshot, code, read, revised, &changes, control)?;
+        let Breakage { broken, maybe_broken, mut mentions } =
+            breakage::find(snapshot, code, read, revised, &changes, control)?;
         self.users.extend(broken.iter().filter_map(|it| snapshot.find(&it.path)));
-        self.result.broken = broken;
+        (self.result.broken, self.result.maybe_broken) = (broken, maybe_broken);
         self.mentions.append(&mut mentions);
         for file in revised.iter().filter_map(|it| snapshot.find(&it.path)) {
             self.evidence.add_file(file);
@@ -150,10 +151,21 @@ impl<'f, 'a> Findings<'f, 'a> {
         for (&id, uses) in searched.iter().zip(&found) {
             self.evidence.add_changed_name(snapshot, code, id, &uses.references);
         }
+        let changed: FxHashSet<_> = self.sources.iter().copied().collect();
         let mut found = searched.into_iter().zip(found).peekable();
         for change in changes {
             match found.next_if(|(id, _)| Some(*id) == change.now) {
-                Some((_, uses)) => self.add_uses(uses, Some(change.shown)),
+                Some((id, mut uses)) => {
+                    // Only a file that has changed too is likely to mean a new name, and one that imports it an old one.
+                    let is_likely = |file: FileId| match change.shown.change {
+                        Some(Change::Added) => changed.contains(&file),
+                        _ => file == id.file || snapshot.graph.dependents[id.file].contains(&file),
+                    };
+                    uses.references.retain(|it| {
+                        it.definition.is_some() || it.through.is_some() || is_likely(it.site.file)
+                    });
+                    self.add_uses(uses, Some(change.shown));
+                }
                 None => self.result.definitions.push(change.shown),
             }
         }
@@ -178,6 +190,9 @@ impl<'f, 'a> Findings<'f, 'a> {
                 it.line,
             )
         });
+        // Several targets may share a name, and with it the lines that match by name.
+        let mut unsure = FxHashSet::default();
+        self.references.retain(|it| it.definition.is_some() || unsure.insert((it.site.file, it.line)));
         self.users.extend(self.references.iter().filter(|it| is_likely(it)).map(|it| it.site.file));
         self.mentions.sort_by_key(|&(file, line)| (files[file].kind == FileKind::Docs, rank(file), line));
         self.mentions.dedup();

@@ -20,6 +20,8 @@ pub struct ImpactResult {
     pub definitions: Vec<ImpactDefinition>,
     /// For a diff, the uses that are left of what it removed, renamed or reshaped.
     pub broken: Vec<BrokenUse>,
+    /// For a diff, the lines that may use what it removed or renamed: by name only, or by now reaching something else.
+    pub maybe_broken: Vec<BrokenUse>,
     /// The chains of calls that lead to `to`, the shortest first.
     pub paths: Vec<Vec<CallHop>>,
     /// Every use of the symbols, the certain ones first.

@@ -13,6 +13,8 @@ use crate::{
 
 /// Names that say nothing without their directory's, besides those of indexes and entry points.
 const GENERIC_STEMS: [&str; 3] = ["base", "tests", "test"];
+/// NUnit calls a class of tests a fixture.
+const NUNIT_ENDING: &str = "Fixture.cs";
 
 /// Whether a file is a test itself, rather than a helper or a fixture.
 pub(super) fn is_runnable(file: &File) -> bool {
@@ -20,8 +22,11 @@ pub(super) fn is_runnable(file: &File) -> bool {
     let is_named = || {
         language::tested_name(stem()).is_some() || language::is_test_name(&file.path) && stem() != "conftest"
     };
+    // `TestClock` is as often a stand-in for a clock as a test of one.
+    let needs_proof = || stem().starts_with("Test");
     let is_placed = || {
         stem().starts_with("test")
+            || file.path.ends_with(NUNIT_ENDING)
             || path::extension(&file.path) == "rs"
             || path::name(path::parent(&file.path)) == "__tests__"
     };
@@ -33,7 +38,8 @@ pub(super) fn is_runnable(file: &File) -> bool {
     };
     file.kind == FileKind::Test
         && language::is_code(&file.path)
-        && (is_named() || file.facts.has_test_code && (is_placed() || has_tests()))
+        && (is_named() && !needs_proof()
+            || file.facts.has_test_code && (is_named() || is_placed() || has_tests()))
 }
 
 pub(super) fn is_helper(file: &File) -> bool {
@@ -46,7 +52,7 @@ pub(super) fn is_in_test_folder(file: &File) -> bool {
 
 /// What a source or a test is named after.
 pub(super) fn subject(file: &str) -> String {
-    let stem = path::stem(file);
+    let stem = path::name(file).strip_suffix(NUNIT_ENDING).unwrap_or(path::stem(file));
     let is_generic =
         language::is_index_name(file) || language::is_entry_name(file) || GENERIC_STEMS.contains(&stem);
     let name = if is_generic { path::name(path::parent(file)) } else { stem };

@@ -12,6 +12,8 @@ use crate::{
 
 /// Each section gets this many places before any gets more.
 const FAIR_SHARE: usize = 3;
+/// What may be broken gets the limit over this, besides the other lists.
+const MAYBE_BROKEN_DIVISOR: usize = 4;
 const MAX_SIGNATURE_CHARS: usize = 70;
 const MAX_TARGET_CHARS: usize = 200;
 
@@ -37,9 +39,14 @@ impl ImpactResult {
         sections.retain(|section| !section.places.is_empty());
         share_out(&mut sections, self.limit);
         let mut text = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
-        if !self.broken.is_empty() {
-            text += &format!("## broken ({})\n", self.broken.len());
-            text.extend(broken_lines(&self.broken, self.limit).iter().map(|line| format!("- {line}\n")));
+        for (title, uses, limit) in [
+            ("broken", &self.broken, self.limit),
+            ("maybe broken", &self.maybe_broken, self.limit.div_ceil(MAYBE_BROKEN_DIVISOR)),
+        ] {
+            if !uses.is_empty() {
+                text += &format!("## {title} ({})\n", uses.len());
+                text.extend(broken_lines(uses, limit).iter().map(|line| format!("- {line}\n")));
+            }
         }
         text.extend(sections.iter().map(Section::text));
         for path in &self.paths {
@@ -57,8 +64,9 @@ impl ImpactResult {
             text.extend(path.iter().map(hop));
         }
         let total: usize = self.sections(usize::MAX).iter().map(|section| section.places.len()).sum();
-        if total.max(self.broken.len()) > self.limit {
-            text += &format!("Lists are cut; a limit of {} shows all.\n", total.max(self.broken.len()));
+        let needed = total.max(self.broken.len()).max(self.maybe_broken.len() * MAYBE_BROKEN_DIVISOR);
+        if needed > self.limit {
+            text += &format!("Lists are cut; a limit of {needed} shows all.\n");
         }
         text + &self.caveats()
     }
@@ -179,7 +187,7 @@ impl ImpactResult {
                 "No dependent was found: it may still be run directly, or loaded by a computed name.",
             ),
             (
-                is_diff && self.broken.is_empty(),
+                is_diff && self.broken.is_empty() && self.maybe_broken.is_empty() && self.mentions.is_empty(),
                 "No use is left of anything removed or reshaped. Types are not checked.",
             ),
             (self.tests.is_empty() && !self.is_traced, "No test could be traced to it."),

@@ -41,7 +41,7 @@ macro_rules! languages {
             label: "Go", extensions: "go", comments: SLASHES, tests: "*_test.go", resolver: Resolver::Go,
         } reader { go::read };
         Rust {
-            label: "Rust", extensions: "rs", comments: SLASHES, resolver: Resolver::Rust,
+            label: "Rust", extensions: "rs", comments: SLASHES, likely_tests: "test.rs", resolver: Resolver::Rust,
         } reader { rust::read };
         C {
             label: "C", extensions: "c h", comments: SLASHES, resolver: Resolver::Includes,

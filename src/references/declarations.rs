@@ -6,10 +6,10 @@ use super::{
     code::Code,
     dialect::Feature,
     library,
-    occurrences::{Reading, Target},
+    occurrences::{Position, Reading, Target},
     resolve::{Resolver, declared_in},
     symbols::{Entry, SymbolId, dotted},
-    syntax::Key,
+    syntax::{Key, Syntax},
     types::{Declaration, Meaning, Site},
 };
 use crate::model::{File, FileId, Import, SymbolKind};
@@ -142,12 +142,46 @@ impl Code<'_> {
         self.names.resolve(file, name).is_some() || self.import_of(file, name).is_some()
     }
 
+    /// The names of the functions and attributes that `file` made when its text was `earlier`, and makes no more.
+    /// Only a language whose objects get members as it runs has any that its outline lacks.
+    pub fn lost_members<'t>(&self, file: FileId, earlier: &'t str) -> BTreeSet<&'t str> {
+        let Some(language) = self.language(file).filter(|_| self.dialect(file).has(Feature::Dynamic)) else {
+            return BTreeSet::new();
+        };
+        let (path, now) = (&self.files[file].path, self.text(file).unwrap_or_default());
+        let mut lost = Syntax::new(language, path, earlier).possible_members();
+        let kept = Syntax::new(language, path, &now).possible_members();
+        lost.retain(|name| !kept.contains(name));
+        lost
+    }
+
+    /// The lines of `files` that reach a member called `name` which cannot be found.
+    pub fn unresolved_members(&self, name: &str, files: Vec<FileId>) -> Vec<(FileId, u32)> {
+        let families = [self.family(files[0])];
+        let is_unresolved = |reading: &Reading| {
+            matches!(reading, Reading::Used { position: Position::Member, target, .. } if match target {
+                Target::Unknown => true,
+                Target::Doubtful => library::is_distinctive(name),
+                _ => false,
+            })
+        };
+        let found = self.occurrences(name, files, &families).into_iter();
+        found.filter(|it| is_unresolved(&it.reading)).map(|it| (it.file, it.line)).collect()
+    }
+
+    /// Whether the word at `site` names something of the project's.
+    pub fn is_resolved(&self, site: Site) -> bool {
+        Resolver::new(self, None).meaning(site).is_found()
+    }
+
     /// Whether the word at `site` names nothing.
     pub fn is_dangling(&self, site: Site) -> bool {
         let (resolver, syntax) = (Resolver::new(self, None), self.syntax(site.file));
         let is_member = syntax.is_member(site.token);
         let as_key = syntax.key(site.token).filter(|key| matches!(key, Key::Shorthand(_)) && !is_member);
-        let import = self.import_of(site.file, syntax.name_at(site.token)).filter(|_| !is_member);
+        let import = self
+            .import_of(site.file, syntax.name_at(site.token))
+            .filter(|_| !is_member || resolver.imported_at(site).is_some());
         let is_missing = match resolver.meaning(site) {
             // An import that leads nowhere is a library's, unless its package is the project's.
             Meaning::Foreign if let Some(import) = import => {
@@ -172,7 +206,8 @@ impl Code<'_> {
 /// Whether the module `source` starts like the package of `file`, or where that has none, with one of its folders.
 fn is_in_own_package(File { path, facts, .. }: &File, source: &str) -> bool {
     // A long name starts with a domain such as `com`, which libraries share.
-    let needed = if facts.package.matches('.').count() > 1 { 2 } else { 1 };
+    let has_domain = facts.package.starts_with(char::is_lowercase) && facts.package.matches('.').count() > 1;
+    let needed = if has_domain { 2 } else { 1 };
     let shared = source.split('.').zip(facts.package.split('.')).take_while(|(a, b)| a == b).count();
     let is_folder = |root: &str| facts.package.is_empty() && path.split('/').any(|part| part == root);
     shared >= needed || source.split(['.', ':']).next().is_some_and(is_folder)

@@ -74,15 +74,18 @@ pub fn container(name: &str) -> Container {
 #[rustfmt::skip]
 pub fn effect(name: &str) -> Option<Effect> {
     Some(match name {
-        "ForeignKey" | "GetRequiredService" | "Ok" | "OneToOneField" | "OrderBy" | "Some" | "ToArray" | "ToList"
-        | "Where" | "append" | "as_deref" | "as_deref_mut" | "as_mut" | "as_ref" | "as_slice" | "cast" | "chain"
-        | "clone" | "cloned" | "collect" | "concat" | "context" | "copied" | "copy" | "createContext" | "deepcopy"
-        | "default" | "distinct" | "drain" | "filter" | "flat" | "flatten" | "forwardRef" | "freeze" | "from"
-        | "inject" | "into_iter" | "iter" | "iter_mut" | "iterator" | "limit" | "list" | "make" | "map_err" | "memo"
-        | "mock" | "new" | "observer" | "ok" | "ok_or" | "ok_or_else" | "or" | "or_else" | "par_iter" | "peekable"
-        | "requireNonNull" | "resolve" | "rev" | "reverse" | "reversed" | "set" | "skip" | "skip_while" | "slice"
-        | "sort" | "sorted" | "splice" | "stream" | "structuredClone" | "take" | "take_while" | "toList"
-        | "toSorted" | "to_owned" | "to_vec" | "useCallback" | "useContext" | "valueOf" | "with_context" => Effect::Same,
+                // The functions of frameworks.
+        "ForeignKey" | "OneToOneField" | "GetRequiredService" | "cast" | "createContext" | "default" | "forwardRef"
+        | "from" | "get_object_or_404" | "inject" | "markRaw" | "memo" | "mock" | "observer" | "reactive" | "resolve"
+        | "shallowReactive" | "toRaw" | "useCallback" | "useContext" | "valueOf" => Effect::Same,
+        "Ok" | "Some" | "OrderBy" | "ToArray" | "ToList" | "Where" | "all" | "append" | "as_deref" | "as_deref_mut"
+        | "as_mut" | "as_ref" | "as_slice" | "chain" | "clone" | "cloned" | "collect" | "concat" | "context" | "copied"
+        | "copy" | "deepcopy" | "distinct" | "drain" | "exclude" | "filter" | "flat" | "flatten" | "freeze"
+        | "into_iter" | "iter" | "iter_mut" | "iterator" | "limit" | "list" | "make" | "map_err" | "new" | "ok" | "ok_or"
+        | "ok_or_else" | "or" | "or_else" | "order_by" | "par_iter" | "peekable" | "prefetch_related" | "requireNonNull"
+        | "rev" | "reverse" | "reversed" | "select_related" | "set" | "skip" | "skip_while" | "slice" | "sort" | "sorted"
+        | "splice" | "stream" | "structuredClone" | "take" | "take_while" | "toList" | "toSorted" | "to_owned" | "to_vec"
+        | "with_context" => Effect::Same,
         "await" | "borrow" | "borrow_mut" | "current" | "expect" | "get_or_init" | "into_inner" | "lock" | "orElse"
         | "orElseGet" | "orElseThrow" | "read" | "unwrap" | "unwrap_or" | "unwrap_or_default" | "unwrap_or_else"
         | "upgrade" | "value" | "write" => Effect::Unwrapped,
@@ -98,7 +101,7 @@ pub fn effect(name: &str) -> Option<Effect> {
         "Select" | "and_then" | "compactMap" | "filter_map" | "find_map" | "flatMap" | "flat_map" | "map" | "mapNotNull"
         | "then" => Effect::Mapped,
         "computed" | "useMemo" => Effect::Computed,
-        "ref" | "useRef" => Effect::Held,
+        "ref" | "shallowRef" | "useRef" => Effect::Held,
         "useState" => Effect::State,
         _ => return None,
     })

@@ -25,6 +25,7 @@ pub use code::{Code, Read};
 pub use declarations::Description;
 pub use library::{is_distinctive, is_universal};
 pub use literals::Naming;
+pub use occurrences::whole_words;
 pub use symbols::{Entry, SymbolId, Symbols, dotted, split_last};
 pub use syntax::Arity;
 pub use types::{Declaration, Site};

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     lexer,
-    model::{FileId, Role, SymbolKind},
+    model::{FileId, Language, Role, SymbolKind},
     text::path,
 };
 
@@ -221,7 +221,13 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                             uses.implementations.extend(subtypes);
                         }
                         None => {
-                            if let Some(relative) = found.into_iter().find(|it| self.relatives.contains(it)) {
+                            let is_out_of_reach = |(it, _): &(Declaration, _)| {
+                                it.symbol()
+                                    .is_some_and(|id| self.resolver.is_out_of_reach(Site { file, token }, id))
+                            };
+                            if let Some(relative) = found.into_iter().find(|it| self.relatives.contains(it))
+                                && !self.subject.definitions.iter().all(is_out_of_reach)
+                            {
                                 add(token, role, None, Some(relative));
                             }
                         }
@@ -229,9 +235,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                 }
                 Reading::Used { target: Target::Foreign, .. } => {}
                 Reading::Used { token, role, position, target, .. } => {
-                    if let Some((at, is_certain)) =
-                        self.by_name(file, position, &target)
-                    {
+                    if let Some((at, is_certain)) = self.by_name(file, position, &target) {
                         // Where calls have names of their own, one that has a field's name is of some method.
                         let is_misfit = role == Role::Call
                             && self.kind(at) == Some(SymbolKind::Field)
@@ -280,6 +284,8 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                     (path::parent(home), path::stem(home)) == (path::parent(own), path::stem(own));
                 Some((at, is_its_page || is_sole_member && dialect.has(Feature::ImplicitSelf)))
             }
+            // C# has no receiver but the types around a name, and those have been searched.
+            (Position::Bare, None, Some(_)) if code.language(file) == Some(Language::CSharp) => None,
             (Position::Bare, None, Some(at)) => dialect.has(Feature::ImplicitSelf).then_some((at, false)),
             (_, _, Some(at)) => {
                 Some((at, is_sole_member && (!is_doubtful || is_distinctive && position == Position::Member)))

@@ -11,6 +11,16 @@ fn check(earlier: &[(&str, &str)], sources: &[(&str, &str)], expected: &[&str]) 
     assert_eq!(broken_lines(&support::impact(sources, &inquiry, earlier).unwrap().broken, 50), expected);
 }
 
+/// The same for what may be broken, where nothing surely is.
+#[track_caller]
+fn check_unsure(earlier: &[(&str, &str)], sources: &[(&str, &str)], expected: &[&str]) {
+    let inquiry = Inquiry { diff: Some("HEAD".into()), ..Inquiry::about(Vec::new()) };
+    let result = support::impact(sources, &inquiry, earlier).unwrap();
+    assert_eq!(result.broken, []);
+    assert_eq!(broken_lines(&result.maybe_broken, 50), expected);
+    assert_eq!(result.text().contains("No use is left"), expected.is_empty());
+}
+
 const LIMITS: (&str, &str) =
     ("limits.ts", "export const MAX_ROWS = 9\nexport function clamp(n: number) {}\n");
 const TABLE: (&str, &str) = ("table.ts", "import { MAX_ROWS, clamp } from './limits'\n\nclamp(MAX_ROWS)\n");
@@ -130,6 +140,106 @@ fn a_half_typed_file_has_lost_nothing() {
             ("limits.ts", "const text = `\nexport const MAX_ROWS = 9\nexport function clamp(n: number) {}\n"),
             TABLE,
         ],
+        &[],
+    );
+}
+
+#[test]
+fn a_renamed_field_is_missed_though_its_class_assigns_it() {
+    let class =
+        |name: &str| format!("export class Job {{\n  {name} = 0\n  end() {{ this.status = 2 }}\n}}\n");
+    let user = ("list.ts", "import { Job } from './job'\nexport const of = (job: Job) => job.status\n");
+    check(
+        &[("job.ts", &class("status"))],
+        &[("job.ts", &class("stat")), user],
+        &["renamed `Job.status` to `stat`; still used at job.ts:3, list.ts:2"],
+    );
+}
+
+#[test]
+fn a_renamed_class_is_missed_in_any_namespace_of_the_project() {
+    let class = |name: &str| format!("<?php\nnamespace App\\Entity;\nclass {name} {{}}\n");
+    let user = "<?php\nnamespace App\\Form\\Type;\nuse App\\Entity\\Tag;\nnew Tag();\n";
+    check(
+        &[("src/Entity/Tag.php", &class("Tag"))],
+        &[("src/Entity/Tag.php", &class("Label")), ("src/Form/Type/Tags.php", user)],
+        &["renamed `Tag` to `Label`; still used at src/Form/Type/Tags.php:3,4"],
+    );
+}
+
+#[test]
+fn an_unsure_use_of_an_old_name_may_be_broken() {
+    let models = |name: &str| {
+        format!(
+            "class Plan:\n    def {name}(self):\n        return 1\nclass Meal:\n    def totals(self):\n        return 2\n"
+        )
+    };
+    let view = "from models import Meal\ndef show(plan):\n    Meal().totals()\n    return plan.totals()\n";
+    check_unsure(
+        &[("models.py", &models("totals"))],
+        &[("models.py", &models("sums")), ("views.py", view)],
+        &["renamed `Plan.totals` to `sums`; still used at views.py:4"],
+    );
+}
+
+#[test]
+fn a_call_that_a_rename_sends_elsewhere_may_be_broken() {
+    let source = |name: &str| {
+        format!(
+            "package todo\n\ntype Stored interface{{ Update() }}\n\ntype Task struct {{\n\tStored\n}}\n\n\
+             func (t *Task) {name}() {{}}\n\nfunc Run(t *Task) {{ t.Update() }}\n"
+        )
+    };
+    check_unsure(
+        &[("task.go", &source("Update"))],
+        &[("task.go", &source("Save"))],
+        &["renamed `Task.Update` to `Save`; still used at task.go:11"],
+    );
+}
+
+#[test]
+fn a_lost_member_that_no_outline_has_may_be_broken() {
+    let store = |name: &str| {
+        format!(
+            "export const useTags = define(() => {{\n  function {name}() {{}}\n  return {{ {name} }}\n}})\n"
+        )
+    };
+    let user = ("page.ts", "import { useTags } from './store'\nuseTags().createTag()\n");
+    let (before, after) = (store("createTag"), store("addTag"));
+    check_unsure(
+        &[("store.ts", &before)],
+        &[("store.ts", &after), user],
+        &["removed `createTag`; still used at page.ts:2"],
+    );
+    check_unsure(&[("store.ts", &after)], &[("store.ts", &before), user], &[]);
+
+    let till = |name: &str| {
+        format!(
+            "class Till:\n    def open(self):\n        self.{name} = 0\n    def count(self):\n        return self.cash\n"
+        )
+    };
+    check_unsure(
+        &[("till.py", &till("cash"))],
+        &[("till.py", &till("float"))],
+        &["removed `cash`; still used at till.py:5"],
+    );
+}
+
+#[test]
+fn what_only_shares_a_removed_name_is_not_broken() {
+    let script = ("run.sh", "source ./env.sh\necho \"$TOOL_HOME\"\n");
+    check(&[("env.sh", "TOOL_HOME=/opt\n")], &[("env.sh", "true\n"), script], &[]);
+
+    let pool = "fn open() {\n    sqlx::Pool::new().max_connections(1);\n}\n";
+    check(
+        &[("src/lib.rs", "pub struct Database {\n    pub max_connections: u8,\n}\n")],
+        &[("src/lib.rs", "pub struct Database {}\n"), ("src/pool.rs", pool)],
+        &[],
+    );
+    let tests = "#[cfg(test)]\nuse std::fmt;\n#[test]\nfn adds() {}\n";
+    check(
+        &[("src/lib.rs", &format!("{tests}mod test {{\n    fn other() {{}}\n}}\n"))],
+        &[("src/lib.rs", tests)],
         &[],
     );
 }

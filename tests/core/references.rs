@@ -410,3 +410,131 @@ fn rust_s_own_paths_are_told_from_the_library_s_and_from_modules() {
         (("src/lib.rs", "mod config;\nmod go;\n"), ("src/config.rs", "pub fn config() {}\n"));
     check("src/config.rs:config", &[manifest, config, ("src/go.rs", user), root]);
 }
+
+#[test]
+fn php_s_types_come_from_promoted_properties_and_comments() {
+    let types = "<?php
+namespace App;
+class Order { public function total(): int { return 1; } }
+class Quote { public function total(): int { return 2; } }
+";
+    let user = "<?php
+namespace App;
+class Till {
+    /** @var Order[] */
+    private array $open = [];
+    public function __construct(private readonly Order $last, protected Quote $quote) {}
+    /** @return array<int, Order> */
+    public function closed(): array {}
+    /** @param Order $given */
+    public function sum($event, $given) {
+        $this->last->total(); // USE
+        $this->quote->total();
+        foreach ($this->open as $open) { $open->total(); } // USE
+        foreach ($this->closed() as $closed) { $closed->total(); } // USE
+        $given->total(); // USE
+        /** @var Quote $sent */
+        $sent = $event->data();
+        $sent->total();
+        $copy = clone $this->last;
+        $copy->total(); // USE
+        $event->total(); // MAYBE
+    }
+}
+";
+    check("Order.total", &[("src/Order.php", types), ("src/Till.php", user)]);
+}
+
+#[test]
+fn jsdoc_gives_a_parameter_its_type() {
+    let source = "class Order { total() {} }
+class Quote { total() {} }
+/** @param {Order} order
+ * @param {Quote[]} quotes */
+function sum(order, quotes) {
+  order.total() // USE
+  quotes[0].total()
+}
+";
+    check("Order.total", &[("till.js", source)]);
+}
+
+#[test]
+fn c_sharp_s_members_are_told_from_types_attributes_and_the_library_s_statics() {
+    let types = "namespace Zoo {
+    public class Keeper { public string Path { get; set; } }
+    public class Cage { public Keeper Keeper { get; set; } }
+    public class SignAttribute { public string Path { get; set; } }
+    public class Root {}
+    public class Place<T> : Place {}
+    public class Place : Root {}
+}
+";
+    let user = "namespace Zoo {
+    public class Walk : Place {
+        [Sign(Path = \"a\")]
+        public void Go(Cage cage) {
+            Log(cage.Keeper.Path); // USE
+            Log(new Keeper().Path); // USE
+            Path.Combine(\"a\", \"b\");
+        }
+    }
+}
+";
+    check("Keeper.Path", &[("Types.cs", types), ("Walk.cs", user)]);
+
+    let source = "public static class Words {
+    public static bool IsNullOrEmpty(this string word) => word == null;
+    static bool Own(string word) => word.IsNullOrEmpty(); // USE
+    static bool Other(string word) => string.IsNullOrEmpty(word);
+}
+";
+    check("Words.IsNullOrEmpty", &[("Words.cs", source)]);
+}
+
+#[test]
+fn a_framework_hands_back_the_project_s_types() {
+    let models = "from django.db import models
+class Gym(models.Model):
+    name = models.CharField()
+class Plan(models.Model):
+    name = models.CharField()
+";
+    let views = "from django.db import migrations
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from models import Gym, Plan
+def show(pk):
+    print(get_object_or_404(Gym, pk=pk).name)  # USE
+    print(Gym.objects.order_by('id').first().name)  # USE
+    print(Plan.objects.get(pk=pk).name)
+    print(Q(name=pk))  # MAYBE
+    return migrations.AddField(name=pk)
+";
+    check("Gym.name", &[("models.py", models), ("views.py", views)]);
+
+    let source = "import { ref, shallowReactive } from 'vue'
+class Tasks { load() {} }
+class Labels { load() {} }
+const one = shallowReactive(new Tasks())
+const other = shallowReactive(new Labels())
+const held = ref(new Tasks())
+one.load() // USE
+other.load()
+held.value.load() // USE
+";
+    check("Tasks.load", &[("store.ts", source)]);
+}
+
+#[test]
+fn a_base_s_method_on_a_sibling_class_is_no_use_of_an_override() {
+    let source = "class Service { save() {} }
+class Tasks extends Service { save() {} }
+class Notes extends Service {}
+function all(any: Service, notes: Notes) {
+  any.save() // MAYBE
+  notes.save()
+}
+";
+    check("Tasks.save", &[("services.ts", source)]);
+}

@@ -51,6 +51,9 @@ pub(super) fn ghosts(
             is_script
                 && file.is_some_and(|file| !is_offered(file) && code.names.resolve(file, name).is_some())
         };
+        // A shell's variable may come from the environment.
+        let is_shell =
+            matches!(facts.language, Some(Language::Bash | Language::Shells | Language::PowerShell));
         let old = Symbols::new(facts.outline.unpack());
         for ((_, index), changed) in own {
             let entry = &old.list[index];
@@ -58,6 +61,7 @@ pub(super) fn ghosts(
             if (changed.now.is_none() || is_withdrawn)
                 && !is_unread(&entry.name)
                 && entry.symbol.kind != SymbolKind::Route
+                && !(is_shell && entry.symbol.kind.is_value())
                 && !was_override(&old, index, text)
             {
                 let change =

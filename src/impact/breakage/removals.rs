@@ -7,7 +7,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use rayon::prelude::*;
 
-use super::ghosts::{Ghost, with_ghosts};
+use super::{
+    Breakage,
+    ghosts::{Ghost, with_ghosts},
+};
 use crate::{
     error::Result,
     extract::keys::Space,
@@ -22,9 +25,6 @@ use crate::{
     snapshot::Snapshot,
     text::path,
 };
-
-/// The broken uses, and the lines that still have a removed name as text.
-pub(in crate::impact) type Breakage = (Vec<BrokenUse>, Vec<(FileId, u32)>);
 
 pub(super) fn of_removals(
     snapshot: &Snapshot,
@@ -51,13 +51,16 @@ pub(super) fn of_removals(
 
     let search =
         |ghost: &Ghost| control.check().map(|()| uses_of(ghost, homes[&ghost.revised], &restored, code));
-    let (broken, mentions): (Vec<_>, Vec<_>) =
-        ghosts.par_iter().map(search).collect::<Result<Vec<_>>>()?.into_iter().unzip();
-    let mut broken = broken.concat();
-    for &file in renewed.iter().filter(|&&file| file < known) {
-        add_dead_imports(snapshot, &files, &links, file, &mut broken);
+    let mut all = Breakage::default();
+    for found in ghosts.par_iter().map(search).collect::<Result<Vec<_>>>()? {
+        all.broken.extend(found.broken);
+        all.maybe_broken.extend(found.maybe_broken);
+        all.mentions.extend(found.mentions);
     }
-    Ok((broken, mentions.concat()))
+    for &file in renewed.iter().filter(|&&file| file < known) {
+        add_dead_imports(snapshot, &files, &links, file, &mut all.broken);
+    }
+    Ok(all)
 }
 
 /// The project's files with `ghosts` put back, and then the deleted ones.
@@ -101,12 +104,6 @@ fn uses_of(ghost: &Ghost, home: FileId, restored: &Code, code: &Code) -> Breakag
     let asked: Vec<_> =
         restored.named_in(home, name).filter(is_it).map(|(id, _)| Declaration::Symbol(id)).collect();
     let uses = restored.uses(Search { asked: &asked, narrow: None });
-    let is_broken = |it: &&Use| {
-        let is_its_own = it.definition.is_some_and(|at| asked.contains(&uses.definitions[at].0));
-        is_its_own
-            && it.role != Role::Override
-            && if ghost.is_withdrawn { it.site.file != home } else { code.is_dangling(it.site) }
-    };
     let broken = |it: &Use| BrokenUse {
         name: dotted(&ghost.owner, name),
         change: ghost.change,
@@ -114,12 +111,23 @@ fn uses_of(ghost: &Ghost, home: FileId, restored: &Code, code: &Code) -> Breakag
         path: restored.files[it.site.file].path.to_string(),
         line: it.line,
     };
+    let mut left = Breakage::default();
+    for it in uses.references.iter().filter(|it| it.role != Role::Override && it.through.is_none()) {
+        let is_dangling =
+            || if ghost.is_withdrawn { it.site.file != home } else { code.is_dangling(it.site) };
+        match it.definition.map(|at| asked.contains(&uses.definitions[at].0)) {
+            Some(true) if is_dangling() => left.broken.push(broken(it)),
+            // To remove an override is to ask for what it hid. To rename it is not.
+            Some(true) if ghost.change == Change::Renamed => left.maybe_broken.push(broken(it)),
+            None if !ghost.is_withdrawn && !code.is_resolved(it.site) => left.maybe_broken.push(broken(it)),
+            _ => {}
+        }
+    }
     let is_extinct = code.definitions("", name).is_empty();
-    let unsure =
-        uses.references.iter().filter(|it| it.definition.is_none()).map(|it| (it.site.file, it.line));
-    let mentions = uses.mentions.iter().copied().chain(unsure).filter(|_| is_extinct && is_distinctive(name));
-
-    (uses.references.iter().filter(is_broken).map(broken).collect(), mentions.collect())
+    if is_distinctive(name) && (is_extinct || ghost.change == Change::Renamed) {
+        left.mentions = uses.mentions;
+    }
+    left
 }
 
 /// Adds the imports of `file` that lead to a deleted one of the restored `files`, unless a name in them is listed.

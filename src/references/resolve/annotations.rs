@@ -188,7 +188,14 @@ impl Resolver<'_, '_> {
         let meaning = if end == start.token + 1 { self.bare(last, Want::Type) } else { self.meaning(last) };
         let value = match &meaning {
             Meaning::Declared(found) => {
-                self.named_type(found.iter().map(|&(declaration, _)| declaration), arguments)
+                // C# tells `List` from `List<T>`.
+                let is_misfit = |declaration: &Declaration| {
+                    self.declarer(*declaration)
+                        .is_some_and(|it| self.own_parameters(it).len() != arguments.len())
+                };
+                let mut namesakes: Vec<_> = found.iter().map(|&(declaration, _)| declaration).collect();
+                namesakes.sort_by_key(is_misfit);
+                self.named_type(namesakes.into_iter(), arguments)
             }
             _ if library::UNTYPED.contains(&name) => Type::Unknown,
             _ if matches!(name, "Union" | "Optional") && syntax.has(Feature::Layout) => {

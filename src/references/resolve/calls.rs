@@ -42,7 +42,8 @@ impl Resolver<'_, '_> {
     pub(super) fn result(&self, function: &Type, bracket: Option<Site>) -> Type {
         let result = || match function {
             Type::Function(opener, arguments) => {
-                let result = self.substituted(&self.returned(*opener), arguments);
+                let result =
+                    self.substituted(&self.or_documented_result(self.returned(*opener), *opener), arguments);
                 bracket.map_or(result.clone(), |bracket| self.with_inferred(function, &result, bracket, true))
             }
             Type::Either(types) => {

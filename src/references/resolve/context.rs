@@ -25,6 +25,9 @@ impl Resolver<'_, '_> {
             Key::Label(bracket) => match self.function_called(site.at(bracket)) {
                 Type::Function(opener, _) => return self.parameter_named(opener, name),
                 owner @ Type::Declared(..) => owner,
+                _ if self.is_library_constructor(site.at(bracket)) && !library::is_distinctive(name) => {
+                    return Meaning::Foreign;
+                }
                 _ => Type::Opaque,
             },
         };
@@ -48,6 +51,15 @@ impl Resolver<'_, '_> {
             }
             meaning => meaning,
         }
+    }
+
+    /// Whether the call at `bracket` builds one of a library's types. Django's `Q` takes the project's fields.
+    fn is_library_constructor(&self, bracket: Site) -> bool {
+        let (syntax, callee) = (self.syntax(bracket.file), self.callee(bracket));
+        let name = syntax.text(callee.token);
+        name.starts_with(char::is_uppercase)
+            && name.len() > 1
+            && matches!(self.meaning(callee.at(syntax.name_start(callee.token))), Meaning::Foreign)
     }
 
     /// What the function at `opener` is passed in the place `index`, judging by what it is itself passed to.

@@ -189,14 +189,14 @@ impl Resolver<'_, '_> {
         }
         let name = at..at + 1;
         match (syntax.key(at), syntax.binding(at)) {
-            (_, Some(binding)) => self.bound_type(site, &binding),
+            (_, Some(binding)) => self.or_documented(self.bound_type(site, &binding), site),
             (Some(Key::Field(_)), _) => self.type_of(site.file, syntax.expression(at + 2)),
             (Some(Key::Shorthand(_)), _) => self.value_of(&self.bare(site, Want::Any)),
             _ => {
                 let is_embedded = syntax.is_embedded(at) && syntax.value(&name).is_none();
                 let start = is_embedded.then(|| syntax.name_start(at)).or_else(|| syntax.annotation(&name));
                 let annotated = start.map_or(Type::Unknown, |start| self.read_type(site.at(start)));
-                annotated
+                self.or_documented(annotated, site)
                     .or(|| syntax.value(&name).map_or(Type::Unknown, |value| self.type_of(site.file, value)))
             }
         }

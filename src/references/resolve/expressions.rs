@@ -25,6 +25,7 @@ impl Resolver<'_, '_> {
             let is_prefixed = syntax.dialect.annotation == Annotation::After;
             match (syntax.kind(range.start), syntax.text(range.start)) {
                 (b'&' | b'*' | DOTS, _) | (_, "mut" | "try" | "return") => return rest(range.start + 1),
+                (_, "clone") if syntax.kind(range.start + 1) == WORD => return rest(range.start + 1),
                 (_, "await") => return rest(range.start + 1).unwrapped(),
                 (b'<', _) if syntax.kind(range.start + 1) == b'-' => {
                     return self.element(&rest(range.start + 2));
@@ -132,6 +133,13 @@ impl Resolver<'_, '_> {
             },
             _ if !syntax.is_member(at) => self.value_of(&self.meaning(site)),
             _ if matches!(word, "class" | "new" | "__class__") => receiver(),
+            // Django gives each model a manager of its rows.
+            _ if word == "objects"
+                && syntax.language == Language::Python
+                && let model @ Type::Declared(..) = receiver() =>
+            {
+                Type::library("QuerySet", [model])
+            }
             _ if library::effect(word) == Some(library::Effect::Unwrapped)
                 && receiver().container().is_some()
                 || word == "await" =>

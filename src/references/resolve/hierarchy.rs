@@ -34,9 +34,12 @@ impl<'r> Resolver<'r, '_> {
                 .map(|at| self.read_type(site.at(at)))
                 .collect();
             bases.extend(self.aliased(declaration, site));
-            bases.retain(
-                |base| !matches!(base, Type::Library(name, _) if EMPTY_BASES.contains(&name.as_str())),
-            );
+            bases.retain(|base| match base {
+                Type::Library(name, _) => !EMPTY_BASES.contains(&name.as_str()),
+                // An outline joins `List<T> : List` with its base.
+                Type::Declared(other, _) => *other != declaration,
+                _ => true,
+            });
             bases.into()
         })
     }
@@ -160,6 +163,25 @@ impl<'r> Resolver<'r, '_> {
             next += 1;
         }
         found.split_off(1)
+    }
+
+    /// Whether the member at `site` is surely reached on a type that `method` is neither above nor below.
+    pub fn is_out_of_reach(&self, site: Site, method: SymbolId) -> bool {
+        let syntax = self.syntax(site.file);
+        let Some(owner) = self.owner_of(method).map(Declaration::Symbol) else { return false };
+        let is_unrelated = |other: Declaration| {
+            other != owner
+                && !self.ancestors(owner).contains(&other)
+                && !self.ancestors(other).contains(&owner)
+        };
+        // Only a language with single inheritance rules out a type that has both.
+        let is_nominal = !syntax.has(Feature::ImplicitInterfaces)
+            && !syntax.has(Feature::Layout)
+            && !syntax.has(Feature::Pipes);
+        is_nominal
+            && syntax.is_member(site.token)
+            && matches!(self.type_ending_at(site.at(site.token.wrapping_sub(2))), Type::Declared(other, _)
+                if other.symbol().is_some_and(|id| self.code.kind(id) == SymbolKind::Class) && is_unrelated(other))
     }
 
     /// The members that the one declared at `site` overrides or implements by what the code says.

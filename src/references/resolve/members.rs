@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Resolver, Want};
 use crate::{
     lexer::{DOTS, PATH, WORD},
-    model::{FileId, SymbolKind},
+    model::{FileId, Language, SymbolKind},
     references::{
         dialect::{Feature, Sharing},
         library::{self, Container},
@@ -59,7 +59,7 @@ impl Resolver<'_, '_> {
         };
         match found {
             found if found.is_found() => found,
-            _ if let Some(extension) = self.extension(site.file, name) => extension,
+            _ if let Some(extension) = self.extension(site, name) => extension,
             _ if is_library_call() => Meaning::Foreign,
             found => found,
         }
@@ -168,8 +168,8 @@ impl Resolver<'_, '_> {
             let want = if want == Want::Callable { Want::Any } else { Want::Callable };
             has_accessors.then(|| accessor_counterparts(name).iter().find_map(|other| own(other, want)))?
         };
-        let assigned =
-            || self.assignments(owner, name).next().map(|site| Meaning::of(Declaration::Local(site)));
+        let assigned = ||         // TypeScript wants every field declared.
+        self.assignments(owner, name).next().filter(|site| self.syntax(site.file).language != Language::TypeScript).map(|site| Meaning::of(Declaration::Local(site)));
         match inherited {
             _ if let Some(found) = implied().or_else(assigned) => found,
             Meaning::Foreign if library::is_distinctive(name) || dialect.has(Feature::Dynamic) => {
@@ -188,7 +188,7 @@ impl Resolver<'_, '_> {
             syntax
                 .words_named(name, body)
                 .into_iter()
-                .filter(|&at| syntax.assigns_member(at))
+                .filter(|&at| syntax.assigns_member(at) || syntax.is_promoted(at))
                 .map(move |at| site.at(at))
         })
     }
@@ -237,7 +237,16 @@ impl Resolver<'_, '_> {
     }
 
     /// The functions called `name` that the project adds to types which it does not declare.
-    fn extension(&self, file: FileId, name: &str) -> Option<Meaning> {
+    fn extension(&self, site: Site, name: &str) -> Option<Meaning> {
+        let (file, caller) = (site.file, self.syntax(site.file));
+        // A library's static method may have the name, and take one argument more.
+        let fits = |id: &SymbolId| {
+            let (arguments, arities) =
+                (caller.arguments_of(site.token), self.arities(Declaration::Symbol(*id)));
+            arguments.is_none_or(|bracket| {
+                arities.is_empty() || arities.iter().any(|arity| caller.fits(bracket, arity) != Some(false))
+            })
+        };
         let extends = |&id: &SymbolId| {
             let (entry, syntax) = (self.code.entry(id), || self.syntax(id.file));
             let takes_receiver = || {
@@ -250,7 +259,7 @@ impl Resolver<'_, '_> {
         };
         let definitions =
             self.code.dialect(file).has(Feature::Extensions).then(|| self.code.definitions("", name))?;
-        Meaning::among(definitions.iter().copied().filter(extends), &Arguments::default())
+        Meaning::among(definitions.iter().copied().filter(extends).filter(fits), &Arguments::default())
     }
 }
 

@@ -4,6 +4,7 @@ mod annotations;
 mod calls;
 mod context;
 mod declared;
+mod documented;
 mod expressions;
 mod hierarchy;
 mod imports;

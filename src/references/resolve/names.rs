@@ -39,7 +39,10 @@ impl Resolver<'_, '_> {
         if is_directive || is_own_package {
             return Meaning::Foreign;
         }
-        let is_attribute = syntax.kind_before(at) == b'[' && syntax.follows(at - 1, &["#"]);
+        if let Some(attribute) = self.attribute_set_by(site) {
+            return self.member(&self.value_of(&self.meaning(attribute)), name, Want::Any);
+        }
+        let is_attribute = syntax.kind_before(at) == b'[' && syntax.kind_before(at - 1) == b'#';
         let in_subject =
             || Some(self.member(&self.type_of(site.file, syntax.switch_subject(at)?), name, Want::Any));
         match self.in_scope(site, name, want) {
@@ -48,7 +51,9 @@ impl Resolver<'_, '_> {
                 .iter()
                 .find_map(|&file| self.in_file(file, name, want))
                 .unwrap_or(Meaning::Module(files)),
-            found if is_attribute && found.symbols().any(|it| self.code.kind(it) == SymbolKind::Module) => Meaning::Foreign,
+            found if is_attribute && found.symbols().any(|it| self.code.kind(it) == SymbolKind::Module) => {
+                Meaning::Foreign
+            }
             found if found.is_found() => found,
             // The label of a `case` may be a constant of the subject's type.
             _ if let Some(found) = in_subject().filter(|_| syntax.has(Feature::ImplicitSelf)) => found,
@@ -56,7 +61,15 @@ impl Resolver<'_, '_> {
         }
     }
 
-        /// What `name` means in the scope that holds `site`.
+    /// The name of the attribute whose property the word at `site` sets, as in C#'s `[Column(Order = 1)]`.
+    fn attribute_set_by(&self, site: Site) -> Option<Site> {
+        let (syntax, at) = (self.syntax(site.file), site.token);
+        let is_set = syntax.has(Feature::AttributeSuffix) && syntax.kind(at + 1) == b'=';
+        let list = syntax.parent(at).filter(|&list| is_set && syntax.kind(list) == b'(')?;
+        (syntax.parent_kind(list) == b'[').then(|| site.at(list - 1))
+    }
+
+    /// What `name` means in the scope that holds `site`.
     pub(super) fn in_scope(&self, site: Site, name: &str, want: Want) -> Meaning {
         let syntax = self.syntax(site.file);
         if let Some(local) = self.local_named(site, name, want) {
@@ -193,6 +206,9 @@ impl Resolver<'_, '_> {
                 match self.member(&owner, name, want) {
                     // No accessor stands for a bare name of its field.
                     found if found.declarations().any(|it| self.name_of(it).len() > name.len()) => {}
+                    // A property may have the name of its type.
+                    found
+                        if want == Want::Type && found.symbols().any(|it| self.code.kind(it).is_value()) => {}
                     found if found.is_found() => return found,
                     Meaning::Absent => {}
                     _ => outcome = Meaning::Doubtful,

@@ -1,6 +1,6 @@
 //! Where a name is bound, how far it is seen, and where its value comes from.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use super::Syntax;
 use crate::{
@@ -48,7 +48,7 @@ pub enum Step {
     Payload(usize, usize),
 }
 
-impl Syntax<'_> {
+impl<'s> Syntax<'s> {
     /// The binding that the word at `at` makes.
     pub fn binding(&self, at: usize) -> Option<Binding> {
         let plain = |origin, scope| {
@@ -121,6 +121,27 @@ impl Syntax<'_> {
                         .take(12)
                         .take_while(|&it| it == at || !self.starts_line(it))
                         .any(|it| self.kind(it) == b'='))
+    }
+
+    /// Whether the parameter at `at` declares a property too, as PHP's `private Mailer $mailer` does.
+    pub fn is_promoted(&self, at: usize) -> bool {
+        let is_visibility =
+            |before: usize| matches!(self.text(before), "public" | "protected" | "private" | "readonly");
+        self.text(at).starts_with('$')
+            && self.parent_kind(at) == b'('
+            && self.leftwards(at).take_while(|&before| self.kind(before) != b',').any(is_visibility)
+    }
+
+    /// The names that an object of this file may have as members: its functions, and the attributes that it assigns.
+    pub fn possible_members(&self) -> BTreeSet<&'s str> {
+        let is_function = |at: usize| match self.kind(at + 1) {
+            b':' | b'=' => !self.is_member(at) && self.lambda(&self.expression(at + 2)).is_some(),
+            b'(' => self.is_definition(at),
+            _ => false,
+        };
+        let words = self.all().filter(|&at| self.kind(at) == WORD);
+        let members = words.filter(|&at| self.assigns_member(at) || self.is_promoted(at) || is_function(at));
+        members.map(|at| self.name_at(at)).collect()
     }
 
     /// Whether the word at `at` is the name in a function's or a type's declaration.
