@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::InjectionMode,
+    config::{Config, InjectionMode},
     error::{Error, Result, catch_panic},
     git::Repository,
     inject,
@@ -40,10 +40,18 @@ pub(super) fn preloads(mode: InjectionMode) -> bool {
     matches!(mode, InjectionMode::Strong | InjectionMode::Strict)
 }
 
+/// Whether tasks get their bundles once the project is mapped.
+pub(super) fn allows_bundles(config: &Config) -> bool {
+    config.prompt_context && preloads(config.prompt_injection_mode)
+}
+
 pub(super) fn wants_bundles(project: &Project) -> bool {
-    project.config.prompt_context
-        && preloads(project.config.prompt_injection_mode)
-        && has_root_pair(&project.root)
+    allows_bundles(&project.config) && has_root_pair(&project.root)
+}
+
+/// `text`, followed by the root's path if the agent works in another folder.
+pub(super) fn with_root_note(project: &Project, text: &str, separator: &str) -> String {
+    project.root_note().map_or_else(|| text.to_owned(), |note| [text, separator, &note].concat())
 }
 
 /// The bundle for `prompt` with its overview, if that is a new task after `conversation`. A host whose process has
@@ -67,9 +75,9 @@ pub(super) fn bundle(
     let conversation = if task == prompt { conversation } else { conversation + "\n" + prompt };
     let left = (patience + start_up).saturating_sub(start.elapsed());
     let bundle = within(left, project, move |project| project.bundle_for_task(&task, &conversation))?;
-    Ok(bundle.map(|bundle| {
-        let lines = [bundle.markdown.trim_end().to_owned()].into_iter().chain(project.root_note());
-        Told { text: lines.collect::<Vec<_>>().join("\n"), gist: bundle.overview() }
+    Ok(bundle.map(|bundle| Told {
+        text: with_root_note(project, bundle.markdown.trim_end(), "\n"),
+        gist: bundle.overview(),
     }))
 }
 

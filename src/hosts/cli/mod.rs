@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::{hook, mcp, setup, view};
+use super::{error_json, hook, mcp, setup, view};
 use crate::{
     config::Settings,
     error::{Error, Result},
@@ -55,9 +55,7 @@ fn parse_and_execute(arguments: Vec<OsString>) -> u32 {
     let is_json = line.json;
     execute(line).unwrap_or_else(|error| {
         if is_json {
-            let _ = print(
-                &json!({ "error": { "code": error.code(), "message": error.to_string() } }).to_string(),
-            );
+            let _ = print(&error_json(&error).to_string());
         }
         warn(&format!("error: {error}"));
         FAILURE

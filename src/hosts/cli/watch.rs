@@ -6,7 +6,7 @@ use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         mpsc::{self, Receiver},
     },
     time::{Duration, Instant},
@@ -20,6 +20,7 @@ use crate::{
     discover::Listing,
     error::{Error, Result},
     git::Repository,
+    hosts::lock,
     model::{INDEX_FILE, MAP_FILE, MIRROR},
     project::{PatchMode, Project, Request},
     text::path,
@@ -104,7 +105,7 @@ impl Filter {
 
     fn is_input(&self, changed: &Path) -> bool {
         let is_mapped = |inside: String| {
-            let listing = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+            let listing = lock(&self.listing);
             inside == PROJECT_FILE
                 || !inside.split('/').any(|name| name.starts_with(MIRROR) || name == ".git")
                     && !listing.leaves_out(&inside, changed.is_dir())
@@ -152,7 +153,7 @@ impl Watches {
         let git_folders = self.filter.git_files.iter().filter_map(|file| Some(file.parent()?.to_owned()));
         let wanted: BTreeSet<_> =
             inside.chain(git_folders).filter(|directory| !Self::IS_RECURSIVE || directory == root).collect();
-        *self.filter.listing.lock().unwrap_or_else(PoisonError::into_inner) = listing;
+        *lock(&self.filter.listing) = listing;
         let before = std::mem::take(&mut self.watched);
         for gone in before.difference(&wanted) {
             let _ = self.watcher.unwatch(gone);

@@ -12,7 +12,7 @@ use crate::{
     error::Error,
     hosts::{
         agents::{Dialect, Moment},
-        unasked::{self, PATIENCE},
+        unasked::{self, PATIENCE, with_root_note},
     },
     inject::wording,
     project::Project,
@@ -107,11 +107,7 @@ impl Step<'_> {
             self.memory.edits.begin_late(self.project, &self.event.files);
         }
         let note = self.memory.edits.breakage(self.project);
-        note.map(|note| self.with_root(note.text)).unwrap_or_default()
-    }
-
-    fn with_root(&self, text: String) -> String {
-        [text].into_iter().chain(self.project.root_note()).collect::<Vec<_>>().join("\n")
+        note.map(|note| with_root_note(self.project, &note.text, "\n")).unwrap_or_default()
     }
 
     /// Puts the block before `text`, if it is ready in time and both fit.
@@ -119,9 +115,8 @@ impl Step<'_> {
         let max_bytes = self.dialect.max_bytes;
         let block = match self.project.config.prompt_injection_mode {
             InjectionMode::Off => None,
-            InjectionMode::Advisory => {
-                readable_root_pair(&self.project.root).map(|pair| self.with_root(wording::available(&pair)))
-            }
+            InjectionMode::Advisory => readable_root_pair(&self.project.root)
+                .map(|pair| with_root_note(self.project, &wording::available(&pair), "\n")),
             InjectionMode::Strong | InjectionMode::Strict => {
                 unasked::within(PATIENCE, self.project, move |project| project.brief_block(max_bytes))
                     .ok()

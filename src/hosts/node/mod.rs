@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::{
     callback::{Callback, Emit, Replies},
-    silence_panics,
+    error_json, silence_panics,
 };
 use crate::{
     error::{Error, Result, catch_panic},
@@ -73,10 +73,7 @@ pub fn start(
         let llm = has_llm.then(|| Arc::new(Callback::new(emit.clone(), replies)) as _);
         let wants_progress = arguments.take("onProgress", "a function")?.unwrap_or(false);
         let request = Request::parse(&operation, &mut arguments)?;
-        let control = match wants_progress {
-            true => control.with_progress(move |progress| emit(json!({ "progress": progress }))),
-            false => control,
-        };
+        let control = if wants_progress { with_progress_events(control, emit) } else { control };
         Ok(Project { control, llm, ..Project::open(root.as_deref(), &arguments.0)? }.run(&request)?.json)
     })
 }
@@ -85,6 +82,10 @@ pub fn start(
 #[napi(catch_unwind)]
 pub fn set_executable(path: String) {
     parser::set_executable(path.into());
+}
+
+fn with_progress_events(control: Control, emit: Emit) -> Control {
+    control.with_progress(move |progress| emit(json!({ "progress": progress })))
 }
 
 /// Runs `work` on a new thread, and ends the stream of events with its outcome.
@@ -100,7 +101,7 @@ fn spawn(
     let (events, control, replies) = (emit.clone(), call.control.clone(), call.replies.clone());
     let outcome = |result: Result<Value>| match result {
         Ok(result) => Value::from_iter([("result", result)]),
-        Err(error) => json!({ "error": { "code": error.code(), "message": error.to_string() } }),
+        Err(error) => error_json(&error),
     };
     let run = move || events(outcome(catch_panic(|| work(events.clone(), control, replies))));
     if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {

@@ -6,7 +6,7 @@ use napi::{Status, threadsafe_function::ThreadsafeFunction};
 use napi_derive::napi;
 use serde_json::json;
 
-use super::{Call, spawn};
+use super::{Call, spawn, with_progress_events};
 use crate::{
     error::Error,
     hosts::{
@@ -42,7 +42,7 @@ impl PiSession {
             let event =
                 serde_json::from_str(&event).map_err(|error| Error::Internal(format!("event: {error}")))?;
             let llm = Arc::new(Callback::new(emit.clone(), replies));
-            let control = control.with_progress(move |progress| emit(json!({ "progress": progress })));
+            let control = with_progress_events(control, emit);
             Ok(json!(session.handle(event, &Link { control, llm })))
         })
     }

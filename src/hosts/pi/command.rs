@@ -11,6 +11,7 @@ use super::{
 use crate::{
     config::{self, Settings},
     error::{Error, Result},
+    hosts::unasked::allows_bundles,
     impact::Inquiry,
     inject::BudgetSource,
     project::{PatchMode, Project, Request},
@@ -114,7 +115,7 @@ impl Step<'_> {
             }
             _ => "Summaries: off.".to_owned(),
         };
-        let bundles = match project.config.prompt_context && preloads(project.config.prompt_injection_mode) {
+        let bundles = match allows_bundles(&project.config) {
             true => "Each new task gets its bundle unasked; /project-map bundles off ends that.",
             false => "No task gets a bundle unasked.",
         };

@@ -17,6 +17,7 @@ use crate::{
     config::{self, Expansion},
     disk,
     error::{Error, Result},
+    hosts::unasked::allows_bundles,
     inject::{Budget, DIGEST_BLOCK_TOKENS},
     llm::Usage,
     project::{InitResult, Project},
@@ -76,11 +77,11 @@ pub(super) fn mapping_question(
     budget: Budget,
     writer: Option<&Model>,
 ) -> Question {
-    let git = match project.config.gitignore {
+    let config = &project.config;
+    let git = match config.gitignore {
         true => "They go in .pi-map/, and git does not see them.",
         false => "Your config leaves them visible to git.",
     };
-    let config = &project.config;
     let carried = match config.context_expansion {
         _ if !preloads(config.prompt_injection_mode) => {
             "Requests will carry one short hint, and no map.".to_owned()
@@ -91,7 +92,7 @@ pub(super) fn mapping_question(
         ),
         Expansion::Pairs => format!("Each request will then carry maps of up to {} tokens.", budget.tokens),
     };
-    let bundles = match config.prompt_context && preloads(config.prompt_injection_mode) {
+    let bundles = match allows_bundles(config) {
         true => format!(" Each new task adds up to {} tokens of your source.", Search::new("").budget),
         false => String::new(),
     };

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     config::InjectionMode,
     error::Result,
+    hosts::unasked::with_root_note,
     inject::{Block, Budget, Cause, Delivery, Intent, Upkeep, has_bypass, wording},
     project::{Project, has_root_pair},
     sync::readable_root_pair,
@@ -206,7 +207,7 @@ impl Step<'_> {
         if history.told.last().is_none_or(|told| told != topic) {
             // A branch holds one hint. What overtakes it is a note.
             let custom_type = if history.told.is_empty() { HINT } else { NOTE };
-            let content = [hint].into_iter().chain(project.root_note()).collect::<Vec<_>>().join(" ");
+            let content = with_root_note(project, &hint, " ");
             self.append(custom_type, content, json!({ "topic": topic }));
         }
         Ok(())

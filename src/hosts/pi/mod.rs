@@ -11,7 +11,7 @@ mod writer;
 
 use std::{
     collections::HashSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -20,6 +20,7 @@ use refresh::{Freshness, Refresher};
 
 use super::{
     callback::Callback,
+    lock,
     unasked::{Edits, preloads},
 };
 use crate::{
@@ -229,9 +230,4 @@ impl<'a> Step<'a> {
         let mode = (mode != InjectionMode::Strong).then(|| format!("{mode:?}").to_lowercase());
         [format!("map: {freshness}")].into_iter().chain(size).chain(mode).collect::<Vec<_>>().join(" · ")
     }
-}
-
-/// A panic has been reported by the time that a lock is found poisoned, and Pi must go on.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

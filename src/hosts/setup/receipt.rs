@@ -72,13 +72,15 @@ impl Undo {
 
     /// What the file held before, which may be nothing at all, if its `text` is still as we wrote it.
     pub fn apply(&self, text: &str) -> Option<Option<String>> {
-        let Some(pieces) = &self.pieces else { return (hash(text) == self.hash).then_some(None) };
+        if hash(text) != self.hash {
+            return None;
+        }
+        let Some(pieces) = &self.pieces else { return Some(None) };
         let parts = pieces.iter().map(|piece| match piece {
             Piece::Kept(range) => text.as_bytes().get(range.clone()),
             Piece::Replaced(bytes) => Some(&bytes[..]),
         });
-        let before = String::from_utf8(parts.collect::<Option<Vec<_>>>()?.concat()).ok()?;
-        (hash(text) == self.hash).then_some(Some(before))
+        String::from_utf8(parts.collect::<Option<Vec<_>>>()?.concat()).ok().map(Some)
     }
 }
 

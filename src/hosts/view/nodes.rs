@@ -153,10 +153,11 @@ fn folder(scene: &Scene, id: FolderId, weights: &[u64], symbols: &[Symbols]) -> 
         about: plain(scene.maps.prose.role(id)),
         ..Node::default()
     };
-    let Some(model) = scene.maps.snapshot.folders[id].is_mapped().then(|| scene.maps.model(id)) else {
+    if !folder.is_mapped() {
         let is_outermost = snapshot.folders[folder.parent?].is_mapped();
         return is_outermost.then(|| Node { assets: Some(folder.subtree_files.len()), ..node });
-    };
+    }
+    let model = scene.maps.model(id);
     let subfolders = folder.children.iter().map(|child| snapshot.files.len() + child);
     let mut children: Vec<_> = subfolders.chain(folder.files.iter().copied()).collect();
     children.sort_by_key(|&child| Reverse(weights[child]));
