@@ -54,11 +54,11 @@ impl Step<'_> {
         let rest = || line.trim().split_once(char::is_whitespace).map(|(_, rest)| rest.trim().to_owned());
         let request = match words[..] {
             [] | ["status"] => return self.status(),
-            ["mode" | "budget" | "bundles", _] => {
-                return Ok(self.set(setting(words[0], words[1]), Scope::Session)?);
+            [name @ ("mode" | "budget" | "bundles"), value] => {
+                return Ok(self.set(setting(name, value), Scope::Session)?);
             }
-            ["mode" | "budget" | "bundles", _, "--user"] => {
-                return Ok(self.set(setting(words[0], words[1]), Scope::User)?);
+            [name @ ("mode" | "budget" | "bundles"), value, "--user"] => {
+                return Ok(self.set(setting(name, value), Scope::User)?);
             }
             ["summaries", "on"] => return Ok(self.turn_summaries_on()?),
             ["summaries", "off"] => {
@@ -105,8 +105,7 @@ impl Step<'_> {
                 block.tokens, block.budget.tokens
             )
         });
-        let configured = state.first_config.as_ref().and_then(|config| config.model.clone());
-        let summaries = match (configured, Choices::of(&project.root).summaries) {
+        let summaries = match (state.configured_model(), Choices::of(&project.root).summaries) {
             (Some(model), _) | (None, Summaries::By(model)) => {
                 format!(
                     "Summaries: by {model}; {} of this session's {cap} tokens are spent.",
@@ -126,6 +125,7 @@ impl Step<'_> {
         let change = Settings::from_iter([(key.to_owned(), value.clone())]);
         let mut settings = self.state().saved.settings.clone();
         settings.extend(change.clone());
+        // Fails if the value is not valid.
         Project::around(&self.cwd, &settings)?;
         let mut reach = "this session".to_owned();
         if let (Scope::User, Some(file)) = (scope, config::user_file()) {
@@ -158,7 +158,7 @@ impl Step<'_> {
 
     fn choose_summaries(&self, summaries: Summaries, done: &str) -> Result<String> {
         Choices::change(&self.project()?.root, |choices| choices.summaries = summaries)?;
-        Ok(match self.state().first_config.as_ref().and_then(|config| config.model.as_ref()) {
+        Ok(match self.state().configured_model() {
             Some(model) => format!("Noted, but PI_MAP_MODEL or your config names {model}, and that holds."),
             None => done.to_owned(),
         })
@@ -174,18 +174,12 @@ enum Scope {
 /// The config key and unchecked value that `/project-map <name> <typed>` stands for.
 fn setting(name: &str, typed: &str) -> (&'static str, Value) {
     let number = |typed: &str| serde_json::from_str(typed).map_or(json!(typed), Value::Number);
-    match typed.strip_suffix('%') {
-        _ if name == "mode" => ("promptInjectionMode", json!(typed)),
-        _ if name == "bundles" => (
-            "promptContext",
-            match typed {
-                "on" => json!(true),
-                "off" => json!(false),
-                _ => json!(typed),
-            },
-        ),
-        Some(percent) => ("contextBudgetPercent", number(percent)),
-        None => ("contextBudgetMaxTokens", number(typed)),
+    match (name, typed, typed.strip_suffix('%')) {
+        ("mode", ..) => ("promptInjectionMode", json!(typed)),
+        ("bundles", "on" | "off", _) => ("promptContext", json!(typed == "on")),
+        ("bundles", ..) => ("promptContext", json!(typed)),
+        (.., Some(percent)) => ("contextBudgetPercent", number(percent)),
+        (.., None) => ("contextBudgetMaxTokens", number(typed)),
     }
 }
 

@@ -1,14 +1,13 @@
 //! What goes into the conversation and when: the block, hints, notes, reminders and strict mode's guard.
 
-use std::{
-    path::{PathBuf, is_separator},
-    time::Duration,
-};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::{
-    Run, Step, consent, lock, preloads,
+    Run, Step, consent, lock,
+    paths::{is_inside, pi_path},
+    preloads,
     protocol::{History, Message},
     refresh::Freshness,
 };
@@ -19,7 +18,6 @@ use crate::{
     inject::{Block, Budget, Cause, Delivery, Intent, Upkeep, has_bypass, wording},
     project::{Project, has_root_pair},
     sync::readable_root_pair,
-    text::path,
 };
 
 const HINT: &str = "pi-project-map-hint";
@@ -40,9 +38,7 @@ impl Step<'_> {
         self.state().run = Run { is_bypassed: has_bypass(text), ..Run::default() };
         // What the user has changed meanwhile is not the agent's doing.
         lock(&self.session.edits).end();
-        if std::mem::take(&mut self.state().has_user_shell) {
-            self.session.refresher.owe();
-        }
+        self.note_user_shell();
         let project = self.project()?;
         self.session.refresher.start(&project);
         if history.block.is_some() {
@@ -55,7 +51,7 @@ impl Step<'_> {
         }
         self.offer_bundle(&project, text, conversation);
         let Some(intent) = Intent::of(text) else { return Ok(()) };
-        match self.missing_path(&project)? {
+        match self.guard_cause(&project)? {
             // The request that follows will hold the block.
             None | Some(Cause::NotYetSent) => self.remind(&project, intent),
             Some(cause) => self.append(GUARD, cause.guard(), Value::Null),
@@ -95,7 +91,7 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn guard_tool(&mut self, tool: &str, path: Option<&str>) -> Result<()> {
+    pub(super) fn before_tool(&mut self, tool: &str, path: Option<&str>) -> Result<()> {
         if SHELL_TOOLS.contains(&tool) {
             lock(&self.session.edits).before_writing(&self.project()?, &[]);
         }
@@ -105,7 +101,7 @@ impl Step<'_> {
         let project = self.project()?;
         lock(&self.session.edits).before_writing(&project, path.map(pi_path).as_slice());
         if path.is_some_and(|path| is_inside(&project, path)) {
-            self.actions.guard = self.missing_path(&project)?.map(Cause::guard);
+            self.actions.guard = self.guard_cause(&project)?.map(Cause::guard);
         }
         Ok(())
     }
@@ -186,26 +182,36 @@ impl Step<'_> {
         if mode == InjectionMode::Off {
             return Ok(());
         }
-        if let Some(block) = history.block.as_ref().filter(|_| preloads(mode)) {
-            // Halfway through a refresh, some pairs are written and others are not.
-            if self.session.refresher.freshness() != Freshness::Updating {
-                let noted = history.noted.iter().flatten().map(|(file, hash)| (file.clone(), hash.clone()));
-                let renew = || project.renewed_pages(block);
-                let note = lock(&self.session.changes).note(&project.root, block, &noted.collect(), renew)?;
-                note.into_iter()
-                    .for_each(|note| self.append(NOTE, note.text, json!({ "versions": note.versions })));
-            }
+        match history.block.as_ref().filter(|_| preloads(mode)) {
+            Some(block) => self.note_changes(project, block, history),
+            None => self.hint(project, history),
+        }
+    }
+
+    fn note_changes(&mut self, project: &Project, block: &Block, history: &History) -> Result<()> {
+        // Halfway through a refresh, some pairs are written and others are not.
+        if self.session.refresher.freshness() == Freshness::Updating {
             return Ok(());
         }
+        let noted = history.noted.iter().flatten().map(|(file, hash)| (file.clone(), hash.clone()));
+        let renew = || project.renewed_pages(block);
+        let note = lock(&self.session.changes).note(&project.root, block, &noted.collect(), renew)?;
+        if let Some(note) = note {
+            self.append(NOTE, note.text, json!({ "versions": note.versions }));
+        }
+        Ok(())
+    }
+
+    fn hint(&mut self, project: &Project, history: &History) -> Result<()> {
         let (topic, hint) = match (self.root_pair_fault(project)?, readable_root_pair(&project.root)) {
             (Some(Cause::Unmapped), _) if consent::is_refused(&project.root) => return Ok(()),
             (Some(Cause::Unmapped), _) => ("unmapped", wording::UNMAPPED.to_owned()),
             (_, None) => ("unreadable", wording::UNREADABLE.to_owned()),
-            _ if preloads(mode) => return Ok(()),
+            _ if preloads(project.config.prompt_injection_mode) => return Ok(()),
             (_, Some(pair)) => ("available", wording::available(&pair)),
         };
         if history.told.last().is_none_or(|told| told != topic) {
-            // A branch holds one hint. What overtakes it is a note.
+            // The user sees only the first hint of a branch. Later ones go as notes, which are hidden.
             let custom_type = if history.told.is_empty() { HINT } else { NOTE };
             let content = with_root_note(project, &hint, " ");
             self.append(custom_type, content, json!({ "topic": topic }));
@@ -227,7 +233,7 @@ impl Step<'_> {
     }
 
     /// Why strict mode must stop sensitive work now, if it must.
-    fn missing_path(&self, project: &Project) -> Result<Option<Cause>> {
+    fn guard_cause(&self, project: &Project) -> Result<Option<Cause>> {
         if project.config.prompt_injection_mode != InjectionMode::Strict || self.state().run.is_bypassed {
             return Ok(None);
         }
@@ -247,26 +253,4 @@ impl Step<'_> {
         let cause = if has_root_pair(&project.root) { Cause::Unreadable } else { Cause::Unmapped };
         Ok(readable_root_pair(&project.root).is_none().then_some(cause))
     }
-}
-
-/// Whether the `typed` path of one of Pi's own tools leads into the root, by name or through a symlink.
-fn is_inside(project: &Project, typed: &str) -> bool {
-    let path = pi_path(typed);
-    let through_link = || {
-        let real = project.base.join(&path).ancestors().find_map(|above| dunce::canonicalize(above).ok());
-        real.is_some_and(|real| real.starts_with(&project.root))
-    };
-    project.inside(&path).is_ok() || through_link()
-}
-
-/// `typed` as Pi reads it, which is with `~` and `file://`, and on Windows with a shell's `/c/`.
-pub(super) fn pi_path(typed: &str) -> String {
-    if let Some(native) = path::with_drive(typed).filter(|_| cfg!(windows)) {
-        return native;
-    }
-    let in_home = typed.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(is_separator));
-    let from_home = || Some(std::env::home_dir()?.join(in_home?.trim_start_matches(is_separator)));
-    let from_url =
-        || reqwest::Url::parse(typed).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
-    from_home().or_else(from_url).unwrap_or_else(|| PathBuf::from(typed)).to_string_lossy().into_owned()
 }

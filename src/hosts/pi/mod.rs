@@ -4,6 +4,7 @@ mod bundle;
 mod command;
 mod consent;
 mod conversation;
+mod paths;
 mod protocol;
 mod refresh;
 mod tools;
@@ -67,6 +68,13 @@ struct State {
     noticed: HashSet<String>,
 }
 
+impl State {
+    /// The model that `PI_MAP_MODEL` or the user's config names.
+    fn configured_model(&self) -> Option<String> {
+        self.first_config.as_ref()?.model.clone()
+    }
+}
+
 /// What lasts from one prompt to the next.
 #[derive(Default)]
 struct Run {
@@ -87,7 +95,7 @@ struct Step<'a> {
     model: Option<Model>,
     answers: Answers,
     actions: Actions,
-    /// That of the last answer.
+    /// The short form of the operation's answer, for [`protocol::Reply::summary`].
     summary: Option<String>,
 }
 
@@ -152,7 +160,7 @@ impl<'a> Step<'a> {
             EventKind::Said { text } => self.state().run.is_bypassed |= has_bypass(&text),
             EventKind::Request { roles, history } => self.request(&roles, history)?,
             EventKind::Sent { body } => self.check_delivery(&body),
-            EventKind::ToolCall { tool, path } => self.guard_tool(&tool, path.as_deref())?,
+            EventKind::ToolCall { tool, path } => self.before_tool(&tool, path.as_deref())?,
             EventKind::ToolResult { tool, path } => self.after_tool(&tool, path.as_deref())?,
             EventKind::TurnEnd { goes_on, history } => self.end_turn(goes_on, &history)?,
             EventKind::UserShell => self.state().has_user_shell = true,
@@ -161,9 +169,7 @@ impl<'a> Step<'a> {
             EventKind::Complete { line } => self.actions.completions = command::completions(&line),
             EventKind::AwaitRefresh => refresher.wait(&self.link.control, None)?,
             EventKind::Shutdown => {
-                if std::mem::take(&mut self.state().has_user_shell) {
-                    refresher.owe();
-                }
+                self.note_user_shell();
                 if let Ok(project) = self.project() {
                     refresher.start(&project);
                 }
@@ -185,6 +191,13 @@ impl<'a> Step<'a> {
         self.state().first_config.get_or_insert_with(|| project.config.clone());
         project.config.model = None;
         Ok(Project { control: self.link.control.clone(), ..project })
+    }
+
+    /// Queues a refresh if the user has run a shell command. Pi reports one before it runs, so this waits for a later event.
+    fn note_user_shell(&self) {
+        if std::mem::take(&mut self.state().has_user_shell) {
+            self.session.refresher.owe();
+        }
     }
 
     /// Waits until the maps have caught up with every change that we know of.

@@ -1,19 +1,18 @@
-//! The operations as the agent and the user run them: with leave to write, and with a model only if the user chose one.
+//! The operations as the agent and the user run them. The agent needs the user's consent to map a project.
 
 use serde_json::{Map, Value};
 
 use super::{
     Step,
-    consent::{self, Choices, Summaries},
-    conversation::pi_path,
-    lock,
+    consent::{self, Choices},
+    paths::pi_path,
     protocol::{Model, Question, Reply},
 };
 use crate::{
     error::{Error, Result},
     impact::Inquiry,
     inject::Budget,
-    project::{Arguments, InitResult, PatchMode, Project, Request, has_root_pair},
+    project::{Arguments, PatchMode, Project, Request, has_root_pair},
     text,
 };
 
@@ -54,66 +53,58 @@ impl Step<'_> {
     }
 
     pub(super) fn operate(&mut self, mut request: Request, caller: Caller) -> Result<String, Halt> {
-        match &mut request {
-            Request::Outline { file: path } | Request::Reinit { path: Some(path) } => *path = pi_path(path),
-            Request::Patch { files, .. } | Request::Impact(Inquiry { targets: files, .. }) => {
-                files.iter_mut().for_each(|path| *path = pi_path(path))
-            }
-            _ => {}
-        }
+        expand_paths(&mut request);
         let project = self.project()?;
         self.finish_refresh(&project)?;
-        let is_mapped = has_root_pair(&project.root);
-        let is_init = matches!(request, Request::Init { dry_run: false });
-        let can_map = is_init || matches!(request, Request::Reinit { .. } | Request::Validate { fix: true });
-        match request {
-            Request::Patch { .. } if !is_mapped => return Err(Error::NotInitialized.into()),
-            Request::Patch { .. } | Request::Init { .. } => {}
-            _ if can_map => {}
-            _ => {
-                let answer = project.run(&request)?;
-                self.summary = answer.summary;
-                return Ok(answer.text);
-            }
+        if can_map(&request) || matches!(request, Request::Patch { .. } | Request::Init { .. }) {
+            return self.update_maps(&project, &request, caller);
         }
+        let answer = project.run(&request)?;
+        self.summary = answer.summary;
+        Ok(answer.text)
+    }
 
-        let must_ask = can_map && !is_mapped && caller == Caller::Agent;
+    /// Runs a `request` that writes maps, or previews that, once the user has answered the questions that it raises.
+    fn update_maps(&mut self, project: &Project, request: &Request, caller: Caller) -> Result<String, Halt> {
+        let is_mapped = has_root_pair(&project.root);
+        if !is_mapped && matches!(request, Request::Patch { .. }) {
+            return Err(Error::NotInitialized.into());
+        }
+        let must_ask = can_map(request) && !is_mapped && caller == Caller::Agent;
         if must_ask {
-            self.check_refusals(&project)?;
+            self.check_refusals(project)?;
         }
-        let mut writer = self.writer(&project)?;
+        let mut writer = self.writer(project)?;
         if must_ask && self.has_ui {
-            self.ask_to_map(&project, writer.as_ref())?;
+            self.ask_to_map(project, writer.as_ref())?;
         }
-        if writer.is_none() && self.has_ui && (is_init || must_ask) {
-            self.offer_summaries(&project)?;
-            writer = self.writer(&project)?;
+        if writer.is_none()
+            && self.has_ui
+            && (must_ask || matches!(request, Request::Init { dry_run: false }))
+        {
+            self.offer_summaries(project)?;
+            writer = self.writer(project)?;
         }
         let answer = match writer {
-            Some(model) => self.spending(&project, &model, |project| project.run(&request)),
-            None => project.run(&request),
+            Some(model) => self.spending(project, &model, |project| project.run(request)),
+            None => project.run(request),
         }?;
-        if can_map && caller == Caller::User {
+        if can_map(request) && caller == Caller::User {
             Choices::change(&project.root, |choices| choices.never = false)?;
         }
-        if is_init
-            || matches!(
-                request,
-                Request::Validate { fix: true } | Request::Patch { mode: PatchMode::Auto, .. }
-            )
-        {
+        if renews_all(request) {
             self.session.refresher.forget_failure();
         }
         Ok(answer.text)
     }
 
     fn check_refusals(&self, project: &Project) -> Result<()> {
-        let why = match () {
-            () if consent::is_refused(&project.root) => {
-                "never to map this project (/project-map init overrides that)"
-            }
-            () if self.state().run.has_declined => "not to map this project now",
-            () => return Ok(()),
+        let why = if consent::is_refused(&project.root) {
+            "never to map this project (/project-map init overrides that)"
+        } else if self.state().run.has_declined {
+            "not to map this project now"
+        } else {
+            return Ok(());
         };
         Err(Error::Usage(format!(
             "The user chose {why}. Nothing was written. Do not ask again; project_map_context works without maps."
@@ -124,12 +115,8 @@ impl Step<'_> {
         match self.answers.consent.as_deref() {
             None => {
                 let budget = Budget::new(&project.config, self.model.as_ref().map(|model| model.window));
-                Err(Halt::Asks(consent::mapping_question(
-                    project,
-                    &self.preview(project, writer)?,
-                    budget,
-                    writer,
-                )))?
+                let preview = self.preview(project, writer)?;
+                return Err(Halt::Asks(consent::mapping_question(project, &preview, budget, writer)));
             }
             Some(consent::YES) => {}
             Some(consent::NEVER) => Choices::change(&project.root, |choices| choices.never = true)?,
@@ -137,73 +124,32 @@ impl Step<'_> {
         }
         Ok(self.check_refusals(project)?)
     }
+}
 
-    fn offer_summaries(&mut self, project: &Project) -> Result<(), Halt> {
-        let is_open = Choices::of(&project.root).summaries == Summaries::Unasked;
-        let Some(model) = self.model.as_ref().filter(|model| is_open && model.check_window().is_ok()) else {
-            return Ok(());
-        };
-        let summaries = match self.answers.summaries.as_deref() {
-            None => {
-                let usage = self.preview(project, Some(model))?.usage;
-                if usage.calls == 0 {
-                    return Ok(());
-                }
-                return Err(Halt::Asks(consent::summaries_question(model, &usage, self.cap())));
-            }
-            Some(consent::SUMMARIES) => Summaries::By(model.name.clone()),
-            Some(consent::NO_SUMMARIES) => Summaries::Off,
-            Some(_) => return Ok(()),
-        };
-        Ok(Choices::change(&project.root, |choices| choices.summaries = summaries)?)
-    }
-
-    /// The model that the user chose for summaries. Without a UI, only the environment or their config chooses.
-    fn writer(&self, project: &Project) -> Result<Option<Model>, Halt> {
-        let configured = self.state().first_config.as_ref().and_then(|config| config.model.clone());
-        let name = match (configured, Choices::of(&project.root).summaries) {
-            (Some(name), _) => name,
-            (None, Summaries::By(name)) if self.has_ui => name,
-            _ => return Ok(None),
-        };
-        let Some(found) = &self.answers.writer else { return Err(Halt::Asks(Question::Writer { name })) };
-        let unknown = || {
-            Error::Llm(format!(
-                "Pi has no model \"{}\" for summaries. The user can name one from `pi --list-models` as provider/name \
-                 in PI_MAP_MODEL, or unset that and choose with /project-map summaries.",
-                text::safe_line(&name, 100)
-            ))
-        };
-        let model = found.first().ok_or_else(unknown)?;
-        model.check_window()?;
-        Ok(Some(model.clone()))
-    }
-
-    fn preview(&self, project: &Project, writer: Option<&Model>) -> Result<InitResult> {
-        writer.map_or_else(|| project.preview_init(), |model| self.with_model(project, model).preview_init())
-    }
-
-    /// Runs `work` with `model`, and books what it spent however it ends.
-    fn spending<T>(&mut self, project: &Project, model: &Model, work: impl FnOnce(&Project) -> T) -> T {
-        let _turn = lock(&self.session.spending_lock);
-        let outcome = work(&self.with_model(project, model));
-        if self.link.llm.spent() > 0 {
-            let mut state = self.state();
-            state.saved.spent += self.link.llm.spent();
-            self.actions.saved = Some(state.saved.clone());
+fn expand_paths(request: &mut Request) {
+    match request {
+        Request::Outline { file: path } | Request::Reinit { path: Some(path) } => *path = pi_path(path),
+        Request::Patch { files, .. } | Request::Impact(Inquiry { targets: files, .. }) => {
+            files.iter_mut().for_each(|path| *path = pi_path(path))
         }
-        outcome
+        _ => {}
     }
+}
 
-    fn with_model(&self, project: &Project, model: &Model) -> Project {
-        let mut project = Project { llm: Some(self.link.llm.clone()), ..project.clone() };
-        project.config.llm_max_tokens = self.cap().saturating_sub(self.state().saved.spent);
-        model.set_limits(&mut project.config);
-        project
-    }
+/// Whether `request` would map a project that has no maps.
+fn can_map(request: &Request) -> bool {
+    matches!(
+        request,
+        Request::Init { dry_run: false } | Request::Reinit { .. } | Request::Validate { fix: true }
+    )
+}
 
-    /// The most tokens that the whole session may spend.
-    pub(super) fn cap(&self) -> usize {
-        self.state().first_config.as_ref().map_or(0, |config| config.llm_max_tokens)
-    }
+/// Whether `request` leaves every pair up to date.
+fn renews_all(request: &Request) -> bool {
+    matches!(
+        request,
+        Request::Init { dry_run: false }
+            | Request::Validate { fix: true }
+            | Request::Patch { mode: PatchMode::Auto, .. }
+    )
 }
