@@ -44,27 +44,12 @@ impl Place {
         Some(Self { root: check_root(&find_root(&base)).ok()?, base })
     }
 
-    /// The place for `request`. With `homes`, it is one of them or its twin in another work tree.
+    /// The place for `request`. With `homes`, it is one of them or the same folder in another work tree.
     /// With none, it is any repository or mapped project.
     pub fn of_call(homes: &[Self], cwd: Option<&str>, request: &Request) -> Result<Self> {
-        let reach = |folder: &Path| match homes {
-            [] => Self::around(folder).filter(|it| it.root.join(".git").exists() || has_root_pair(&it.root)),
-            homes => homes
-                .iter()
-                .filter_map(|home| home.reach(folder))
-                .max_by_key(|it| folder.starts_with(&it.root)),
-        };
         if let Some(cwd) = cwd {
-            let path = homes.first().map_or(PathBuf::from(cwd), |home| home.base.join(cwd));
-            let folder =
-                Some(path).filter(|path| path.is_absolute()).and_then(|it| dunce::canonicalize(it).ok());
-            let folder = folder.filter(|folder| folder.is_dir()).ok_or_else(|| {
-                Error::Root(format!(
-                    "`{CWD}` must be the absolute path of a folder, and {} is none",
-                    text::quote(cwd)
-                ))
-            })?;
-            let place = reach(&folder).ok_or_else(|| out_of_reach(homes, cwd))?;
+            let folder = working_directory(homes, cwd)?;
+            let place = Self::served(homes, &folder).ok_or_else(|| out_of_reach(homes, cwd))?;
             return Ok(Self::within(place.root, Some(folder)));
         }
         // A pasted stack trace may name any library, so a query never chooses among all projects.
@@ -73,12 +58,9 @@ impl Place {
             _ => "",
         };
         let words = pasted.split(|c: char| c.is_whitespace() || "\"'`()".contains(c));
-        let paths = path_arguments(request).into_iter().chain(words);
-        // A look at a network share would reach out to its host.
-        let paths = paths.filter(|path| {
-            Path::new(path).is_absolute() && !path.starts_with(r"\\") && !path.starts_with("//")
-        });
-        let followed = paths.take(MAX_PATHS).find_map(|path| reach(&folder_of(Path::new(path))?));
+        let paths = path_arguments(request).into_iter().chain(words).filter(|path| is_local_absolute(path));
+        let followed =
+            paths.take(MAX_PATHS).find_map(|path| Self::served(homes, &folder_of(Path::new(path))?));
         match (followed, homes.first()) {
             (Some(place), None) => Ok(Self::within(place.root, None)),
             (Some(place), _) => Ok(place),
@@ -97,9 +79,10 @@ impl Place {
 
     /// The line that names the root. `may_be_elsewhere` says that the agent has not told where it is.
     pub fn note(&self, may_be_elsewhere: bool) -> String {
-        let has_twins =
+        let has_work_trees =
             || Repository::around(&self.root).is_some_and(|it| it.common_dir.join("worktrees").is_dir());
-        let hint = (may_be_elsewhere && has_twins()).then(|| format!(" (in another worktree, pass {CWD})"));
+        let hint =
+            (may_be_elsewhere && has_work_trees()).then(|| format!(" (in another worktree, pass {CWD})"));
         format!("Root: {}{}", text::quote(&self.root.to_string_lossy()), hint.unwrap_or_default())
     }
 
@@ -112,21 +95,53 @@ impl Place {
         Self { base: base.filter(|base| base.starts_with(&root)).unwrap_or_else(|| root.clone()), root }
     }
 
+    /// The place for `folder`, if a server with these `homes` may answer for it.
+    fn served(homes: &[Self], folder: &Path) -> Option<Self> {
+        if homes.is_empty() {
+            return Self::around(folder)
+                .filter(|it| it.root.join(".git").exists() || has_root_pair(&it.root));
+        }
+        homes
+            .iter()
+            .filter_map(|home| home.in_work_tree_of(folder))
+            .max_by_key(|it| folder.starts_with(&it.root))
+    }
+
     /// This place as it lies in the work tree that holds `folder`, if that is one of our repository's.
-    fn reach(&self, folder: &Path) -> Option<Self> {
+    fn in_work_tree_of(&self, folder: &Path) -> Option<Self> {
         let Some(ours) = Repository::around(&self.root) else {
             return folder.starts_with(&self.root).then(|| self.clone());
         };
-        let is_twin =
+        let is_ours =
             |other: &Repository| other.top == ours.top || other.is_sibling_of(&ours) && is_registered(other);
-        let theirs = folder.ancestors().filter_map(Repository::at).find(is_twin)?;
+        let theirs = folder.ancestors().filter_map(Repository::at).find(is_ours)?;
         // On another branch the same folder may be a symlink to anywhere.
-        let twin = |path: &Path| {
+        let counterpart = |path: &Path| {
             let path = dunce::canonicalize(theirs.top.join(path.strip_prefix(&ours.top).ok()?)).ok()?;
             path.starts_with(&theirs.top).then_some(path)
         };
-        Some(Self::within(twin(&self.root).unwrap_or_else(|| theirs.top.clone()), twin(&self.base)))
+        Some(Self::within(
+            counterpart(&self.root).unwrap_or_else(|| theirs.top.clone()),
+            counterpart(&self.base),
+        ))
     }
+}
+
+/// The real folder that the argument `cwd` names.
+fn working_directory(homes: &[Place], cwd: &str) -> Result<PathBuf> {
+    let path = homes.first().map_or(PathBuf::from(cwd), |home| home.base.join(cwd));
+    let folder = Some(path).filter(|path| path.is_absolute()).and_then(|it| dunce::canonicalize(it).ok());
+    folder.filter(|folder| folder.is_dir()).ok_or_else(|| {
+        Error::Root(format!(
+            "`{CWD}` must be the absolute path of a folder, and {} is none",
+            text::quote(cwd)
+        ))
+    })
+}
+
+/// Network shares are left out, since even a `stat` there would contact their host.
+fn is_local_absolute(path: &str) -> bool {
+    Path::new(path).is_absolute() && !path.starts_with(r"\\") && !path.starts_with("//")
 }
 
 fn path_arguments(request: &Request) -> Vec<&str> {
