@@ -3,11 +3,12 @@
 mod arguments;
 mod stdio;
 mod watch;
+mod watches;
 
 use std::{
     ffi::OsString,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use clap::{CommandFactory, Parser};
@@ -95,34 +96,38 @@ fn execute(line: CommandLine) -> Result<u32> {
         Command::Refresh => return hook::upkeep::run(root).map(|()| SUCCESS),
         Command::Setup { agent, remove, dry_run } => {
             let plan = if remove { setup::Plan::removal(agent) } else { setup::Plan::addition(agent) }?;
-            print(&if line.json {
-                plan.json(dry_run).to_string()
-            } else {
-                text::printable(&plan.text(dry_run)).into_owned()
-            })?;
-            if !dry_run {
-                plan.apply()?;
-                plan.advice().iter().for_each(|advice| warn(advice));
-            }
-            return Ok(SUCCESS);
+            return set_up(&plan, dry_run, line.json).map(|()| SUCCESS);
         }
-        Command::View { out } => {
-            let out = out.map(std::path::absolute).transpose().map_err(Error::io("--out"))?;
-            let answer =
-                carry_out(root, &Settings::new(), |project| project.view(out.as_deref(), view::draw))?;
-            print_answer(&answer, line.json)?;
-            return Ok(SUCCESS);
-        }
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut CommandLine::command(), "project-map", &mut script);
-            print(&String::from_utf8_lossy(&script))?;
-            return Ok(SUCCESS);
-        }
+        Command::View { out } => return print_answer(&draw(root, out)?, line.json).map(|()| SUCCESS),
+        Command::Completions { shell } => return print(&completions(shell)).map(|()| SUCCESS),
     };
     let answer = carry_out(root, &settings(model.unwrap_or_default()), |project| project.run(&request))?;
     print_answer(&answer, line.json)?;
     Ok(if answer.is_success { SUCCESS } else { FOUND_SOMETHING })
+}
+
+fn set_up(plan: &setup::Plan, is_dry_run: bool, is_json: bool) -> Result<()> {
+    print(&if is_json {
+        plan.json(is_dry_run).to_string()
+    } else {
+        text::printable(&plan.text(is_dry_run)).into_owned()
+    })?;
+    if !is_dry_run {
+        plan.apply()?;
+        plan.advice().iter().for_each(|advice| warn(advice));
+    }
+    Ok(())
+}
+
+fn draw(root: Option<&Path>, out: Option<PathBuf>) -> Result<Answer> {
+    let out = out.map(std::path::absolute).transpose().map_err(Error::io("--out"))?;
+    carry_out(root, &Settings::new(), |project| project.view(out.as_deref(), view::draw))
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut CommandLine::command(), "project-map", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// Opens the project and runs `operation` on it under a progress bar.
