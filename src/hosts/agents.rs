@@ -49,13 +49,13 @@ pub(super) struct Dialect {
     pub transcript: Option<Transcript>,
 }
 
-/// The agent's record of a session, which has a JSON value on each line. Each place is a JSON pointer.
+/// The agent's record of a session, which has a JSON value on each line. Places in a line are JSON pointers.
 pub(super) struct Transcript {
     /// A line with these bytes marks a compaction. Within a string, their quotes would be escaped.
     pub compaction: &'static str,
     /// Whether a compaction shows only here, with no event.
     pub is_sole_sign: bool,
-    /// Where a line has this value in the first place, the last holds what the agent said or read.
+    /// Each is `(key, value, text)`: in a line that has `value` at `key`, `text` is what the agent said or read.
     pub texts: &'static [(&'static str, &'static str, &'static str)],
 }
 
@@ -69,7 +69,7 @@ const CLAUDE: Dialect = Dialect {
         ("SessionStart", Moment::Start),
         ("UserPromptSubmit", Moment::Prompt),
         ("PreToolUse", Moment::BeforeWrite),
-        // It follows all the tools of a reply, so it tells of nothing that the next of them mends.
+        // It comes after all the tools of a reply, so breakage that a later one mends is never reported.
         ("PostToolBatch", Moment::AfterWrite),
         ("PostToolUse", Moment::AfterWrite),
     ],
@@ -172,7 +172,7 @@ impl Agent {
 }
 
 impl Dialect {
-    /// The event that set-up asks for at `moment`, if there is one.
+    /// The event that set-up asks for at `moment`: the first, if several have that meaning.
     pub fn event_at(&self, moment: Moment) -> Option<&'static str> {
         self.events.iter().find(|(_, meaning)| *meaning == moment).map(|(name, _)| *name)
     }

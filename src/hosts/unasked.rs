@@ -18,10 +18,10 @@ use crate::{
 };
 
 /// How long an edit or a request is held. A search that takes longer is made again after the next edit.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Text for the model.
-pub(super) struct Told<T> {
+pub(super) struct Context<T> {
     pub text: String,
     /// What a host shows or records beside it.
     pub gist: T,
@@ -31,7 +31,8 @@ pub(super) struct Told<T> {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Edits {
     baseline: Option<Baseline>,
-    /// That of the last prompt. Without its texts, a file would be compared with the last commit, and old news told again.
+    /// The last prompt's baseline. Without its texts, a file would be compared with the last commit, and old breakage
+    /// reported again.
     earlier: Baseline,
 }
 
@@ -61,21 +62,21 @@ pub(super) fn bundle(
     prompt: &str,
     conversation: String,
     start_up: Duration,
-) -> Result<Option<Told<String>>> {
+) -> Result<Option<Context<String>>> {
     if !wants_bundles(project) {
         return Ok(None);
     }
-    let (start, patience) = (Instant::now(), Duration::from_millis(project.config.prompt_context_wait_ms));
-    // New commits are read to the end, for the next prompt's sake. This one waits for only a few.
+    let (start, timeout) = (Instant::now(), Duration::from_millis(project.config.prompt_context_wait_ms));
+    // The history is read to its end in the background, for later prompts. This one waits for it only briefly.
     let reader = project.clone();
-    let _ = in_background(move || reader.read_history()).recv_timeout(patience / 3);
+    let _ = in_background(move || reader.read_history()).recv_timeout(timeout / 3);
 
     let task = inject::own_text(prompt);
     // What the user pasted into the prompt is in the conversation too.
     let conversation = if task == prompt { conversation } else { conversation + "\n" + prompt };
-    let left = (patience + start_up).saturating_sub(start.elapsed());
+    let left = (timeout + start_up).saturating_sub(start.elapsed());
     let bundle = within(left, project, move |project| project.bundle_for_task(&task, &conversation))?;
-    Ok(bundle.map(|bundle| Told {
+    Ok(bundle.map(|bundle| Context {
         text: with_root_note(project, bundle.markdown.trim_end(), "\n"),
         gist: bundle.overview(),
     }))
@@ -92,23 +93,23 @@ impl Edits {
         }
     }
 
-    /// Leaves whatever changes next to the user, until the agent writes again.
+    /// Takes the changes from now on to be the user's, until the agent writes again.
     pub fn end(&mut self) {
         if let Some(baseline) = self.baseline.take() {
             self.earlier = baseline;
         }
     }
 
-    /// Takes the code as it stands for the start of the agent's edits.
+    /// Takes the code as it is now for the baseline of the agent's edits.
     pub fn begin(&mut self, project: &Project) {
         self.end();
         let earlier = std::mem::take(&mut self.earlier);
         if are_watched(project) {
-            self.baseline = within(PATIENCE, project, move |project| project.baseline(earlier)).ok();
+            self.baseline = within(TIMEOUT, project, move |project| project.baseline(earlier)).ok();
         }
     }
 
-    /// Where nothing was noted before `files` were written, takes the last commit for how they stood.
+    /// If no baseline was taken before `files` were written, uses their text in the last commit.
     pub fn begin_late(&mut self, project: &Project, files: &[String]) {
         if self.baseline.is_none() && are_watched(project) {
             self.baseline = Some(project.committed_baseline(files));
@@ -116,12 +117,11 @@ impl Edits {
     }
 
     /// The note on what the edits since the last one have broken, with the number of broken uses.
-    pub fn breakage(&mut self, project: &Project) -> Option<Told<usize>> {
+    pub fn breakage(&mut self, project: &Project) -> Option<Context<usize>> {
         let baseline = self.baseline.clone().filter(|_| are_watched(project))?;
-        let (broken, next) =
-            within(PATIENCE, project, move |project| project.broken_since(&baseline)).ok()?;
+        let (broken, next) = within(TIMEOUT, project, move |project| project.broken_since(&baseline)).ok()?;
         self.baseline = Some(next);
-        Some(Told { text: inject::broken_note(&broken)?, gist: broken.len() })
+        Some(Context { text: inject::broken_note(&broken)?, gist: broken.len() })
     }
 }
 
@@ -141,15 +141,15 @@ pub(super) fn refresh(project: &Project) -> Result<Option<&'static str>> {
     }
 }
 
-/// The result of `work`, which is aborted once `patience` has run out.
+/// The result of `work`, which is aborted once `timeout` has run out.
 pub(super) fn within<T: Send + 'static>(
-    patience: Duration,
+    timeout: Duration,
     project: &Project,
     work: impl FnOnce(&Project) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let control = Control::default();
     let project = Project { control: control.clone(), ..project.clone() };
-    let outcome = in_background(move || work(&project)).recv_timeout(patience);
+    let outcome = in_background(move || work(&project)).recv_timeout(timeout);
     control.abort();
     outcome.unwrap_or(Err(Error::Aborted))
 }

@@ -74,7 +74,7 @@ struct Call {
     tool_input: Option<Value>,
 }
 
-/// A JavaScript string, which may hold half of a character.
+/// A JavaScript string. It may hold a lone surrogate, which a `String` refuses.
 type Lossy = serde_bytes::ByteBuf;
 
 impl HookEvent {

@@ -8,10 +8,10 @@ use crate::{hosts::unasked::Edits, store::SessionFile, text};
 const MAX_SAID_BYTES: usize = 200_000;
 const MAX_MESSAGE_BYTES: usize = 20_000;
 
-/// How the context stands with the block.
+/// Whether the agent's context has the block.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum BlockState {
-    /// Its start was not seen. No block is sent on a guess, or a cache that keeps nothing would send one each time.
+    /// The session's start was not seen. No block is sent then, or an unwritable cache would cause one on every event.
     #[default]
     Unknown,
     /// It goes with the next output that has room.
@@ -44,7 +44,7 @@ impl Memory {
     }
 
     /// Notes that the model has seen `message`.
-    pub fn hear(&mut self, message: &str) {
+    pub fn record(&mut self, message: &str) {
         self.said += &text::redact(&message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)]);
         self.said.push('\n');
         self.said.drain(..self.said.ceil_char_boundary(self.said.len().saturating_sub(MAX_SAID_BYTES)));

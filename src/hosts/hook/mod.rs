@@ -18,7 +18,7 @@ use step::{Outcome, Step};
 
 use super::{
     agents::{Agent, Moment},
-    unasked::{PATIENCE, in_background},
+    unasked::{TIMEOUT, in_background},
 };
 use crate::{
     config::Settings,
@@ -28,11 +28,11 @@ use crate::{
 };
 
 /// For the event to arrive and the project to open.
-const INPUT_PATIENCE: Duration = Duration::from_millis(1500);
+const INPUT_TIMEOUT: Duration = Duration::from_millis(1500);
 /// For all the rest. Each search has a shorter limit of its own.
-const WORK_PATIENCE: Duration = Duration::from_secs(7);
+const WORK_TIMEOUT: Duration = Duration::from_secs(7);
 
-/// What to print for the event on standard input. Only a session's start fails, so that a fault is told of once.
+/// What to print for the event on standard input. Only a session's start fails, so a fault is reported once.
 /// Threads that are late are left behind, so the process must end after this.
 pub(super) fn answer(agent: Agent, root: Option<PathBuf>, is_deferred: bool) -> Result<Option<String>> {
     let opening = in_background(move || {
@@ -42,13 +42,13 @@ pub(super) fn answer(agent: Agent, root: Option<PathBuf>, is_deferred: bool) -> 
             opened => Ok(opened?.map(|project| (event, project))),
         }
     });
-    let Some((event, project)) = opening.recv_timeout(INPUT_PATIENCE).unwrap_or(Ok(None))? else {
+    let Some((event, project)) = opening.recv_timeout(INPUT_TIMEOUT).unwrap_or(Ok(None))? else {
         return Ok(None);
     };
     let (name, root) = (event.name, project.root.clone());
     let work = in_background(move || Ok(handle(agent, &event, &project, is_deferred)));
     let late = Outcome { needs_refresh: true, ..Outcome::default() };
-    let outcome = work.recv_timeout(WORK_PATIENCE).unwrap_or(Ok(late)).unwrap_or_default();
+    let outcome = work.recv_timeout(WORK_TIMEOUT).unwrap_or(Ok(late)).unwrap_or_default();
     if outcome.needs_refresh {
         upkeep::start(&root);
     }
@@ -68,14 +68,14 @@ fn open(root: Option<&Path>, event: &HookEvent) -> Result<Option<Project>> {
 
 fn handle(agent: Agent, event: &HookEvent, project: &Project, is_deferred: bool) -> Outcome {
     // The hooks of tools that run side by side take turns.
-    let mut file = match SessionFile::open(&project.root, &event.session, PATIENCE) {
+    let mut file = match SessionFile::open(&project.root, &event.session, TIMEOUT) {
         Err(SessionFault::Busy) => return Outcome::default(),
         file => file.ok(),
     };
     let mut memory = file.as_mut().map(Memory::load).unwrap_or_default();
     let can_search = !upkeep::is_indexing(&project.root);
     let step = Step { project, dialect: agent.dialect(), event, memory: &mut memory, can_search };
-    let outcome = step.take(is_deferred);
+    let outcome = step.run(is_deferred);
     if let Some(file) = &mut file {
         memory.save(file);
     }

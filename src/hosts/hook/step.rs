@@ -12,7 +12,7 @@ use crate::{
     error::Error,
     hosts::{
         agents::{Dialect, Moment},
-        unasked::{self, PATIENCE, with_root_note},
+        unasked::{self, TIMEOUT, with_root_note},
     },
     inject::wording,
     project::Project,
@@ -44,14 +44,14 @@ pub(super) struct Outcome {
 
 impl Step<'_> {
     /// If the block `is_deferred`, it waits for the next event.
-    pub fn take(mut self, is_deferred: bool) -> Outcome {
+    pub fn run(mut self, is_deferred: bool) -> Outcome {
         let moment = self.event.moment;
         let needs_refresh = matches!(moment, Moment::Start | Moment::AfterWrite);
         let mut outcome = Outcome { text: String::new(), needs_refresh };
         match moment {
             Moment::Start => self.start(),
             Moment::Prompt => outcome = self.prompt(),
-            Moment::Reply => self.memory.hear(&self.event.text),
+            Moment::Reply => self.memory.record(&self.event.text),
             Moment::Summary => self.memory.said.clear(),
             Moment::BeforeWrite | Moment::AfterWrite if !self.can_search => {}
             Moment::BeforeWrite => self.memory.edits.before_writing(self.project, &self.event.files),
@@ -81,8 +81,8 @@ impl Step<'_> {
         let outcome = if self.can_search { self.bundle() } else { Outcome::default() };
         // After a search that was late, another would only add its own wait.
         self.can_search &= !outcome.needs_refresh;
-        self.memory.hear(&self.event.text);
-        self.memory.hear(&outcome.text);
+        self.memory.record(&self.event.text);
+        self.memory.record(&outcome.text);
         // What the user has changed meanwhile is not the agent's doing.
         if self.can_search && self.dialect.event_at(Moment::BeforeWrite).is_none() {
             self.memory.edits.begin(self.project);
@@ -118,7 +118,7 @@ impl Step<'_> {
             InjectionMode::Advisory => readable_root_pair(&self.project.root)
                 .map(|pair| with_root_note(self.project, &wording::available(&pair), "\n")),
             InjectionMode::Strong | InjectionMode::Strict => {
-                unasked::within(PATIENCE, self.project, move |project| project.brief_block(max_bytes))
+                unasked::within(TIMEOUT, self.project, move |project| project.brief_block(max_bytes))
                     .ok()
                     .flatten()
             }

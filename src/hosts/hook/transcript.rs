@@ -44,14 +44,14 @@ impl Tail {
         memmem::rfind(&self.bytes, self.format.compaction.as_bytes()).map(|at| self.start + at as u64)
     }
 
-    /// What the agent has said and read since then.
+    /// What the agent has said and read since the last compaction.
     pub fn conversation(&self) -> String {
         let recent = &self.bytes[self.compaction().map_or(0, |at| (at - self.start) as usize)..];
         let mut text = String::new();
         for line in recent.split(|&byte| byte == b'\n') {
             let Ok(record) = serde_json::from_slice::<Value>(line) else { continue };
             let rules = self.format.texts.iter();
-            let rules = rules.filter(|(place, kind, _)| record.pointer(place).is_some_and(|it| it == kind));
+            let rules = rules.filter(|(key, value, _)| record.pointer(key).is_some_and(|it| it == value));
             rules.filter_map(|(.., place)| record.pointer(place)).for_each(|it| add_strings(it, &mut text));
         }
         text

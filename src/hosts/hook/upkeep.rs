@@ -22,9 +22,10 @@ use crate::{
 pub(in crate::hosts) const COMMAND: &str = "refresh";
 /// The name of the lock that a long refresh holds.
 const INDEXING: &str = "indexing";
+/// A refresh that parses more files than this is a long one.
 const MANY_FILES: usize = 300;
-/// Another hook holds that lock for less than this to look at it.
-const GLANCE: Duration = Duration::from_millis(20);
+/// Other hooks take that lock to test it too, but for less than this.
+const PROBE_TIMEOUT: Duration = Duration::from_millis(20);
 
 /// Begins a refresh that outlives this process.
 pub(super) fn start(root: &Path) {
@@ -42,31 +43,32 @@ pub(in crate::hosts) fn run(root: Option<&Path>) -> Result<()> {
     if !has_root_pair(&project.root) {
         return Ok(());
     }
-    let turn = SessionFile::open(&project.root, COMMAND, Duration::ZERO);
-    if turn.as_ref().is_err_and(|fault| *fault == SessionFault::Busy) {
+    let queued = SessionFile::open(&project.root, COMMAND, Duration::ZERO);
+    if queued.as_ref().is_err_and(|fault| *fault == SessionFault::Busy) {
         return Ok(());
     }
     if unasked::wants_bundles(&project) {
         project.read_history()?;
     }
+    // Waits for the refresh that is running, and then lets another process queue behind this one.
     drop(disk::lock(&project.root, &project.control)?);
-    drop(turn);
-    project.control = announcing(project.root.clone());
+    drop(queued);
+    project.control = holding_indexing_lock(project.root.clone());
     // The pairs wait for a git operation to end, but the hooks need the index meanwhile.
     unasked::refresh(&project)?.map_or(Ok(()), |_| project.warm_up())
 }
 
-/// Whether a refresh is parsing much of the project. A search would be late, and its writes would make that start anew.
+/// Whether a refresh is parsing much of the project. A search would be late, and its writes would restart the refresh.
 pub(super) fn is_indexing(root: &Path) -> bool {
-    SessionFile::open(root, INDEXING, GLANCE).is_err_and(|fault| fault == SessionFault::Busy)
+    SessionFile::open(root, INDEXING, PROBE_TIMEOUT).is_err_and(|fault| fault == SessionFault::Busy)
 }
 
 /// A control that makes [`is_indexing`] true once its operation has many files to parse, for as long as it lives.
-fn announcing(root: PathBuf) -> Control {
-    let sign = OnceLock::new();
+fn holding_indexing_lock(root: PathBuf) -> Control {
+    let lock = OnceLock::new();
     Control::default().with_progress(move |progress| {
         if progress.phase == Phase::Parse && progress.total > MANY_FILES {
-            sign.get_or_init(|| SessionFile::open(&root, INDEXING, unasked::PATIENCE));
+            lock.get_or_init(|| SessionFile::open(&root, INDEXING, unasked::TIMEOUT));
         }
     })
 }

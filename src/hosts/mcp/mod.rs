@@ -27,7 +27,7 @@ use crate::{
 use place::Place;
 use tool::ToolEntry;
 
-/// Stands in for the protocol: an agent with these tools needs no map before the source that they print.
+/// Sent in place of the root pair's protocol. These tools print source, so the agent need not read a map first.
 const INTRODUCTION: &str = "\
 For a task whose files you do not know yet, call project_map_context before searching or listing directories: it prints the likeliest source lines. \
 project_map_pair returns any directory's index and map. Answers reflect the files as they are now, and need no init.";
@@ -61,6 +61,7 @@ pub(super) fn serve(root: Option<&Path>, render: fn(Answer) -> String) -> Result
 
 struct Server {
     tools: Vec<ToolEntry>,
+    /// The project that the server was started for, if any.
     home: Option<Place>,
     render: fn(Answer) -> String,
 }
@@ -104,7 +105,7 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    /// The answer, which names its root: an agent that has moved can tell in no other way that it is about another tree.
+    /// The answer names its root, so that an agent that has changed work trees can see which one it is about.
     async fn answer(
         &self,
         tool: &ToolEntry,

@@ -44,8 +44,8 @@ impl Place {
         Some(Self { root: check_root(&find_root(&base)).ok()?, base })
     }
 
-    /// The place for `request`. With `homes`, it is one of them or the same folder in another work tree.
-    /// With none, it is any repository or mapped project.
+    /// The place for `request`. `homes` are the projects that the server was started for or the client names.
+    /// It is one of them, perhaps in another work tree, or with no `homes` any repository or mapped project.
     pub fn of_call(homes: &[Self], cwd: Option<&str>, request: &Request) -> Result<Self> {
         if let Some(cwd) = cwd {
             let folder = working_directory(homes, cwd)?;

@@ -35,7 +35,7 @@ pub(super) struct ToolEntry {
 }
 
 impl ToolEntry {
-    /// The tools of a server that has a root, or has none. Each takes `cwd`, of which Pi's have no need.
+    /// The tools that MCP offers, each with the added argument `cwd`. A server without a root always needs that.
     pub fn all(has_root: bool) -> Result<Vec<Self>> {
         let mut tools: Vec<Self> =
             serde_json::from_str(TOOLS).map_err(|error| Error::Internal(format!("tools.json: {error}")))?;

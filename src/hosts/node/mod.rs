@@ -49,8 +49,8 @@ impl Call {
     }
 }
 
-/// The listener holds its call for as long as events can come. So a call that goes sooner went with its worker
-/// thread, and no reply will ever arrive.
+/// JavaScript holds a call until its last event. If one is dropped sooner, its `Worker` has ended, and no reply
+/// will ever arrive.
 impl Drop for Call {
     fn drop(&mut self) {
         self.control.abort();

@@ -47,7 +47,7 @@ pub(super) enum Summaries {
     #[default]
     Unasked,
     Off,
-    /// Leave to send outlines to one model is no leave for another.
+    /// Consent to send outlines to one model does not cover another.
     By(String),
 }
 
@@ -70,7 +70,7 @@ pub(super) fn is_refused(root: &Path) -> bool {
     Choices::of(root).never
 }
 
-/// Asks for leave to do what the dry run `preview` describes.
+/// Asks for consent to do what the dry run `preview` describes.
 pub(super) fn mapping_question(
     project: &Project,
     preview: &InitResult,

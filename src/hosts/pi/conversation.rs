@@ -30,8 +30,8 @@ const SHELL_TOOLS: [&str; 2] = ["bash", "powershell"];
 /// Any other tool, such as another extension's, may have changed files.
 const READING_TOOLS: [&str; 6] = ["read", "grep", "find", "ls", "tool_search", "codemode"];
 
-/// How long a request is held so that its note can tell of the last edit. A slower refresh is told of later.
-const NOTE_PATIENCE: Duration = Duration::from_millis(500);
+/// How long a request waits so that its note can cover the last edit. A slower refresh gets a later note.
+const NOTE_TIMEOUT: Duration = Duration::from_millis(500);
 
 impl Step<'_> {
     pub(super) fn prompt(&mut self, text: &str, history: &History, conversation: String) -> Result<()> {
@@ -42,7 +42,7 @@ impl Step<'_> {
         let project = self.project()?;
         self.session.refresher.start(&project);
         if history.block.is_some() {
-            self.session.refresher.wait(&self.link.control, Some(NOTE_PATIENCE))?;
+            self.session.refresher.wait(&self.link.control, Some(NOTE_TIMEOUT))?;
         }
         self.inform(&project, history)?;
         if history.block.is_none() && preloads(project.config.prompt_injection_mode) {
@@ -134,7 +134,7 @@ impl Step<'_> {
             return Ok(());
         }
         if has_written && history.block.is_some() {
-            self.session.refresher.wait(&self.link.control, Some(NOTE_PATIENCE))?;
+            self.session.refresher.wait(&self.link.control, Some(NOTE_TIMEOUT))?;
         }
         self.inform(&project, history)?;
         if let Some(note) = has_written.then(|| lock(&self.session.edits).breakage(&project)).flatten() {

@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// After this, leaving matters more. The next session takes up what is left.
-const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(30);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What one session keeps in memory. Events may overlap, and each comes on a thread of its own.
 #[derive(Default)]
@@ -133,7 +133,7 @@ impl Session {
             step.notice("the maps could not be refreshed", &format!(": {error}"));
         }
         if shows_status {
-            // Outcomes may arrive out of order, so each that says "updating" brings about one that corrects it.
+            // Actions may arrive out of order, so each "updating" makes the extension ask for the status again.
             step.actions.is_refreshing = freshness == Freshness::Updating;
             step.actions.status = Some(step.status_line(freshness));
         }
@@ -173,7 +173,7 @@ impl<'a> Step<'a> {
                 if let Ok(project) = self.project() {
                     refresher.start(&project);
                 }
-                refresher.wait(&self.link.control, Some(SHUTDOWN_PATIENCE))?;
+                refresher.wait(&self.link.control, Some(SHUTDOWN_TIMEOUT))?;
                 refresher.stop();
             }
         }

@@ -17,7 +17,7 @@ use crate::{
 /// How often a waiter looks at its abort flag.
 const ABORT_CHECK: Duration = Duration::from_millis(50);
 
-/// How the maps stand with the changes that we know of.
+/// Whether the maps reflect the changes that we know of.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) enum Freshness {
     #[default]
@@ -69,11 +69,11 @@ impl Refresher {
         };
     }
 
-    /// Waits until no refresh runs, or for `patience` at most.
-    pub fn wait(&self, control: &Control, patience: Option<Duration>) -> Result<()> {
+    /// Waits until no refresh runs, or for `timeout` at most.
+    pub fn wait(&self, control: &Control, timeout: Option<Duration>) -> Result<()> {
         let start = Instant::now();
         let mut queue = lock(&self.queue);
-        while queue.freshness == Freshness::Updating && patience.is_none_or(|most| start.elapsed() < most) {
+        while queue.freshness == Freshness::Updating && timeout.is_none_or(|most| start.elapsed() < most) {
             control.check()?;
             queue = self.ended.wait_timeout(queue, ABORT_CHECK).unwrap_or_else(PoisonError::into_inner).0;
         }

@@ -19,7 +19,9 @@ const MAX_BYTES: u64 = 8 << 20;
 pub(super) enum Kind {
     /// A file of the user's.
     Settings,
+    /// A file that is wholly ours.
     Own,
+    /// The launcher, which is ours and executable.
     Script,
 }
 
@@ -56,8 +58,8 @@ impl Change {
         }
     }
 
-    /// The lines that go and come. Settings hold keys, so no other line is shown.
-    pub fn difference(&self) -> String {
+    /// The lines that go and come. Settings hold API keys, so no other line is shown.
+    pub fn diff(&self) -> String {
         let [before, after] = [&self.before, &self.after]
             .map(|side| text::decode(side.as_deref().unwrap_or_default().as_bytes()));
         let lines = TextDiff::from_lines(&*before, &*after);
@@ -75,7 +77,7 @@ impl Change {
         }
     }
 
-    pub fn make(&self) -> Result<()> {
+    pub fn apply(&self) -> Result<()> {
         // The agent may have saved its settings meanwhile.
         if read(&self.path)? != self.before {
             return Err(refusal(&self.path, "it was changed just now"));
@@ -83,17 +85,17 @@ impl Change {
         self.put(self.after.as_deref()).map_err(Error::io(&self.path))
     }
 
-    pub fn take_back(&self) {
+    pub fn revert(&self) {
         let _ = self.put(self.before.as_deref());
     }
 
-    /// Replaces what a symlink leads to, so that the link and the file's rights stay.
+    /// Replaces what a symlink leads to, so that the link and the file's permissions stay.
     fn put(&self, text: Option<&str>) -> io::Result<()> {
         let Some(text) = text else { return fs::remove_file(&self.path) };
         let target = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
         let found = fs::metadata(&target).ok();
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        // Users add keys to their settings.
+        // Users add API keys to their settings.
         let readers = if self.kind == Kind::Settings { Readers::OWNER } else { Readers::ALL };
         disk::replace(&target, text.as_bytes(), readers)?;
         #[cfg(unix)]
@@ -103,8 +105,8 @@ impl Change {
         found.map_or(Ok(()), |found| fs::set_permissions(target, found.permissions()))
     }
 
-    /// Whether there is nothing to do. A script that has lost its right to run is written again.
-    pub fn is_idle(&self) -> bool {
+    /// Whether there is nothing to do. A script that has lost its executable bit is written again.
+    pub fn is_no_op(&self) -> bool {
         #[cfg(unix)]
         if self.kind == Kind::Script && self.after.is_some() {
             let can_run = rustix::fs::access(&self.path, rustix::fs::Access::EXEC_OK).is_ok();

@@ -1,11 +1,11 @@
-//! The script that an agent's settings name. They stay as they are when the package moves, so Codex goes on trusting
-//! them, and no agent is held up when it is gone.
+//! The script that an agent's settings name. Because of it, the settings need no change when the package moves,
+//! so Codex goes on trusting them, and a removed package blocks no agent.
 
 use std::path::{Path, PathBuf};
 
 /// The start of its file name, by which an entry in the user's settings is known to be ours.
 pub(super) const NAME: &str = "project-map-launcher";
-/// What our files that do not name the launcher say of themselves.
+/// Marks as ours a file that does not name the launcher.
 pub(super) const ORIGIN: &str = "Written by `project-map setup`";
 
 const SH: &str = r#"#!/bin/sh
@@ -18,7 +18,7 @@ command -v "$program" >/dev/null && "$program" "$@"
 exit 0
 "#;
 
-/// A bare name would be looked for in the working directory first, which is somebody's repository.
+/// Programs get full paths, since `cmd.exe` looks for a bare name first in the working directory, a repository.
 const CMD: &str = r#"@echo off
 rem {origin}. Runs the executable that wrote it, or else the one on the PATH.
 setlocal

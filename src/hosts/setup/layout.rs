@@ -39,7 +39,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn of(agent: Agent) -> Result<Self> {
-        // The variable that moves the agent's folder, where that is within the variable's, and where within the home.
+        // The agent's folder is `$variable/moved` if that variable is set, and else `~/usual`.
         let (variable, moved, usual, build): (_, _, _, fn(&Path) -> Self) = match agent {
             Agent::Claude => (Some("CLAUDE_CONFIG_DIR"), "", ".claude", claude),
             Agent::Codex => (Some("CODEX_HOME"), "", ".codex", codex),

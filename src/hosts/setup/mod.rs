@@ -96,7 +96,7 @@ impl Plan {
         mut folders: Vec<PathBuf>,
         advice: Vec<String>,
     ) -> Result<Self> {
-        changes.retain(|change| !change.is_idle());
+        changes.retain(|change| !change.is_no_op());
         changes.iter().try_for_each(Change::check)?;
         folders.sort_by(|a, b| b.cmp(a));
         Ok(Self { agent, changes, folders, advice })
@@ -105,7 +105,7 @@ impl Plan {
     /// Makes every change, or else none.
     pub fn apply(&self) -> Result<()> {
         let outcome = self.changes.iter().enumerate().try_for_each(|(done, change)| {
-            change.make().inspect_err(|_| self.changes[..done].iter().rev().for_each(Change::take_back))
+            change.apply().inspect_err(|_| self.changes[..done].iter().rev().for_each(Change::revert))
         });
         self.folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
         outcome
@@ -116,10 +116,10 @@ impl Plan {
         if self.changes.is_empty() { &[] } else { &self.advice }
     }
 
-    /// Each file, and the lines of the user's own. A preview has the lines of all.
+    /// Names each file, with a diff of those that are the user's. A preview has a diff of all.
     pub fn text(&self, is_preview: bool) -> String {
         let describe = |change: &Change| {
-            let lines = (is_preview || change.kind == Kind::Settings).then(|| change.difference());
+            let lines = (is_preview || change.kind == Kind::Settings).then(|| change.diff());
             format!("{} {}\n{}", change.action(), change.path.display(), lines.unwrap_or_default())
         };
         let end = match (self.changes.is_empty(), is_preview) {
@@ -131,7 +131,7 @@ impl Plan {
     }
 
     pub fn json(&self, is_preview: bool) -> Value {
-        let describe = |change: &Change| json!({ "path": change.path, "action": change.action(), "lines": change.difference() });
+        let describe = |change: &Change| json!({ "path": change.path, "action": change.action(), "lines": change.diff() });
         let changes: Vec<_> = self.changes.iter().map(describe).collect();
         json!({ "agent": self.agent.name(), "dryRun": is_preview, "changes": changes, "advice": self.advice() })
     }

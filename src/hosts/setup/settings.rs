@@ -15,9 +15,9 @@ use super::launcher;
 pub(super) enum Entry {
     /// A member of a top-level table.
     Member { within: &'static str, name: &'static str, value: Value },
-    /// An item of a list in a top-level table. Only JSON files have these, and the next.
+    /// An item of a list in a top-level table. Only for JSON.
     Item { within: &'static str, list: &'static str, value: Value },
-    /// A top-level value that the file must have, whoever sets it.
+    /// A top-level value that the file must have, whoever sets it. Only for JSON.
     Default { name: &'static str, value: Value },
 }
 
@@ -60,7 +60,7 @@ fn edit_json(text: &str, entries: &[Entry], edit: Edit) -> Outcome<String> {
 
 fn add_json(top: &CstObject, entry: &Entry) -> Outcome<()> {
     let table = |name: &str| {
-        refuse_twins(top, name)?;
+        refuse_duplicates(top, name)?;
         top.object_value_or_create(name).ok_or(format!("\"{name}\" is not an object"))
     };
     match entry {
@@ -76,7 +76,7 @@ fn add_json(top: &CstObject, entry: &Entry) -> Outcome<()> {
             None => drop(table(within)?.append(name, input(value))),
         },
         Entry::Item { within, list, value } => {
-            refuse_twins(&table(within)?, list)?;
+            refuse_duplicates(&table(within)?, list)?;
             let items =
                 table(within)?.array_value_or_create(list).ok_or(format!("\"{list}\" is not a list"))?;
             match items.elements().iter().find(is_ours).and_then(CstNode::as_object) {
@@ -124,7 +124,7 @@ fn without(root: &CstRootNode, node: &CstNode) -> String {
 }
 
 /// Of two members of one name, the agent would read the last and we would write to the first.
-fn refuse_twins(object: &CstObject, name: &str) -> Outcome<()> {
+fn refuse_duplicates(object: &CstObject, name: &str) -> Outcome<()> {
     let is_named = |member: &&CstObjectProp| member.decoded_name().is_some_and(|other| other == name);
     if object.properties().iter().filter(is_named).count() > 1 {
         return Err(format!("\"{name}\" is there twice"));
@@ -156,7 +156,7 @@ fn input(value: &Value) -> CstInputValue {
 
 fn edit_toml(text: &str, entries: &[Entry], edit: Edit) -> Outcome<String> {
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-        // The error's own text would quote the line, which may hold a key.
+        // The error's own text would quote the line, which may hold an API key.
         let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
         format!("{} on line {}", error.message(), line + 1)
     })?;

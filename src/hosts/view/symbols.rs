@@ -57,11 +57,11 @@ pub(super) fn all(snapshot: &Snapshot, uses: &Uses, is_shown: &[bool]) -> Vec<Sy
     }
     let limits: FxHashMap<_, _> =
         lengths.into_iter().map(|(kind, lengths)| (kind, longest_list(lengths, budget(kind)))).collect();
-    let of_file = |file: FileId| match is_shown[file] {
+    let if_shown = |file: FileId| match is_shown[file] {
         true => of_file(snapshot, uses, file, limits[&snapshot.files[file].kind]),
         false => Symbols::default(),
     };
-    (0..is_shown.len()).into_par_iter().map(of_file).collect()
+    (0..is_shown.len()).into_par_iter().map(if_shown).collect()
 }
 
 fn of_file(snapshot: &Snapshot, uses: &Uses, file: FileId, limit: usize) -> Symbols {

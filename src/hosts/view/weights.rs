@@ -11,7 +11,7 @@ const MAX_BACKGROUND_WEIGHT: u32 = 600;
 
 /// Tests and docs often outweigh the product, so source is enlarged until it has this many times their room.
 const SOURCE_LEAD: u64 = 2;
-/// A book with one script stays a book.
+/// A project that is nearly all docs should still look so.
 const MAX_SOURCE_SCALE: u64 = 6;
 
 pub(super) struct Weights {
