@@ -18,7 +18,8 @@ use crate::project::Scene;
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/style.css");
 
-/// The script's modules, each after those that it imports. They become one, so their imports are dropped.
+/// The script's modules, each after those that it imports. They become one, so their imports are dropped:
+/// each import must fit on a line, and no two modules may declare the same name.
 const MODULES: [&str; 12] = [
     include_str!("page/project.mjs"),
     include_str!("page/relations.mjs"),

@@ -1,5 +1,5 @@
 // The address holds the place that the page shows, so Back, reloading and links all work.
-import { byPath, commonDirectory, root } from "./project.mjs";
+import { byPath, commonDirectory, directoryOf, root } from "./project.mjs";
 
 /** @typedef {import("./project.mjs").Entry} Entry */
 
@@ -28,7 +28,7 @@ export function placeAt(hash) {
   const address = new URLSearchParams(hash.slice(1));
   const outer = nearestEntry(address.get("open") ?? "");
   const { entry: chosen, missing = outer.missing } = nearestEntry(address.get("chosen") || address.get("open") || "");
-  const directory = outer.entry.children.length > 0 ? outer.entry : (outer.entry.parent ?? root);
+  const directory = directoryOf(outer.entry);
   const name = address.get("symbol");
   const symbol = chosen.isFile ? chosen.symbols.find((own) => own.name === name) : undefined;
   return {

@@ -1,4 +1,5 @@
 // The parts that the panel is made of. Strings only ever become text nodes.
+import { withoutBackticks } from "./project.mjs";
 
 /** @typedef {import("./project.mjs").Entry} Entry */
 /** @typedef {Entry | import("./project.mjs").Definition} Target */
@@ -52,7 +53,7 @@ export function swatch(kind) {
 export function row(target, name, figure, about) {
   const label = element("span", "name", element("bdi", "", name));
   const entry = entryOf(target);
-  const note = about && element("span", entry.isFile ? "note" : "note whole", about.replaceAll("`", ""));
+  const note = about && element("span", entry.isFile ? "note" : "note whole", withoutBackticks(about));
   return button(target, "row", swatch(entry.kind), label, element("span", "figure", figure), note);
 }
 

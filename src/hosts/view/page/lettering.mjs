@@ -40,8 +40,8 @@ export function wrap(ruler, text, room, most) {
 }
 
 /**
- * As much of a directory's label as there is room for. Of a run such as `main/java/shop` the end tells most, but
- * of one that holds no source, such as `test/java/shop`, the start.
+ * As much of a directory's label as there is room for. If only one name fits, source such as `main/java/shop`
+ * keeps its last, and anything else, such as `test/java/shop`, its first.
  * @type {(ruler: Ruler, tile: import("./tiles.mjs").Tile, room: number) => string}
  */
 export function fitLabel(ruler, { entry, inner, label }, room) {

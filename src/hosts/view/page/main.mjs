@@ -2,7 +2,7 @@
 import { addressOf, placeAt } from "./address.mjs";
 import { count, entryOf, targets } from "./elements.mjs";
 import { details, legend, notice, results, summary, symbolDetails, tip, trail, usage } from "./panel.mjs";
-import { byId, commonDirectory, data, root, subtree } from "./project.mjs";
+import { byId, commonDirectory, data, directoryOf, root, subtree } from "./project.mjs";
 import { relationsOf, relationsOfSymbol } from "./relations.mjs";
 import { search } from "./search.mjs";
 import { canvas, show, stage } from "./stage.mjs";
@@ -67,8 +67,7 @@ function reveal(target) {
  * Opens a directory, or the one that a file is in.
  * @type {(chosen: Entry, gesture?: string) => void}
  */
-const zoomTo = (chosen, gesture) =>
-  go({ open: chosen.children.length > 0 ? chosen : (chosen.parent ?? root), chosen }, gesture);
+const zoomTo = (chosen, gesture) => go({ open: directoryOf(chosen), chosen }, gesture);
 
 function zoomOut() {
   const chosen = state.place.open;

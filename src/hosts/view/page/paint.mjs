@@ -1,5 +1,6 @@
 // Draws tiles, their labels and the chosen entry's imports on a canvas. Every colour comes from the style sheet.
 import { FONTS, fit, fitLabel, wrap } from "./lettering.mjs";
+import { withoutBackticks } from "./project.mjs";
 import { CAPTION_LEADING, tileOf } from "./tiles.mjs";
 
 /** @typedef {import("./project.mjs").Entry} Entry */
@@ -101,7 +102,7 @@ function paintFrame(pen, palette, tile, isDimmed) {
     rank === "group" &&
     inner.children.some(({ isFile, about }) => !isFile && about && inner.about.endsWith(about.slice(-40)));
   if (rank !== "detail" && tile.caption.length === 0 && room - taken > 90 && !isEcho) {
-    pen.fillText(fit(pen, inner.about.replaceAll("`", ""), room - taken), x + indent + taken, y + middle);
+    pen.fillText(fit(pen, withoutBackticks(inner.about), room - taken), x + indent + taken, y + middle);
   }
 }
 
@@ -154,7 +155,7 @@ function paintWords(pen, palette, { entry, label, x, y, width, height }) {
   const rows = Math.floor((y + height - indent - row + small) / leading);
   pen.globalAlpha *= 0.85;
   pen.font = `${small}px ${palette("font")}`;
-  const about = entry.about ? wrap(pen, entry.about.replaceAll("`", ""), room, rows) : [];
+  const about = entry.about ? wrap(pen, withoutBackticks(entry.about), room, rows) : [];
   for (const [at, line] of about.entries()) pen.fillText(line, x + indent, row + at * leading);
   pen.font = `${small - 0.5}px ${palette("code-font")}`;
   for (const [at, { name, kind }] of entry.symbols.slice(0, Math.max(0, rows - about.length - 1)).entries()) {

@@ -113,6 +113,12 @@ export const byPath = new Map(everything.map((entry) => [entry.path, entry]));
 /** @param {Entry} entry */
 export const fullName = (entry) => (entry.isFile ? entry.path : `${entry.path || "."}/`);
 
+/** `entry` if it can be opened, or else the directory that it is in. @param {Entry} entry */
+export const directoryOf = (entry) => (entry.children.length > 0 ? entry : (entry.parent ?? root));
+
+/** For places that cannot set code in another font. @param {string} text */
+export const withoutBackticks = (text) => text.replaceAll("`", "");
+
 /**
  * `entry` and all below it, parents first.
  * @param {Entry} entry

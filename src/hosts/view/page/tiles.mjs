@@ -1,6 +1,6 @@
 // Where each entry is on the screen: the directories' ready-made layouts, nested as deep as there is room.
 import { FONTS, fitLabel, rulerFor, wrap } from "./lettering.mjs";
-import { data, lineage } from "./project.mjs";
+import { data, lineage, withoutBackticks } from "./project.mjs";
 
 /** @typedef {import("./project.mjs").Entry} Entry */
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
@@ -55,12 +55,7 @@ export function arrange(open, bounds) {
       const gap = side < 3 ? 0 : standsApart && side >= 14 ? 3 : entry.isFile || side < 24 ? 1 : 2;
       const [width, height] = [right - x - gap, bottom - y - gap];
 
-      // A run of directories with one child each, as in Java, shares one frame.
-      let [inner, label] = [entry, entry.name];
-      while (inner.children.length === 1 && inner.children[0].children.length > 0) {
-        inner = inner.children[0];
-        label += `/${inner.name}`;
-      }
+      const { inner, label } = collapse(entry);
       const isOpen = inner.children.length > 0 && side >= 7;
       const rank = isInArea ? "detail" : groups.has(inner) ? "group" : "area";
       /** @type {Tile} */
@@ -93,6 +88,19 @@ export function arrange(open, bounds) {
   return tiles;
 }
 
+/**
+ * A run of directories with one child each, as in Java, shares one frame. Gives the last of them, and their names.
+ * @param {Entry} entry
+ */
+function collapse(entry) {
+  let [inner, label] = [entry, entry.name];
+  while (inner.children.length === 1 && inner.children[0].children.length > 0) {
+    inner = inner.children[0];
+    label += `/${inner.name}`;
+  }
+  return { inner, label };
+}
+
 /** @param {Tile} tile */
 function headerOf({ inner, rank, width, height }) {
   const least = HEADERS[rank];
@@ -100,7 +108,7 @@ function headerOf({ inner, rank, width, height }) {
   const room = height - least.name - Math.max(height * UNDER_CAPTION.share, UNDER_CAPTION.pixels);
   const lines = Math.min(Math.floor(room / CAPTION_LEADING), MAX_CAPTION_LINES);
   const hasCaption = rank === "area" && inner.about !== "" && width >= 84 && lines > 0;
-  const caption = hasCaption ? wrap(rulerFor(FONTS.caption), inner.about.replaceAll("`", ""), width - 12, lines) : [];
+  const caption = hasCaption ? wrap(rulerFor(FONTS.caption), withoutBackticks(inner.about), width - 12, lines) : [];
   return { caption, header: least.name + caption.length * CAPTION_LEADING + (hasCaption ? 2 : 0) };
 }
 
@@ -145,15 +153,9 @@ export function tileAt(tiles, x, y) {
 export function neighbour(tiles, from, [dx, dy]) {
   /** @type {(box: Box) => number[]} Its start and end along the direction, then across it. */
   const spans = ({ x, y, width, height }) => {
-    const [along, across] = dx
-      ? [
-          [x, x + width],
-          [y, y + height],
-        ]
-      : [
-          [y, y + height],
-          [x, x + width],
-        ];
+    const horizontal = [x, x + width];
+    const vertical = [y, y + height];
+    const [along, across] = dx ? [horizontal, vertical] : [vertical, horizontal];
     return [...(dx + dy > 0 ? along : [-along[1], -along[0]]), ...across];
   };
   const [, end, low, high] = spans(from);
