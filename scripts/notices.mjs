@@ -116,7 +116,7 @@ function noticeFiles(folder, prefix = "") {
 }
 
 /**
- * For a crate that was published without its licence file. Ours has the same terms.
+ * For a crate that was published without its licence file. If it offers MIT, our own licence gives the text.
  * @param {Crate} crate
  * @returns {[string, string]}
  */

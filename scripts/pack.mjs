@@ -40,7 +40,13 @@ for (const name of names.filter((name) => name !== "main")) {
 mkdirSync(out, { recursive: true });
 const staging = mkdtempSync(join(tmpdir(), "pi-project-map-pack-"));
 process.on("exit", () => rmSync(staging, { recursive: true, force: true }));
-for (const name of names) {
+for (const name of names) console.log(pack(stage(name)));
+
+/**
+ * Puts the package `name` together, and returns its folder.
+ * @param {string} name
+ */
+function stage(name) {
   const folder = join(staging, name);
   const contents = name === "main" ? mainManifest() : readJson(join(root, "npm", name, "package.json"));
   // npm checks a release's provenance against the repository that the package names.
@@ -54,14 +60,23 @@ for (const name of names) {
   // Cargo strips nothing: see Cargo.toml. The other systems' linkers leave the symbols out.
   if (name.startsWith("linux-")) run("strip", [BINARY, EXECUTABLE], { cwd: folder });
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(contents, null, 2)}\n`);
+  return folder;
+}
+
+/**
+ * Makes the tarball of `folder`, and returns its path.
+ * @param {string} folder
+ */
+function pack(folder) {
   const packed = npm(["pack", "--silent", "--pack-destination", out], { cwd: folder, stdio: ["ignore", "pipe", 2] });
   const tarball = join(out, packed.trim());
   const megabytes = statSync(tarball).size / 1e6;
   if (megabytes >= limit) {
     rmSync(tarball);
-    stop(`${contents.name} packs to ${megabytes.toFixed(1)} MB, and must stay under ${limit} MB.`);
+    const { name } = readJson(join(folder, "package.json"));
+    stop(`${name} packs to ${megabytes.toFixed(1)} MB, and must stay under ${limit} MB.`);
   }
-  console.log(tarball);
+  return tarball;
 }
 
 /**

@@ -13,7 +13,8 @@ if (command === "publish") {
   process.exit(1);
 }
 
-// npm's own clone of a git dependency has the development tools too, but says what it is. Pi's leaves them out.
+// A developer's checkout has the development tools, and Pi's clone has not. npm's clone of a git dependency has them
+// too, but sets `_PACOTE_NO_PREPARE_`.
 const isDevelopment =
   !gitSource &&
   relative(root, project ?? root) === "" &&
@@ -21,5 +22,5 @@ const isDevelopment =
 
 if (command !== "pack" && !isDevelopment) run(process.execPath, ["scripts/build.mjs"]);
 
-// This tarball is made to be handed on. An install that compiles keeps its binaries to itself.
+// A tarball passes the binaries on, so it needs their licence notices. An install that compiles does not.
 if (command === "pack" && existsSync(join(root, BINARY))) writeNotices(root, "host-tuple");

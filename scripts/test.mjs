@@ -3,17 +3,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { manifest, npm, readJson, root, run } from "./support.mjs";
+import { manifest, npm, readJson, root, run, stop } from "./support.mjs";
 
 const words = process.argv.slice(2);
 const files = readdirSync(join(root, "__test__"))
   .filter((name) => name.endsWith(".test.mjs"))
   .filter((name) => words.length === 0 || words.some((word) => name.includes(word)))
   .map((name) => join("__test__", name));
-if (files.length === 0) {
-  console.error(`No test file in __test__/ matches: ${words.join(" ")}`);
-  process.exit(2);
-}
+if (files.length === 0) stop(`No test file in __test__/ matches: ${words.join(" ")}`);
 
 if (!hasDevDependencies()) npm(["ci", "--include=dev"]);
 // The Node that Pi runs on is fetched by its package's install script, which npm may have been told to leave out.
