@@ -8,7 +8,9 @@ use pi_project_map::{
     },
     text,
 };
-use proptest::{collection::vec, option, prelude::*, test_runner::RngSeed};
+use proptest::{collection::vec, option, prelude::*};
+
+use crate::support;
 
 /// Text made of the pieces that mean something to our format, to Markdown or to a terminal.
 fn hostile() -> impl Strategy<Value = String> {
@@ -125,7 +127,7 @@ fn a_role_cannot_pass_for_links() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(support::seeded(1, 1000))]
 
     #[test]
     fn a_pair_reads_back_as_its_model(model in model()) {

@@ -1,21 +1,8 @@
 //! What is read out of the functional, scripting and mobile languages. `hunter2` stands for a value, which never shows.
 
-use pi_project_map::{
-    extract::extract,
-    model::{FileFacts, Language},
-};
+use pi_project_map::model::Language;
 
-use crate::support::outline;
-
-#[track_caller]
-pub fn check(path: &str, source: &str, expected: &str) {
-    assert_eq!(outline(path, source).trim(), expected.trim());
-    assert_eq!(facts(path, source).flaw, None);
-}
-
-fn facts(path: &str, source: &str) -> FileFacts {
-    extract(path, source.as_bytes()).facts
-}
+use crate::support::{check_outline as check, facts};
 
 #[test]
 fn dart() {

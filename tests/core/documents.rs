@@ -1,16 +1,18 @@
 //! Manifests, prose, settings and data files.
 
-use pi_project_map::{extract::extract, model::Manifest};
+use pi_project_map::model::Manifest;
+
+use crate::support::facts;
 
 /// Compares `title | doc | headings`.
 #[track_caller]
 fn check(path: &str, source: &str, expected: &str) {
-    let facts = extract(path, source.as_bytes()).facts;
+    let facts = facts(path, source);
     assert_eq!(format!("{} | {} | {}", facts.title, facts.doc, facts.headings.join(",")).trim(), expected);
 }
 
 fn manifest(path: &str, source: &str) -> Option<Manifest> {
-    extract(path, source.as_bytes()).facts.manifest.map(|manifest| *manifest)
+    facts(path, source).manifest.map(|manifest| *manifest)
 }
 
 /// Compares the fields that the manifest sets.
@@ -232,7 +234,7 @@ fn a_notebook_is_its_markdown_cells() {
         {"cell_type": "markdown", "source": "## Training"}
     ]}"###;
     check("a.ipynb", notebook, "Prices | A model of house prices. | Training");
-    assert_eq!(extract("a.ipynb", notebook.as_bytes()).facts.lines, 5);
+    assert_eq!(facts("a.ipynb", notebook).lines, 5);
     check("a.ipynb", "{\"cells\": [", "|  |");
 }
 

@@ -1,14 +1,11 @@
 //! The shape of the facts that every reader hands over: ranges, bases, references, import lines and losses.
 
-use pi_project_map::{
-    extract::extract,
-    model::{Flaw, Outline, Relation},
-};
+use pi_project_map::model::{Flaw, Outline, Relation};
 
-use crate::support::dependencies;
+use crate::support::{dependencies, facts};
 
 fn outline(path: &str, source: &str) -> Outline {
-    extract(path, source.as_bytes()).facts.outline.unpack()
+    facts(path, source).outline.unpack()
 }
 
 /// Compares the references as `line enclosing role name`, once each is seen to stand where it says.
@@ -106,7 +103,7 @@ fn imports_and_their_names_have_lines() {
         ("a.php", "<?php\nuse X\\{\n  A,\n  B};\n", "3[3] 4[4]"),
         ("a.c", "\n#include <a.h>\n", "2[]"),
     ] {
-        let imports = extract(path, source.as_bytes()).facts.imports.into_iter().map(|import| {
+        let imports = facts(path, source).imports.into_iter().map(|import| {
             format!("{}{:?}", import.line, import.names.iter().map(|name| name.line).collect::<Vec<_>>())
         });
         assert_eq!(imports.collect::<Vec<_>>().join(" "), expected, "{path}");
@@ -124,7 +121,7 @@ fn a_loss_says_what_and_where() {
         ("A.java", &chain, (Flaw::TooDeep, 3, 3)),
         ("a.h", &table, (Flaw::MacroTable, 33, 1000)),
     ] {
-        let facts = extract(path, source.as_bytes()).facts;
+        let facts = facts(path, source);
         let losses = facts.outline.unpack().losses;
         let losses: Vec<_> = losses.iter().map(|it| (it.flaw, it.lines.line, it.lines.end_line)).collect();
         assert_eq!((facts.flaw, losses), (Some(expected.0), vec![expected]), "{path}");

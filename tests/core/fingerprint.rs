@@ -1,6 +1,6 @@
 //! The source hash that summaries are kept under.
 
-use pi_project_map::extract::extract;
+use crate::support::facts;
 
 /// A file, then a text in it and one to put in its place: first an edit that must not count, then one that must.
 type Case = (&'static str, &'static str, [&'static str; 2], [&'static str; 2]);
@@ -26,7 +26,7 @@ const CASES: &[Case] = &[
 ];
 
 fn fingerprint(path: &str, source: &str) -> u64 {
-    extract(path, source.as_bytes()).facts.fingerprint.unwrap()
+    facts(path, source).fingerprint.unwrap()
 }
 
 #[test]

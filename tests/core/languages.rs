@@ -1,21 +1,8 @@
 //! The languages of the query-driven extractor, and their resolvers.
 
-use pi_project_map::{
-    extract::extract,
-    model::{FileFacts, Flaw, Language},
-};
+use pi_project_map::model::{Flaw, Language};
 
-use crate::support::{dependencies, outline};
-
-#[track_caller]
-fn check(path: &str, source: &str, expected: &str) {
-    assert_eq!(outline(path, source).trim(), expected.trim());
-    assert_eq!(facts(path, source).flaw, None);
-}
-
-fn facts(path: &str, source: &str) -> FileFacts {
-    extract(path, source.as_bytes()).facts
-}
+use crate::support::{check_outline as check, dependencies, facts, outline};
 
 #[test]
 fn java() {
@@ -448,5 +435,5 @@ fn bash_sources() {
 #[test]
 fn an_indented_comment_is_not_the_files_doc() {
     let source = "<?php\n\nreturn [\n    // The name of the default queue.\n    'default' => 1,\n];\n";
-    assert_eq!(pi_project_map::extract::extract("config/queue.php", source.as_bytes()).facts.doc, "");
+    assert_eq!(facts("config/queue.php", source).doc, "");
 }

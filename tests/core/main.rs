@@ -16,7 +16,6 @@ mod languages;
 mod layout;
 mod llm;
 mod modules;
-
 mod python;
 mod recovery;
 mod redact;
@@ -28,5 +27,6 @@ mod routes;
 mod rust;
 mod schemas;
 mod script;
+mod skeleton;
 mod stack;
 mod support;

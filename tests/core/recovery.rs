@@ -1,6 +1,6 @@
 //! What a grammar cannot take costs its own declaration at most, and the lines that were lost are named.
 
-use pi_project_map::extract::extract;
+use crate::support::{facts, outline};
 
 /// Each has a hole, `HOLE`, in one declaration, and declares `last` after it, inside `Owner` if it has that.
 const FILES: [(&str, &str); 12] = [
@@ -34,7 +34,7 @@ const FILES: [(&str, &str); 12] = [
 fn half_typed_code_spares_the_next_declaration() {
     for (path, template) in FILES {
         for hole in ["log(\"half", "log(a, {", "log('half"] {
-            let outline = extract(path, template.replace("HOLE", hole).as_bytes()).facts.outline.unpack();
+            let outline = facts(path, &template.replace("HOLE", hole)).outline.unpack();
             let found = outline.definitions().find(|(_, symbol)| symbol.name.ends_with("last"));
             let (owner, last) = found.unwrap_or_else(|| panic!("{path} with {hole}"));
             assert_eq!(owner.is_some(), template.contains("Owner"), "{path} with {hole}");
@@ -48,17 +48,17 @@ fn half_typed_code_spares_the_next_declaration() {
 #[test]
 fn syntax_that_is_newer_than_the_grammar_costs_its_line() {
     let source = "context(log: Log)\nfun pay(sum: Int) {\n    charge()\n}\n\nclass Cart\n";
-    assert_eq!(crate::support::outline("a.kt", source), "+function:pay(sum: Int) call:charge\n+class:Cart\n");
+    assert_eq!(outline("a.kt", source), "+function:pay(sum: Int) call:charge\n+class:Cart\n");
 }
 
 #[test]
 fn a_directive_at_the_margin_does_not_end_a_class() {
     let source = "class Cart {\n  func pay() {\n    log(a,\n  }\n#if DEBUG\n  func dump() {}\n#endif\n  func clear() {}\n}\n";
-    assert!(crate::support::outline("a.swift", source).ends_with("  +method:dump()\n  +method:clear()\n"));
+    assert!(outline("a.swift", source).ends_with("  +method:dump()\n  +method:clear()\n"));
 }
 
 #[test]
 fn a_python_line_in_brackets_may_be_outdented() {
     let source = "class Cart:\n    def pay(self):\n        total = (1 +\n  2)\n    def clear(self): ...\n";
-    assert_eq!(crate::support::outline("a.py", source), "+class:Cart\n  +method:pay()\n  +method:clear()\n");
+    assert_eq!(outline("a.py", source), "+class:Cart\n  +method:pay()\n  +method:clear()\n");
 }

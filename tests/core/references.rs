@@ -283,7 +283,7 @@ const PIECES: [&str; 44] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 300, rng_seed: proptest::test_runner::RngSeed::Fixed(15), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(support::seeded(15, 300))]
 
     #[test]
     fn any_text_is_searched_without_a_fault(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..60), place in 0..12usize) {

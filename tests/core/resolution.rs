@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use pi_project_map::{extract::extract, graph::Edges, store::Store};
+use pi_project_map::{graph::Edges, store::Store};
 
-use crate::support::{dependencies, snapshot_in};
+use crate::support::{dependencies, facts, snapshot_in};
 
 /// Checks that the first of `sources` depends on `expected`, and that relinking holds as each file comes or goes.
 #[track_caller]
@@ -304,7 +304,7 @@ fn ruby_requires_a_path_made_from_its_own() {
 fn a_wrapper_is_an_alias_of_what_it_wraps_and_a_factory_is_not() {
     let aliases = |source: &str| {
         let source = format!("{source}\nfunction Row() {{}}\nfunction load() {{}}\nconst Colors = {{}};");
-        let definitions = extract("a.tsx", source.as_bytes()).facts.definitions.into_iter();
+        let definitions = facts("a.tsx", &source).definitions.into_iter();
         definitions
             .filter_map(|it| Some(format!("{}={}", it.name, it.alias_of?)))
             .collect::<Vec<_>>()

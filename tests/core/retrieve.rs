@@ -201,7 +201,7 @@ fn a_word_of_a_pages_name_does_not_lift_it_over_the_code() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(support::seeded(1, 64))]
 
     #[test]
     fn any_query_gets_six_sections(query in r"([a-c ./:`#\n-]|tests|store|\.py|\PC){1,40}") {

@@ -1,12 +1,11 @@
 //! Routes as symbols: each framework's forms, and what only looks like them.
 
-use pi_project_map::{
-    extract::extract,
-    model::{Role, Symbol, SymbolKind},
-};
+use pi_project_map::model::{Role, Symbol, SymbolKind};
+
+use crate::support::facts;
 
 fn routes(path: &str, source: &str) -> Vec<Symbol> {
-    let symbols = extract(path, source.as_bytes()).facts.outline.unpack().symbols;
+    let symbols = facts(path, source).outline.unpack().symbols;
     symbols.into_iter().filter(|symbol| symbol.kind == SymbolKind::Route).collect()
 }
 

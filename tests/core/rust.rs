@@ -3,8 +3,8 @@
 use pi_project_map::model::Flaw;
 
 use crate::{
-    python::{check, check_extremes, facts, imports},
-    support::{dependencies, outline},
+    skeleton::{check, check_extremes, imports},
+    support::{dependencies, facts, outline},
 };
 
 #[test]

@@ -1,6 +1,6 @@
 //! The formats that define data and infrastructure. `hunter2` stands for a value, which never shows.
 
-use crate::dialects::check;
+use crate::support::{check_outline as check, facts};
 
 #[test]
 fn sql() {
@@ -141,7 +141,7 @@ module "net" { source = "git::https://hunter2@example.com/net" }"#;
 +struct:data.aws_vpc.main
 +module:module.net",
     );
-    assert_eq!(pi_project_map::extract::extract("main.tf", source.as_bytes()).facts.imports, []);
+    assert_eq!(facts("main.tf", source).imports, []);
 }
 
 #[test]

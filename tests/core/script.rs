@@ -1,17 +1,8 @@
 //! TypeScript, JavaScript, Vue and Svelte: what is read, where imports lead, and what hostile text costs.
 
-use pi_project_map::{
-    extract::extract,
-    graph::Names,
-    model::{FileFacts, Flaw},
-    snapshot::Snapshot,
-};
+use pi_project_map::{graph::Names, model::Flaw, snapshot::Snapshot};
 
-use crate::support::{dependencies, outline, snapshot};
-
-fn facts(path: &str, source: &str) -> FileFacts {
-    extract(path, source.as_bytes()).facts
-}
+use crate::support::{dependencies, facts, outline, snapshot};
 
 #[track_caller]
 fn check(path: &str, source: &str, expected: &[&str]) {

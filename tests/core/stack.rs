@@ -1,9 +1,8 @@
 //! The tables of signs and manifests, whose patterns compile only when a file needs them.
 
-use pi_project_map::{
-    extract::extract,
-    stack::{Mark, Platform, SignId},
-};
+use pi_project_map::stack::{Mark, Platform, SignId};
+
+use crate::support::facts;
 
 #[test]
 fn every_sign_compiles() {
@@ -43,7 +42,7 @@ fn each_manifest_gives_its_frameworks() {
         ("DESCRIPTION", "Package: a\nImports:\n    shiny (>= 1.0),\n", "Shiny"),
     ];
     for (file, source, expected) in cases {
-        let setup = extract(file, source.as_bytes()).facts.setup.unwrap_or_default();
+        let setup = facts(file, source).setup.unwrap_or_default();
         assert_eq!(
             setup.frameworks.iter().map(|it| it.row().label).collect::<Vec<_>>(),
             [expected],
@@ -54,6 +53,6 @@ fn each_manifest_gives_its_frameworks() {
 
 #[test]
 fn only_the_top_of_a_cmake_build_is_a_part() {
-    let platform = |source: &str| extract("CMakeLists.txt", source.as_bytes()).facts.setup?.platform;
+    let platform = |source: &str| facts("CMakeLists.txt", source).setup?.platform;
     assert_eq!([platform("project(a)\n"), platform("add_library(a a.c)\n")], [Some(Platform::Native), None]);
 }

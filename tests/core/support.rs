@@ -6,10 +6,11 @@ use pi_project_map::{
     error::Result,
     extract::extract,
     impact::{Diff, ImpactResult, Inquiry, Revised, analyze},
-    model::{Control, File, FileKind, Symbol},
+    model::{Control, File, FileFacts, FileKind, Symbol},
     snapshot::Snapshot,
     store::Store,
 };
+use proptest::test_runner::{Config, RngSeed};
 
 /// A project of `sources`. Each is source, but for those that `kinds` has a pattern for.
 pub fn snapshot(sources: &[(&str, &str)], kinds: &[(&str, FileKind)]) -> Snapshot {
@@ -34,6 +35,17 @@ pub fn snapshot_in(store: &mut Store, sources: &[(&str, &str)], kinds: &[(&str, 
     Snapshot::new(store, files.collect(), &kinds.collect::<Vec<_>>())
 }
 
+pub fn facts(path: &str, source: &str) -> FileFacts {
+    extract(path, source.as_bytes()).facts
+}
+
+/// Checks that `source` is read without a flaw, and has this [`outline`].
+#[track_caller]
+pub fn check_outline(path: &str, source: &str, expected: &str) {
+    assert_eq!(outline(path, source).trim(), expected.trim());
+    assert_eq!(facts(path, source).flaw, None);
+}
+
 /// A file's symbols, one a line: `+` or `-` for exported or not, then kind, name, signature, calls, raises and doc.
 pub fn outline(path: &str, source: &str) -> String {
     fn write_symbol(text: &mut String, symbol: &Symbol, indent: usize) {
@@ -49,7 +61,7 @@ pub fn outline(path: &str, source: &str) -> String {
         symbol.members.iter().for_each(|member| write_symbol(text, member, indent + 2));
     }
     let mut text = String::new();
-    let symbols = extract(path, source.as_bytes()).facts.outline.unpack().symbols;
+    let symbols = facts(path, source).outline.unpack().symbols;
     symbols.iter().for_each(|symbol| write_symbol(&mut text, symbol, 0));
     text
 }
@@ -68,7 +80,7 @@ pub fn impact(sources: &[(&str, &str)], inquiry: &Inquiry, earlier: &[(&str, &st
         |file: &File| sources.iter().find(|(path, _)| **path == *file.path).map(|(_, text)| text.to_string());
     let revised = |&(path, text): &(&str, &str)| Revised {
         path: path.into(),
-        before: Some((text.into(), extract(path, text.as_bytes()).facts)),
+        before: Some((text.into(), facts(path, text))),
     };
     analyze(
         &snapshot,
@@ -77,4 +89,9 @@ pub fn impact(sources: &[(&str, &str)], inquiry: &Inquiry, earlier: &[(&str, &st
         &Diff { revised: earlier.iter().map(revised).collect(), commits: Vec::new() },
         &Control::default(),
     )
+}
+
+/// Runs `cases` cases that are the same each time, and writes no file of failures.
+pub fn seeded(seed: u64, cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }
