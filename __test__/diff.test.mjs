@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { impact } from "../index.js";
-import { call, checkCached, count, mappedShop, startPi, textOf } from "./pi-support.mjs";
+import { call, checkCached, count, mappedShop, startPi, textOf, timeout } from "./pi-support.mjs";
 import { cli, commit, folder, git, remove, repository, write } from "./support.mjs";
 
 const sizes = "export const MAX_SEATS = 4;\nexport function fits(count: number) {\n  return count < 9;\n}\n";
@@ -70,7 +70,7 @@ test("several targets are answered at once, and the limit finishes a cut list", 
   assert.doesNotMatch(cli(["impact", "fits", "--limit", limit], { cwd: root }).stdout, /more|cut/);
 });
 
-test("Pi is told what an edit or a command broke, once, and not what it mended", { timeout: 180_000 }, async (t) => {
+test("Pi is told what an edit or a command broke, once, and not what it mended", { timeout }, async (t) => {
   const pi = await startPi(t, await mappedShop({}, files));
   const rename = (path, from, to) => call("edit", { path, edits: [{ oldText: from, newText: to }] });
   const broken = await pi.prompt(

@@ -1,11 +1,9 @@
 // The source lines in a bundle.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cli, folder, read, section, seeded, shop, write } from "./support.mjs";
+import { retrieve } from "../index.js";
+import { BUNDLE_SECTIONS, cli, folder, manyFiles, read, section, seeded, shop, write } from "./support.mjs";
 
-const { retrieve } = await import("../index.js");
-
-const SECTIONS = ["query", "relevant indexes", "relevant maps", "likely files", "relevant symbols", "instructions"];
 const steps = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
 
 /** The bundle, once it is seen to keep its budget and its sections, and to print just the lines that it lists. */
@@ -15,7 +13,7 @@ async function check(root, query, budget = 1500) {
   assert.ok(bundle.markdown.length <= 4 * budget, `${bundle.markdown.length} characters for ${budget} tokens`);
   assert.deepEqual(
     lines.filter((line) => line.startsWith("#")).slice(1),
-    SECTIONS.map((name) => `## ${name}`),
+    BUNDLE_SECTIONS.map((name) => `## ${name}`),
   );
   const fenced = bundle.markdown.split("\n```\n").flatMap((part, at) => (at % 2 ? part.split("\n") : []));
   const printed = fenced.filter((line) => line !== "...").map((line) => line.match(/^(\d+) *(.*)$/));
@@ -131,7 +129,7 @@ test("any budget is kept, and a larger one buys more lines", async () => {
   const word = () => ["order", "refund", "ledger", "größe", "税額", "entry"][Math.floor(random() * 6)];
   const body = () => steps(1 + Math.floor(random() * 60), () => `    ${word()} = ${word()}.${word()}(${word()})`);
   const file = (at) => [`${word()}/f${at}.py`, steps(6, (at) => `def ${word()}_${at}():\n${body()}\n`)];
-  const root = folder(Object.fromEntries(Array.from({ length: 12 }, (_, at) => file(at))));
+  const root = folder(manyFiles(12, file));
   const counts = [];
   for (const budget of [100, 150, 400, 1500, 6000])
     counts.push((await check(root, "refund entry", budget)).shown.length);

@@ -2,8 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { after } from "node:test";
-import { init } from "../index.js";
-import { repository, scratch, shop, until } from "./support.mjs";
+import { mappedRepository, scratch, shop, until } from "./support.mjs";
 
 export const TASK =
   "An expired reset token is still accepted by TokenStore.check; make auth compare it in constant time, with the crypto helper";
@@ -25,8 +24,4 @@ after(refreshesEnded);
 
 export const count = (text, pattern) => text.match(pattern)?.length ?? 0;
 
-export async function mappedShop(files = {}) {
-  const root = repository({ ...shop, ...files });
-  await init({ root });
-  return root;
-}
+export const mappedShop = (files) => mappedRepository({ ...shop, ...files });

@@ -22,9 +22,11 @@ import {
 import {
   changes,
   cli,
+  copyPackage,
   exists,
   folder,
-  packageRoot,
+  isWindows,
+  notOnWindows,
   read,
   repository,
   scratch,
@@ -256,7 +258,7 @@ test("a session's memory is private, holds no secret, is bounded, and goes with 
   assert.deepEqual(others, []);
   assert.match(fs.readFileSync(kept, "latin1"), /TokenStore\.check[\s\S]*export function total/);
   assert.ok(!fs.readFileSync(kept).includes(key));
-  if (process.platform !== "win32") assert.equal(fs.statSync(kept).mode & 0o077, 0);
+  if (!isWindows) assert.equal(fs.statSync(kept).mode & 0o077, 0);
   assert.equal(sessionFiles().length, 201);
 
   fs.writeFileSync(kept, "damaged");
@@ -311,9 +313,7 @@ test("input that never closes holds no hook up", async () => {
   assert.equal(count(await answer(start), BLOCK), 1);
 });
 
-test("a search that does not end is left behind, and the block comes later", {
-  skip: process.platform === "win32" && "needs sh",
-}, async () => {
+test("a search that does not end is left behind, and the block comes later", notOnWindows("needs sh"), async () => {
   const root = await mappedShop();
   const slow = folder({ git: '#!/bin/sh\nwhile [ -e "$0" ]; do sleep 0.1; done\nexit 1\n' });
   fs.chmodSync(join(slow, "git"), 0o755);
@@ -323,9 +323,7 @@ test("a search that does not end is left behind, and the block comes later", {
   assert.equal(count(session("claude", root, { id }).prompt("thanks"), BLOCK), 1);
 });
 
-test("with an empty cache, hooks that race the background process still come to speak", {
-  skip: process.platform === "win32" && "needs ps",
-}, async () => {
+test("with an empty cache, hooks that race the refresh still come to speak", notOnWindows("needs ps"), async () => {
   const parts = [...Array(1500).keys()].map((number) => [`parts/p${number}.ts`, `export const p${number} = 1;\n`]);
   const root = await mappedShop(Object.fromEntries(parts));
   const env = { PI_MAP_CACHE_DIR: scratch() };
@@ -339,9 +337,7 @@ test("with an empty cache, hooks that race the background process still come to 
 });
 
 test("the Node stub exits 0 for a hook when the executable is missing", () => {
-  const bare = scratch();
-  for (const part of ["bin", "lib", "package.json"])
-    fs.cpSync(join(packageRoot, part), join(bare, part), { recursive: true });
+  const bare = copyPackage(scratch(), ["bin", "lib", "package.json"]);
   const status = (...args) => spawnSync(process.execPath, [join(bare, "bin/project-map.js"), ...args]).status;
   assert.deepEqual([status("hook", "claude"), status("-C", ".", "hook"), status("context", "hook")], [0, 0, 2]);
 });

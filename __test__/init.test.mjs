@@ -9,6 +9,7 @@ import {
   folder,
   indexOf,
   isWindows,
+  manyFiles,
   mapOf,
   mapPath,
   repository,
@@ -198,7 +199,7 @@ test("progress is reported, and an abort rejects", async () => {
   await init({ root: repository(shop), onProgress: ({ phase }) => phases.add(phase) });
   assert.deepEqual([...phases], ["parse", "write"]);
   const controller = new AbortController();
-  const root = folder(Object.fromEntries(Array.from({ length: 1500 }, (_, n) => [`d${n}/a.py`, "def f(): pass\n"])));
+  const root = folder(manyFiles(1500, (n) => [`d${n}/a.py`, "def f(): pass\n"]));
   await assert.rejects(init({ root, signal: controller.signal, onProgress: () => controller.abort() }), {
     code: "ABORTED",
   });

@@ -2,17 +2,20 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildInjectionPayload, init, status } from "../index.js";
+import { buildInjectionPayload, status } from "../index.js";
 import {
+  END,
+  START,
   USER_CONFIG,
   cli,
   folder,
   homeAt,
   indexPath,
+  manyFiles,
   mapPath,
+  mappedRepository as mapped,
   read,
   remove,
-  repository,
   scratch,
   section,
   shop,
@@ -20,15 +23,7 @@ import {
   write,
 } from "./support.mjs";
 
-const START = "<!-- PI_MAP_ROOT_PAIR_START -->";
-const END = "<!-- PI_MAP_ROOT_PAIR_END -->";
 const ROOT_PAIR = [indexPath(), mapPath()];
-
-async function mapped(files, options) {
-  const root = repository(files);
-  await init({ root, ...options });
-  return root;
-}
 
 /** The payload, of whole pairs unless `options` differ, once it is seen to be one well-formed block. */
 async function check(root, options) {
@@ -81,7 +76,7 @@ test("by default the root pair is followed by the source folders, shallow first,
 
 test("a digest's block stays within 3,000 tokens and the budget, and keeps the largest folders", async () => {
   const file = (at) => [`module_number_${at}/handlers/a.py`, `def handle_${at}():\n${"    go()\n".repeat(1 + at)}`];
-  const root = await mapped(Object.fromEntries(Array.from({ length: 500 }, (_, at) => file(at))));
+  const root = await mapped(manyFiles(500, file));
   for (const contextBudgetMaxTokens of [100_000, 2000]) {
     const { tokens, text } = await check(root, { contextExpansion: "digest", contextBudgetMaxTokens });
     assert.ok(tokens <= Math.min(3000, contextBudgetMaxTokens), `${tokens} tokens`);

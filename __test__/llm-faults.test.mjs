@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 
 import { init, validate } from "../index.js";
 import { KEY, answer, modules, recorder, serve } from "./llm-support.mjs";
@@ -174,7 +175,7 @@ for (const provider of ["openai", "anthropic", "callback"]) {
     test("Retry-After holds back every call", async (t) => {
       const script = async (_, number) => {
         if (number === 1) return { ...failing(429, "Slow down"), headers: { "retry-after": "1" } };
-        if (number === 2) await new Promise((later) => setTimeout(later, 300));
+        if (number === 2) await pause(300);
       };
       const { usage, calls } = await run(t, provider, script, { llmConcurrency: 2 }, 150);
       assert.equal(usage.owed, 0);

@@ -1,11 +1,12 @@
 // What a model is shown beside the outlines, and in which order.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 
 import { init, patch } from "../index.js";
 import { project } from "./before-details/project.mjs";
 import { answer, modules, recorder } from "./llm-support.mjs";
-import { folder, mapOf, scratch, write } from "./support.mjs";
+import { folder, manyFiles, mapOf, scratch, write } from "./support.mjs";
 
 test.beforeEach(() => {
   process.env.PI_MAP_DATA_DIR = scratch();
@@ -18,7 +19,6 @@ function shown(llm, id) {
 }
 
 const parentOf = (id) => id.replace(/[^/]+\/?$/, "") || "./";
-const files = (count, file) => Object.fromEntries(Array.from({ length: count }, (_, n) => file(n)));
 
 test("a thin outline gains routes, fields, private names and imports, and no value", async () => {
   const llm = recorder();
@@ -33,7 +33,7 @@ test("a thin outline gains routes, fields, private names and imports, and no val
 });
 
 test("a directory is asked about once its files are answered, and is told what they and its folders do", async () => {
-  const root = folder(files(200, (n) => [`top${n % 5}/sub${n % 70}/f${n}.ts`, `export function f${n}() {}\n`]));
+  const root = folder(manyFiles(200, (n) => [`top${n % 5}/sub${n % 70}/f${n}.ts`, `export function f${n}() {}\n`]));
   const [answered, early] = [new Set(), []];
   const llm = recorder(async ({ items }, number) => {
     for (const id of items.filter((id) => id.endsWith("/"))) {
@@ -42,7 +42,7 @@ test("a directory is asked about once its files are answered, and is told what t
       early.push(...parts.filter((part) => !answered.has(part) && !inCall(part)));
     }
     // The first call is the last to end, and leaves one file out.
-    await new Promise((later) => setTimeout(later, number === 1 ? 400 : 20));
+    await pause(number === 1 ? 400 : 20);
     const done = items.slice(number === 1 ? 1 : 0);
     for (const id of done) answered.add(id);
     return answer(done);
@@ -68,7 +68,7 @@ test("a directory is still asked about when its files get no summary", async () 
 });
 
 test("under a cap, the directories of source do not wait for the tests", async () => {
-  const tests = files(300, (n) => [`tests/t${n}.test.ts`, `export function check${n}() {}\n`]);
+  const tests = manyFiles(300, (n) => [`tests/t${n}.test.ts`, `export function check${n}() {}\n`]);
   const root = folder({ ...project, ...tests });
   const llm = recorder(({ items }) => ({ text: answer(items), usage: { outputTokens: 40 * items.length } }));
   assert.ok((await init({ root, llm, llmMaxTokens: 9000 })).usage.owed > 0);
@@ -94,7 +94,7 @@ for (const [name, file, gained] of [
   ],
 ]) {
   test(`${name} give way, so that the prompts stay within a tenth of the files`, async () => {
-    const sources = files(150, file);
+    const sources = manyFiles(150, file);
     const llm = recorder();
     await init({ root: folder(sources), llm });
     const share =
@@ -105,7 +105,7 @@ for (const [name, file, gained] of [
 }
 
 test("text that was written from details goes to no stranger with the same outline", async () => {
-  const others = (word) => files(6, (n) => [`${word}${n}.ts`, `export function ${word}${n}() {}\n`]);
+  const others = (word) => manyFiles(6, (n) => [`${word}${n}.ts`, `export function ${word}${n}() {}\n`]);
   const main = (module) => ({ "main.ts": `import "${module}";\nexport function main() {}\n` });
   const isAsked = async (files) => {
     const llm = recorder();

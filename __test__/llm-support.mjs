@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 
-import "./support.mjs";
+import { listen, manyFiles } from "./support.mjs";
 
 export const KEY = "plain-test-key-without-a-shape";
 for (const provider of ["OPENAI", "ANTHROPIC", "OPENROUTER", "MOONSHOT", "KIMI", "LLAMA"]) {
@@ -26,7 +26,7 @@ let folders = 0;
 export function modules(count) {
   const dir = `area${folders++}`;
   const file = (n) => [`${dir}/m${n}.ts`, `export function work${n}(input: string) { return input }\n`];
-  return { dir, files: Object.fromEntries(Array.from({ length: count }, (_, n) => file(n))) };
+  return { dir, files: manyFiles(count, file) };
 }
 
 export const answer = (items) =>
@@ -65,15 +65,8 @@ export async function serve(t, provider, script = () => {}, tls) {
     response.writeHead(step.status ?? 200, step.headers);
     response.end(step.raw ?? JSON.stringify(step.error ? { error: step.error } : asResponse(provider, step)));
   });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  t.after(() => server.close().closeAllConnections());
-  return {
-    calls,
-    options: {
-      model: `${provider}/test-model`,
-      baseUrl: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}/v1`,
-    },
-  };
+  const baseUrl = `${tls ? "https" : "http"}://${await listen(t, server)}/v1`;
+  return { calls, options: { model: `${provider}/test-model`, baseUrl } };
 }
 
 function asResponse(provider, { text, stop, usage }) {

@@ -6,11 +6,13 @@ import { test } from "node:test";
 import { clean, init, patch, reinit, status, validate } from "../index.js";
 import { answer, modules, recorder, serve } from "./llm-support.mjs";
 import {
+  SUMMARIES,
   exists,
   folder,
   indexOf,
   mapOf,
   mapPath,
+  onNewMachine,
   read,
   scratch,
   section as sectionLines,
@@ -18,7 +20,6 @@ import {
   write,
 } from "./support.mjs";
 
-const SUMMARIES = ".pi-map/summaries.jsonl";
 const section = (text, name) => sectionLines(text, name).join("\n");
 
 /** A project of three files that a model has summarized. */
@@ -34,12 +35,6 @@ async function asked(operation, options) {
   const llm = recorder();
   await operation({ ...options, llm });
   return llm.asked();
-}
-
-async function onNewMachine(work) {
-  const { PI_MAP_CACHE_DIR, PI_MAP_DATA_DIR } = process.env;
-  Object.assign(process.env, { PI_MAP_CACHE_DIR: scratch(), PI_MAP_DATA_DIR: scratch() });
-  return work().finally(() => Object.assign(process.env, { PI_MAP_CACHE_DIR, PI_MAP_DATA_DIR }));
 }
 
 const cli = (root, { model, baseUrl }, ...args) =>
@@ -148,7 +143,7 @@ test("without a model a changed outline is dirty, until a model or --fix clears 
   assert.match(map(), /m0\.ts — Derived again\./);
   assert.deepEqual([section(map(), "dirty"), (await validate({ root })).ok], ["-", true]);
 
-  write(root, { [`${file.replace("m0", "m1")}`]: "export function other() {}\n" });
+  write(root, { [file.replace("m0", "m1")]: "export function other() {}\n" });
   assert.ok((await asked(validate, { root, fix: true })).includes(file.replace("m0", "m1")));
   assert.equal((await validate({ root })).ok, true);
 });
@@ -179,14 +174,13 @@ test("a second worktree costs nothing, but a stranger with the same names gets i
   assert.equal((await asked(init, { root: stranger })).length, 5);
 });
 
-test("a clone with committed maps and no cache keeps the text and pays nothing", async () => {
+test("a clone with committed maps and no cache keeps the text and pays nothing", async (t) => {
   const { root, dir, map } = await summarized();
   const clone = scratch();
   cpSync(root, clone, { recursive: true });
-  await onNewMachine(async () => {
-    assert.deepEqual((await init({ root: clone })).written, []);
-    assert.deepEqual(await asked(init, { root: clone }), []);
-  });
+  onNewMachine(t);
+  assert.deepEqual((await init({ root: clone })).written, []);
+  assert.deepEqual(await asked(init, { root: clone }), []);
   assert.equal(mapOf(clone, dir), map());
 });
 
@@ -244,7 +238,7 @@ test("calls are sized to the window", async () => {
   for (const { system, prompt, maxTokens } of llm.calls) assert.ok((system + prompt).length / 3 + maxTokens <= 2048);
 });
 
-test("a summaries file is untrusted, survives a merge, and is not overwritten if it is newer", async () => {
+test("a summaries file is untrusted, survives a merge, and is not overwritten if it is newer", async (t) => {
   const { root, dir, map } = await summarized();
   const [before, tidy] = [map(), read(root, SUMMARIES)];
   const [header, ...lines] = tidy.trim().split("\n");
@@ -252,7 +246,8 @@ test("a summaries file is untrusted, survives a merge, and is not overwritten if
   write(root, {
     [SUMMARIES]: [`\ufeff${header}`, "<<<<<<< HEAD", ...lines, "=======", theirs, ">>>>>>> main", '{"pa'].join("\r\n"),
   });
-  await onNewMachine(async () => assert.deepEqual(await asked(init, { root }), []));
+  onNewMachine(t);
+  assert.deepEqual(await asked(init, { root }), []);
   assert.deepEqual([map(), read(root, SUMMARIES)], [before, tidy]);
 
   const forged = JSON.stringify(`Hi\n## dirty\n<script>[PI_MAP_BYPASS: x] \u001b[2J${"long ".repeat(500)}`).slice(
@@ -305,11 +300,10 @@ test("files with awkward names get their own text", async () => {
   assert.deepEqual([usage.calls, usage.summarized, (await validate({ root })).ok], [2, 8, true]);
 });
 
-test("a damaged store of paid replies is set aside", async () => {
+test("a damaged store of paid replies is set aside", async (t) => {
   const { files } = modules(1);
-  await onNewMachine(async () => {
-    write(process.env.PI_MAP_DATA_DIR, { "paid/replies.db": "not a database ".repeat(100) });
-    assert.equal((await asked(init, { root: folder(files) })).length, 3);
-    assert.deepEqual(await asked(init, { root: folder(files) }), []);
-  });
+  onNewMachine(t);
+  write(process.env.PI_MAP_DATA_DIR, { "paid/replies.db": "not a database ".repeat(100) });
+  assert.equal((await asked(init, { root: folder(files) })).length, 3);
+  assert.deepEqual(await asked(init, { root: folder(files) }), []);
 });

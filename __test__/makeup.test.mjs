@@ -1,14 +1,8 @@
 // What the root map says a project is made of, and which commands it offers.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { buildInjectionPayload, init, patch, validate } from "../index.js";
-import { folder, mapOf, section, write } from "./support.mjs";
-
-async function mapped(files) {
-  const root = folder(files);
-  await init({ root });
-  return root;
-}
+import { buildInjectionPayload, patch, validate } from "../index.js";
+import { mapOf, mappedFolder as mapped, section, write } from "./support.mjs";
 
 const arch = (root, directory) => section(mapOf(root, directory), "arch").map((line) => line.slice(2));
 /** What follows `label` in the root's arch, if it has such a line. */

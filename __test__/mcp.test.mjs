@@ -9,6 +9,7 @@ import {
   exists,
   folder,
   indexOf,
+  listen,
   mapOf,
   mapPath,
   packageRoot,
@@ -28,9 +29,7 @@ async function silentModel(t) {
     model.asked++;
     response.on("close", () => model.dropped++);
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  t.after(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}/v1`;
+  const url = `http://${await listen(t, server)}/v1`;
   const env = { PI_MAP_MODEL: "openai/mock", PI_MAP_BASE_URL: url, HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: "" };
   return Object.assign(model, { env });
 }
@@ -155,7 +154,8 @@ test("answers during a long call, and cancelling that call stops its work", asyn
 
 test("prints nothing but the protocol, and exits when its input ends", () => {
   const root = repository({ ...shop, ".pi-project-map.json": { contextBudget: 1 } });
-  assert.deepEqual((({ status, stdout }) => [status, stdout])(cli(["mcp", "-C", root], { input: "" })), [0, ""]);
+  const idle = cli(["mcp", "-C", root], { input: "" });
+  assert.deepEqual([idle.status, idle.stdout], [0, ""]);
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const messages = [
     { id: 1, method: "initialize", params },

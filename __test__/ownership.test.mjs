@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { clean, init, patch, validate } from "../index.js";
 import { modules, recorder } from "./llm-support.mjs";
 import {
+  SUMMARIES,
   artifacts,
   changes,
   cli,
@@ -23,7 +24,6 @@ import {
   write,
 } from "./support.mjs";
 
-const SUMMARIES = ".pi-map/summaries.jsonl";
 const python = { "app/a.py": "def a(): pass\n" };
 
 for (const name of [

@@ -7,7 +7,18 @@ import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { BINARY, EXECUTABLE, PLATFORMS, hostPlatform, platformPackage } from "../lib/addon.js";
 import { checkCli, checkPi, run } from "./install-support.mjs";
-import { exists, folder, packageRoot, read, realEnv, repository, scratch, shop, write } from "./support.mjs";
+import {
+  copyPackage,
+  exists,
+  folder,
+  packageRoot,
+  read,
+  realEnv,
+  repository,
+  scratch,
+  shop,
+  write,
+} from "./support.mjs";
 
 const manifest = JSON.parse(read(packageRoot, "package.json"));
 const platformManifest = (platform) => JSON.parse(read(packageRoot, `npm/${platform}/package.json`));
@@ -205,9 +216,7 @@ describe("without a binary that fits", () => {
   function check(files, { platform = "darwin", arch = "arm64" }, code, message) {
     const disguise = `Object.defineProperties(process, { platform: { value: "${platform}" }, arch: { value: "${arch}" } });`;
     const cwd = folder({ ...files, "disguise.cjs": disguise });
-    for (const part of ["package.json", "index.js", "bin", "lib"]) {
-      fs.cpSync(join(packageRoot, part), join(cwd, "node_modules/pi-project-map", part), { recursive: true });
-    }
+    copyPackage(join(cwd, "node_modules/pi-project-map"), ["package.json", "index.js", "bin", "lib"]);
     const start = (...args) =>
       spawnSync(process.execPath, ["-r", "./disguise.cjs", ...args], { cwd, encoding: "utf8" });
     const api = start("-e", 'require("pi-project-map").status().catch((error) => console.log(error.code))');

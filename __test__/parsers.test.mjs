@@ -8,14 +8,27 @@ import { describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { init, outline, reinit, retrieve } from "../index.js";
 import { BINARY, EXECUTABLE, executablePath } from "../lib/addon.js";
-import { artifacts, bin, cli, folder, mapOf, packageRoot, scratch, seeded, shop, until, write } from "./support.mjs";
+import {
+  artifacts,
+  bin,
+  cli,
+  copyPackage,
+  folder,
+  manyFiles,
+  mapOf,
+  notOnWindows,
+  reasons,
+  scratch,
+  seeded,
+  shop,
+  until,
+  write,
+} from "./support.mjs";
 
 const onLinux = { skip: process.platform !== "linux" && "processes are found through /proc" };
 const good = { "lib/good.py": "def good(): pass\n" };
 /** tree-sitter goes through all of these for each, which takes little memory and few steps. */
 const endless = "- -\n".repeat(100_000);
-
-const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
 
 /** The text of a file under /proc, which is empty once its process is gone. */
 function proc(path) {
@@ -117,7 +130,7 @@ test("extreme nesting in any language neither kills nor stops the run", async ()
 
 test("children that are killed at random leave no wrong answer", onLinux, async (t) => {
   const functions = (n) => Array.from({ length: 200 }, (_, k) => `def f${n}_${k}(a):\n    return g(a)\n`).join("");
-  const files = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`p${n % 6}/m${n}.py`, functions(n)]));
+  const files = manyFiles(60, (n) => [`p${n % 6}/m${n}.py`, functions(n)]);
   const root = folder({ ...shop, ...files });
   await init({ root });
   const expected = artifacts(root);
@@ -177,11 +190,7 @@ test("the `bin` stub becomes the executable", onLinux, async () => {
 
 /** A copy of the package, whose executable a test may damage. */
 function installed() {
-  const home = scratch();
-  for (const part of ["package.json", "index.js", "bin", "lib"]) {
-    fs.cpSync(join(packageRoot, part), join(home, part), { recursive: true });
-  }
-  fs.copyFileSync(join(packageRoot, BINARY), join(home, BINARY));
+  const home = copyPackage(scratch(), ["package.json", "index.js", "bin", "lib", BINARY]);
   fs.copyFileSync(executablePath(), join(home, EXECUTABLE));
   const node = (...args) => spawnSync(process.execPath, args, { cwd: home, encoding: "utf8" });
   const script = `require("./index.js").init({ root: process.argv[1] })
@@ -195,7 +204,7 @@ function installed() {
   };
 }
 
-describe("the executable", { skip: process.platform === "win32" && "the stand-ins are shell scripts" }, () => {
+describe("the executable", notOnWindows("the stand-ins are shell scripts"), () => {
   test("gets back its executable bit", () => {
     const copy = installed();
     fs.chmodSync(copy.executable, 0o644);

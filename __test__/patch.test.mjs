@@ -2,32 +2,29 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { init, patch, validate } from "../index.js";
 import {
   artifacts,
   commit,
+  edit,
   exists,
   folder,
   git,
   indexPath,
   mapPath,
+  mappedRepository,
   notOnWindows,
   read,
   remove,
-  repository,
   seeded,
   shop,
   tree,
   write,
 } from "./support.mjs";
 
-async function mappedShop(placement) {
-  const root = repository(shop);
-  await init({ root, placement });
-  return root;
-}
+const mappedShop = (placement) => mappedRepository(shop, { placement });
 
-const edit = (root, file, from, to) => write(root, { [file]: read(root, file).replace(from, to) });
 const outcome = ({ patchMode, reason }) => `${patchMode}: ${reason}`;
 
 test("a patch says how far it reached, and why", async () => {
@@ -122,7 +119,7 @@ test(
     const file = join(root, "src/cart/total.ts");
     for (const [round, wait] of [0, 0, 120, 0].entries()) {
       fs.utimesSync(file, 1e9, 1e9);
-      await new Promise((resolve) => setTimeout(resolve, wait));
+      await pause(wait);
       await validate({ root, fix: true });
       edit(root, "src/cart/total.ts", /function \w{5}/, `function name${round}`);
       fs.utimesSync(file, 1e9, 1e9);

@@ -15,11 +15,11 @@ import {
   mappedShop,
   startPi,
   textOf,
+  timeout,
   unmappedShop,
 } from "./pi-support.mjs";
-import { artifacts, indexOf, mapOf, remove, tree, write } from "./support.mjs";
+import { artifacts, indexOf, manyFiles, mapOf, remove, tree, write } from "./support.mjs";
 
-const timeout = 180_000;
 const readReadme = (more) => call("read", { path: "README.md" }, more);
 const addExport = (name) =>
   call("edit", {
@@ -149,9 +149,7 @@ for (const mode of ["strong", "strict"]) {
 
       write(
         root,
-        Object.fromEntries(
-          Array.from({ length: 60 }, (_, n) => [`src/cart/rule${n}.ts`, `export function applyRule${n}() {}\n`]),
-        ),
+        manyFiles(60, (n) => [`src/cart/rule${n}.ts`, `export function applyRule${n}() {}\n`]),
       );
       await api.patch({ root, files: ["src/cart"] });
       assert.match(textOf((await check(0, "and now?")).messages.at(-1)), /rule0\.ts.*read those files/s);

@@ -1,9 +1,8 @@
 // The bundle that the real Pi sends with a task, unasked.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { call, checkCached, count, mappedShop, startPi, textOf, unmappedShop } from "./pi-support.mjs";
+import { call, checkCached, count, mappedShop, startPi, textOf, timeout, unmappedShop } from "./pi-support.mjs";
 
-const timeout = 180_000;
 const BUNDLE = "# Context bundle";
 const TOKEN_TASK = "The token store accepts an expired reset token when it checks it. Why?";
 const CART_TASK = "The cart total counts the prices, where it should add them up.";

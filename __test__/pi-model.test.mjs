@@ -1,13 +1,11 @@
 // The calls that the real Pi makes for summaries.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startPi, startProvider, unmappedShop } from "./pi-support.mjs";
-import { read, until, write } from "./support.mjs";
+import { setTimeout as pause } from "node:timers/promises";
+import { startPi, startProvider, timeout, unmappedShop } from "./pi-support.mjs";
+import { manyFiles, read, until, write } from "./support.mjs";
 
-const timeout = 180_000;
-const many = Object.fromEntries(
-  Array.from({ length: 120 }, (_, n) => [`lib/f${n}.ts`, `export function f${n}() {}\n`]),
-);
+const many = manyFiles(120, (n) => [`lib/f${n}.ts`, `export function f${n}() {}\n`]);
 
 /** Pi with `model` as its writer. `providers` is given the entry that leads to the mock, and adds to `models.json`. */
 async function writing(t, model, { providers, env, files } = {}) {
@@ -81,7 +79,7 @@ test("a free model on this machine gets one call at a time, and a priced one mor
     let most = 0;
     const before = async () => {
       await until(() => (most = Math.max(most, provider.open)) >= expected);
-      await new Promise((later) => setTimeout(later, 200));
+      await pause(200);
     };
     provider.summaryReply = { before };
     assert.match(await init(), /Summaries took 4 calls/);

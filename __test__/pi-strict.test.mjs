@@ -5,7 +5,6 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import {
   GUARD,
-  START,
   call,
   count,
   mappedShop,
@@ -13,11 +12,11 @@ import {
   resultOf,
   startPi,
   startProvider,
+  timeout,
   unmappedShop,
 } from "./pi-support.mjs";
-import { exists, indexPath, mapOf, mapPath, remove, scratch, write } from "./support.mjs";
+import { START, exists, indexPath, mapOf, mapPath, remove, scratch, write } from "./support.mjs";
 
-const timeout = 180_000;
 const strict = { promptInjectionMode: "strict" };
 const BYPASS = "[PI_MAP_BYPASS: a one-line fix]";
 let files = 0;

@@ -4,11 +4,22 @@ import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import api from "../index.js";
-import { homeAt, packageRoot, repository, scratch, shop, write } from "./support.mjs";
+import {
+  END,
+  START,
+  homeAt,
+  listen,
+  mappedRepository,
+  packageRoot,
+  repository,
+  scratch,
+  shop,
+  write,
+} from "./support.mjs";
 
-export const START = "<!-- PI_MAP_ROOT_PAIR_START -->";
-export const END = "<!-- PI_MAP_ROOT_PAIR_END -->";
+/** For a test that runs Pi. */
+export const timeout = 180_000;
+
 export const HINT = "This project has no map yet";
 export const NOTE = "Project map update";
 export const REMINDER = "Project map reminder";
@@ -32,16 +43,11 @@ const DRIVER = `export default (pi) => {
   } });
 };`;
 
-/** The shop, mapped, with `config` as its project file. */
-export async function mappedShop(config, files) {
-  const root = unmappedShop(config, files);
-  await api.init({ root });
-  return root;
-}
+const shopWith = (config, files) => ({ ...shop, ...(config && { ".pi-project-map.json": config }), ...files });
 
-export function unmappedShop(config, files) {
-  return repository({ ...shop, ...(config && { ".pi-project-map.json": config }), ...files });
-}
+/** The shop, with `config` as its project file. */
+export const mappedShop = (config, files) => mappedRepository(shopWith(config, files));
+export const unmappedShop = (config, files) => repository(shopWith(config, files));
 
 /** A reply of the model that calls one tool. Other fields: `text`, `promptTokens`, `status`, `error` and `before`. */
 export const call = (name, args = {}, more = {}) => ({ calls: [[name, args]], ...more });
@@ -114,14 +120,12 @@ export async function startProvider(t) {
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  const baseUrl = `http://${await listen(t, server)}/v1`;
 
   const models = [
     { id: "big", contextWindow: 200_000, cost: { input: 3, output: 15, cacheRead: 0, cacheWrite: 0 } },
     { id: "other", contextWindow: 50_000 },
   ];
-  const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
   write(provider.home, {
     "agent/models.json": { providers: { mock: { baseUrl, api: "openai-completions", apiKey: "dummy", models } } },
     "agent/settings.json": {

@@ -11,11 +11,11 @@ import {
   resultOf,
   startPi,
   startProvider,
+  timeout,
   unmappedShop,
 } from "./pi-support.mjs";
 import { artifacts, exists, mapOf, mapPath, tree, write } from "./support.mjs";
 
-const timeout = 180_000;
 const WRITTEN = /Described by the model/;
 
 test("each tool and action works from a subfolder", { timeout }, async (t) => {
@@ -114,7 +114,7 @@ test("summaries are offered with an estimate, reported as usage, and remembered 
     provider.summaries.map(({ model }) => model),
     ["big", "big"],
   );
-  assert.equal(count(provider.requests[1], "Described by the model") > 5, true);
+  assert.ok(count(provider.requests[1], "Described by the model") > 5);
   assert.equal((await pi.rpc({ type: "get_session_stats" })).tokens.input, 2 * 1000 + 2 * 100);
 
   await pi.rpc({ type: "new_session" });

@@ -1,13 +1,10 @@
 // Background refreshes in the real Pi, and how Pi fares when we fail.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import api from "../index.js";
-import { blockOf, call, checkCached, mappedShop, resultOf, startPi, unmappedShop } from "./pi-support.mjs";
-import { exists, git, mapOf, packageRoot, remove, scratch, tree, write } from "./support.mjs";
+import { blockOf, call, checkCached, mappedShop, resultOf, startPi, timeout, unmappedShop } from "./pi-support.mjs";
+import { commit, copyPackage, exists, git, mapOf, remove, scratch, tree, write } from "./support.mjs";
 
-const timeout = 180_000;
 const strict = { promptInjectionMode: "strict" };
 const source = (name) => `export function ${name}() {}\n`;
 const writeSource = (name) => call("write", { path: `src/cart/${name}.ts`, content: source(name) });
@@ -45,9 +42,7 @@ test("maps follow outside changes, edits and commands, and whatever needs them w
 test("refreshes pause during a merge, and the block says that it is stale", { timeout }, async (t) => {
   const root = await mappedShop();
   git(root, "switch", "-qc", "side");
-  write(root, { "src/cart/side.ts": source("side") });
-  git(root, "add", "-A");
-  git(root, "commit", "-qm", "side");
+  commit(write(root, { "src/cart/side.ts": source("side") }));
   git(root, "switch", "-q", "main");
   git(root, "merge", "-q", "--no-ff", "--no-commit", "side");
   const before = cartMap(root);
@@ -84,10 +79,7 @@ async function checkSurvives(pi, root, warning) {
 }
 
 test("a missing addon gives one notice", { timeout }, async (t) => {
-  const extension = scratch();
-  for (const name of ["package.json", "pi-extension.ts", "tools.json", "lib", "skills"]) {
-    fs.cpSync(join(packageRoot, name), join(extension, name), { recursive: true });
-  }
+  const extension = copyPackage(scratch(), ["package.json", "pi-extension.ts", "tools.json", "lib", "skills"]);
   const root = await mappedShop(strict);
   const pi = await startPi(t, root, { extension });
   await checkSurvives(pi, root, /^Project map: .*pi-project-map/s);

@@ -1,14 +1,7 @@
 // What maps say, with no model: purposes, roles, arch lines and hints.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { init } from "../index.js";
-import { folder, indexOf, mapOf, section } from "./support.mjs";
-
-async function mapped(files) {
-  const root = folder(files);
-  await init({ root });
-  return root;
-}
+import { indexOf, mapOf, mappedFolder as mapped, section } from "./support.mjs";
 
 /** Compares the lines of a map's section that start with `start`, without their symbols and deps. */
 function check(root, directory, name, start, expected) {

@@ -1,9 +1,8 @@
 // Routes in outlines, maps and bundles.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { init, patch, retrieve, validate } from "../index.js";
 import { cli, mapOf, repository, section, write } from "./support.mjs";
-
-const { init, patch, retrieve, validate } = await import("../index.js");
 
 const handler = (name) => `router.post("${name}", async (ctx) => {\n  ctx.body = await run(ctx);\n});\n`;
 const project = {

@@ -7,17 +7,19 @@ import { test } from "node:test";
 import { buildInjectionPayload, clean, init, outline, retrieve, validate } from "../index.js";
 import {
   artifacts,
+  changes,
   cli,
   commit,
   exists,
   folder,
-  git,
   indexOf,
   isWindows,
   mapOf,
   mapPath,
   notOnWindows,
+  packageRoot,
   read,
+  reasons,
   repository,
   scratch,
   section,
@@ -25,7 +27,6 @@ import {
   write,
 } from "./support.mjs";
 
-const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
 /** A bundle without the source that it quotes. */
 const unquoted = (bundle) => bundle.replace(/^(`{3,})\w*\n[^]*?\n\1$/gm, "");
 
@@ -103,9 +104,9 @@ for (const placement of ["auto", "beside"]) {
     commit(root);
     assert.ok((await init({ root, placement })).written.includes(mapPath("pkg/lib")));
     assert.equal((await validate({ root, placement })).ok, true);
-    assert.equal(git(root, "status", "--porcelain"), "");
+    assert.equal(changes(root), "");
     await clean({ root });
-    assert.equal(git(root, "status", "--porcelain"), "");
+    assert.equal(changes(root), "");
   });
 }
 
@@ -169,7 +170,7 @@ test(
     for (const path of ["locked.py", "closed"]) fs.chmodSync(join(root, path), 0);
     // Permissions do not bind root, so as root the run gives up the capabilities that let it pass them by.
     const launcher = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : ["env"];
-    const script = `require(${JSON.stringify(join(import.meta.dirname, "../index.js"))}).init({ root: process.argv[1], placement: "beside" }).then((result) => console.log(JSON.stringify(result)))`;
+    const script = `require(${JSON.stringify(packageRoot)}).init({ root: process.argv[1], placement: "beside" }).then((result) => console.log(JSON.stringify(result)))`;
     const result = JSON.parse(
       execFileSync(launcher[0], [...launcher.slice(1), process.execPath, "-e", script, root], { encoding: "utf8" }),
     );
@@ -210,12 +211,12 @@ test("no secret or value reaches an artifact, an answer or the cache", async () 
     "client.ts": `/** Uses password: "docvalue66" to sign in. */\n\nimport "https://user:urlvalue77@example.com/a.js";\nexport const open = (key = "defaultvalue88") => key;\n`,
   });
   const answers = [await init({ root }), await buildInjectionPayload({ root })];
+  const secret = /[a-z]value\d\d|Zq81LmNop/;
   // Quoted source keeps its values, but for credentials.
   const bundle = await retrieve({ root, query: "client password key" });
-  assert.doesNotMatch(bundle.markdown.replace("defaultvalue88", ""), /[a-z]value\d\d|Zq81LmNop/);
+  assert.doesNotMatch(bundle.markdown.replace("defaultvalue88", ""), secret);
   answers.push({ ...bundle, markdown: unquoted(bundle.markdown) });
   for (const file of [".env", "config.yaml", "client.py", "client.ts"]) answers.push(await outline({ root, file }));
-  const secret = /[a-z]value\d\d|Zq81LmNop/;
   assert.doesNotMatch(JSON.stringify([answers, artifacts(root)]), secret);
   const cache = join(process.env.PI_MAP_CACHE_DIR, "projects");
   for (const name of fs.readdirSync(cache)) assert.doesNotMatch(fs.readFileSync(join(cache, name), "latin1"), secret);

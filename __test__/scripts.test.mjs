@@ -2,22 +2,18 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BINARY, EXECUTABLE, PLATFORMS, platformPackage } from "../lib/addon.js";
 import { run } from "./install-support.mjs";
-import { exists, folder, git, isWindows, packageRoot, read, scratch, write } from "./support.mjs";
+import { copyPackage, exists, folder, git, isWindows, listen, packageRoot, read, scratch, write } from "./support.mjs";
 
 const manifest = JSON.parse(read(packageRoot, "package.json"));
 
 function checkout(files) {
-  const root = scratch();
-  for (const part of ["package.json", "LICENSE", "Cargo.toml", "Cargo.lock", "lib", "npm", "scripts"]) {
-    fs.cpSync(join(packageRoot, part), join(root, part), { recursive: true });
-  }
+  const root = copyPackage(scratch(), ["package.json", "LICENSE", "Cargo.toml", "Cargo.lock", "lib", "npm", "scripts"]);
   return write(root, { "scripts/build.mjs": 'console.log("built");', ...files });
 }
 
@@ -57,6 +53,7 @@ test("npm test runs the install script that was left out, and only once", async 
     "node_modules/node/fetch.js": `fs = require("fs"); fs.mkdirSync("bin"); fs.writeFileSync("${binary}", "");`,
     "__test__/one.test.mjs": "",
   });
+  // The install script fails if it runs a second time, as its folder is there.
   for (const _ of [1, 2]) await run(root, ["npm", "test", "--", "one"]);
   assert.ok(exists(root, `node_modules/node/${binary}`));
 });
@@ -114,9 +111,7 @@ test("a release needs every tarball, ends with the main package, and resumes whe
     published.set(name, body);
     response.end("{}");
   });
-  await once(registry.listen(0, "127.0.0.1"), "listening");
-  t.after(() => registry.close().closeAllConnections());
-  const address = `//127.0.0.1:${registry.address().port}/`;
+  const address = `//${await listen(t, registry)}/`;
   const settings = folder({ npmrc: `registry=http:${address}\n${address}:_authToken=dummy\n` });
   const out = scratch();
   const release = () =>

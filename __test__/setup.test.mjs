@@ -8,12 +8,12 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { executablePath } from "../lib/addon.js";
 import { BLOCK, count, mappedShop } from "./hook-support.mjs";
-import { exists, folder, read, scratch, tree, write } from "./support.mjs";
+import { exists, folder, notOnWindows, read, scratch, tree, write } from "./support.mjs";
 
 const AGENTS = ["claude", "codex", "gemini", "cursor", "opencode"];
 const [CONFIG, HOOKS, SERVERS] = [".codex/config.toml", ".cursor/hooks.json", ".cursor/mcp.json"];
 const PLUGIN = ".claude/skills/project-map";
-const unixOnly = { skip: process.platform === "win32" && "needs sh, modes and symlinks" };
+const unixOnly = notOnWindows("needs sh, modes and symlinks");
 
 const SETTINGS = {
   [CONFIG]: `# My models\nmodel   = "gpt-5.5" # the good one\n\n[plugins."other@place"]\nenabled = false\n\n[mcp_servers.db]\nenv = { KEY = "hunter2-not-for-show" }\n# The end`,

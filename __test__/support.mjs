@@ -1,9 +1,12 @@
 // Scratch projects, and the ways to look at them. Importing this gives the process a home, a cache and data of its own.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, join, posix } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { init } from "../index.js";
 
 export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
 export const bin = join(packageRoot, "bin/project-map.js");
@@ -43,12 +46,9 @@ export const rustEnv = {
   RUSTUP_HOME: realEnv.RUSTUP_HOME ?? join(homedir(), ".rustup"),
 };
 
-Object.assign(process.env, {
-  ...homeAt(scratch()),
-  PI_MAP_CACHE_DIR: scratch(),
-  PI_MAP_DATA_DIR: scratch(),
-  GIT_CONFIG_NOSYSTEM: "1",
-});
+const newStores = () => ({ PI_MAP_CACHE_DIR: scratch(), PI_MAP_DATA_DIR: scratch() });
+const stores = newStores();
+Object.assign(process.env, homeAt(scratch()), stores, { GIT_CONFIG_NOSYSTEM: "1" });
 
 export function write(root, files) {
   for (const [path, content] of Object.entries(files)) {
@@ -64,6 +64,13 @@ export function write(root, files) {
 export const read = (root, path) => fs.readFileSync(join(root, path), "utf8");
 export const exists = (root, path) => fs.existsSync(join(root, path));
 export const remove = (root, path) => fs.rmSync(join(root, path), { recursive: true });
+export const edit = (root, path, from, to) => write(root, { [path]: read(root, path).replace(from, to) });
+
+/** Copies these files and folders of this package into `target`. */
+export function copyPackage(target, parts) {
+  for (const part of parts) fs.cpSync(join(packageRoot, part), join(target, part), { recursive: true });
+  return target;
+}
 
 export function git(root, ...args) {
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"];
@@ -84,6 +91,31 @@ export function repository(files) {
   const root = folder(files);
   git(root, "init", "-q", "-b", "main");
   return commit(root);
+}
+
+async function mapped(root, options) {
+  await init({ root, ...options });
+  return root;
+}
+
+/** As `folder` and `repository`, after an `init` with `options`. */
+export const mappedFolder = (files, options) => mapped(folder(files), options);
+export const mappedRepository = (files, options) => mapped(repository(files), options);
+
+/** `count` files. `file` gives the path and the content for each number. */
+export const manyFiles = (count, file) => Object.fromEntries(Array.from({ length: count }, (_, at) => file(at)));
+
+/** Gives this process an empty cache and no paid replies, until the test `t` ends. */
+export function onNewMachine(t) {
+  t.after(() => Object.assign(process.env, stores));
+  Object.assign(process.env, newStores());
+}
+
+/** Serves on loopback until the test `t` ends, and resolves with the host and port. */
+export async function listen(t, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `127.0.0.1:${server.address().port}`;
 }
 
 /** The arguments of `spawn` and its like for an installed command. npm's are batch files on Windows, and need a shell. */
@@ -133,6 +165,21 @@ export const indexOf = (root, directory) => readEither(root, indexPath(directory
 const readEither = (root, mirrored) =>
   read(root, exists(root, mirrored) ? mirrored : mirrored.slice(".pi-map/".length));
 
+export const SUMMARIES = ".pi-map/summaries.jsonl";
+export const START = "<!-- PI_MAP_ROOT_PAIR_START -->";
+export const END = "<!-- PI_MAP_ROOT_PAIR_END -->";
+export const BUNDLE_SECTIONS = [
+  "query",
+  "relevant indexes",
+  "relevant maps",
+  "likely files",
+  "relevant symbols",
+  "instructions",
+];
+
+/** Why each file of a result was skipped, by path. */
+export const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
+
 /** The lines of one section of an index or a map. */
 export function section(text, name) {
   return text.split(`\n## ${name}\n`)[1].split("\n## ")[0].trimEnd().split("\n");
@@ -142,7 +189,7 @@ export function section(text, name) {
 export async function until(condition, what = String(condition)) {
   for (let tries = 0; !(await condition()); tries++) {
     if (tries > 1200) throw new Error(`gave up waiting for: ${what}`);
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await pause(50);
   }
 }
 

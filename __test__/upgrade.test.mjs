@@ -13,11 +13,11 @@ import {
   folder,
   git,
   mapOf,
+  onNewMachine,
   pairFiles,
   read,
   remove,
   repository,
-  scratch,
   shop,
   tree,
   write,
@@ -109,12 +109,11 @@ test("a tracked pair stays although the root's is hidden", async () => {
 });
 
 test("paid replies leave the cache folder on the first run, and cost nothing again", async (t) => {
-  const { PI_MAP_CACHE_DIR, PI_MAP_DATA_DIR } = process.env;
-  t.after(() => Object.assign(process.env, { PI_MAP_CACHE_DIR, PI_MAP_DATA_DIR }));
-  const [cache, data] = [scratch(), scratch()];
+  onNewMachine(t);
+  const { PI_MAP_CACHE_DIR: cache, PI_MAP_DATA_DIR: data } = process.env;
   const { dir, files } = modules(3);
   // The first release kept the same store, under the cache folder.
-  Object.assign(process.env, { PI_MAP_CACHE_DIR: cache, PI_MAP_DATA_DIR: cache });
+  process.env.PI_MAP_DATA_DIR = cache;
   await init({ root: folder(files), llm: recorder() });
   assert.ok(exists(cache, "paid/replies.db"));
 

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { init, validate } from "../index.js";
 import {
   artifacts,
+  changes,
   cli,
   commit,
   git,
@@ -149,6 +150,6 @@ for (const [placement] of LAYOUTS) {
     git(commit(root), "clone", "-q", "-c", "core.autocrlf=true", root, clone);
     assert.ok(mapOf(clone, "src/auth").includes("\r\n"));
     const { status, stdout } = cli(["validate", "-C", clone], { env: { PI_MAP_CACHE_DIR: scratch() } });
-    assert.deepEqual([status, stdout, git(clone, "status", "--porcelain")], [0, "The maps are up to date.\n", ""]);
+    assert.deepEqual([status, stdout, changes(clone)], [0, "The maps are up to date.\n", ""]);
   });
 }

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cli, command, exists, folder, git, read, realEnv, repository, scratch, shop, tree } from "./support.mjs";
+import { changes, cli, command, exists, folder, read, realEnv, repository, scratch, shop, tree } from "./support.mjs";
 
 const PAGE = ".pi-map/view.html";
 
@@ -19,7 +19,7 @@ test("the page is hidden from git even before init, and clean undoes it", () => 
   const before = [tree(root), read(root, ".git/info/exclude")];
   const { file, files, directories } = view(root);
   assert.deepEqual([file, files, directories], [join(root, PAGE), 8, 5]);
-  assert.equal(git(root, "status", "--porcelain"), "");
+  assert.equal(changes(root), "");
   assert.equal(JSON.parse(cli(["status", "-C", root, "--json"]).stdout).initialized, false);
   assert.equal(cli(["clean", "-C", root]).status, 0);
   assert.deepEqual([tree(root), read(root, ".git/info/exclude")], before);

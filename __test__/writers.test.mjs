@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { init, patch, validate } from "../index.js";
 import {
   artifacts,
@@ -11,6 +12,7 @@ import {
   exists,
   folder,
   git,
+  manyFiles,
   mapOf,
   mapPath,
   notOnWindows,
@@ -24,11 +26,7 @@ import {
   write,
 } from "./support.mjs";
 
-const modules = (count, version) =>
-  Object.fromEntries(
-    Array.from({ length: count }, (_, n) => [`p${n % 20}/d${n}/a.py`, `def ${version}_${n}(): pass\n`]),
-  );
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const modules = (count, version) => manyFiles(count, (n) => [`p${n % 20}/d${n}/a.py`, `def ${version}_${n}(): pass\n`]);
 
 async function freshArtifacts(files, make = folder) {
   const root = make(files);
@@ -162,7 +160,7 @@ test("watch survives a branch switch of thousands of files", async (t) => {
   commit(
     write(
       root,
-      Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`large/d${n % 300}/m${n}.py`, `def f${n}(): pass\n`])),
+      manyFiles(3000, (n) => [`large/d${n % 300}/m${n}.py`, `def f${n}(): pass\n`]),
     ),
   );
   git(root, "switch", "-q", "main");

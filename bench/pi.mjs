@@ -4,8 +4,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { setTimeout } from "node:timers/promises";
-import { START, call, startPi, startProvider, textOf } from "../__test__/pi-support.mjs";
-import { scratch } from "../__test__/support.mjs";
+import { call, startPi, startProvider, textOf } from "../__test__/pi-support.mjs";
+import { START, scratch } from "../__test__/support.mjs";
 import api from "../index.js";
 import { summarize } from "./lib/measure.mjs";
 
