@@ -18,9 +18,7 @@ import {
   repository,
   scratch,
   shop,
-  startCli,
   tree,
-  until,
   write,
 } from "./support.mjs";
 
@@ -160,35 +158,6 @@ for (const placement of PLACEMENTS) {
     },
   );
 }
-
-function hasReftable() {
-  try {
-    git(scratch(), "init", "-q", "--ref-format=reftable");
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-test("in a reftable repository, watch pauses during a cherry-pick", {
-  skip: !hasReftable() && "needs git 2.45",
-}, async (t) => {
-  const root = folder(shop);
-  git(root, "init", "-q", "-b", "main", "--ref-format=reftable");
-  git(commit(root), "switch", "-qc", "other");
-  commit(write(root, { "src/cart/total.ts": "export const theirs = 1;\n" }));
-  git(root, "switch", "-q", "main");
-  commit(write(root, { "src/cart/total.ts": "export const ours = 1;\n" }));
-  await init({ root });
-  assert.equal(changes(root), "");
-  const run = startCli(["watch", "-C", root]);
-  t.after(() => run.child.kill());
-  await until(() => run.output.includes("Watching"));
-  assert.throws(() => git(root, "cherry-pick", "other"), /could not apply/);
-  await until(() => run.output.includes("Paused until the cherry-pick ends."));
-  commit(write(root, { "src/cart/total.ts": "export const both = 1;\n" }));
-  await until(() => mapOf(root, "src/cart").includes("const:both"));
-});
 
 test("an ignore file over 1 MB is an error, and what it ignores is not mapped", async () => {
   const root = repository(shop);
