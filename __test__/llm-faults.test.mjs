@@ -202,6 +202,11 @@ for (const provider of ["openai", "anthropic", "callback"]) {
   });
 }
 
+test("a callback's error is heeded, though its message ends in half a character", async (t) => {
+  const { error, calls } = await run(t, "callback", () => failing(401, "Not you \ud83d"));
+  assert.deepEqual([error?.name, calls.length], ["LLMError", 1]);
+});
+
 describe("each provider gets its own dialect", { concurrency: true }, () => {
   for (const [provider, url, fields, authorization] of [
     ["openai", "/v1/chat/completions", "messages max_tokens", `Bearer ${KEY}`],

@@ -18,13 +18,20 @@ function failure(code, message, cause) {
   return Object.assign(new Error(message, cause === undefined ? {} : { cause }), { name, code });
 }
 
+/**
+ * Rust's JSON parser refuses half a surrogate pair, which is what cutting a string may leave.
+ * @param {string} text
+ * @returns {string}
+ */
+const wellFormed = (text) => /** @type {any} */ (text).toWellFormed();
+
 /** @param {object} options */
 function encode(options) {
   try {
     return JSON.stringify(options, (name, value) => {
       // JSON would turn these into null, which reads as "not given".
       if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`\`${name}\` is ${value}`);
-      return typeof value === "string" ? /** @type {any} */ (value).toWellFormed() : value;
+      return typeof value === "string" ? wellFormed(value) : value;
     });
   } catch (/** @type {any} */ error) {
     throw failure("USAGE", `options must be plain data: ${error.message}`);
@@ -52,18 +59,11 @@ async function ask(llm, request) {
     const { text, usage, isCutOff } = /** @type {any} */ (
       typeof reply === "object" && reply !== null ? reply : { text: reply }
     );
-    return JSON.stringify({
-      text: typeof text === "string" ? /** @type {any} */ (text).toWellFormed() : "",
-      usage,
-      isCutOff,
-    });
+    return JSON.stringify({ text: typeof text === "string" ? wellFormed(text) : "", usage, isCutOff });
   } catch (/** @type {any} */ error) {
     const status = typeof error?.status === "number" ? error.status : undefined;
-    return JSON.stringify({
-      error: typeof error?.message === "string" ? error.message : require("node:util").inspect(error),
-      status,
-      headers: waitHeaders(error?.headers),
-    });
+    const message = typeof error?.message === "string" ? error.message : require("node:util").inspect(error);
+    return JSON.stringify({ error: wellFormed(message), status, headers: waitHeaders(error?.headers) });
   }
 }
 
