@@ -136,8 +136,9 @@ test("a subtree of assets gets one line in its parent", async () => {
 });
 
 test("the home folder, the file system's root and an empty project are refused", async () => {
-  for (const root of [homedir(), "/", join(scratch(), "absent")])
-    await assert.rejects(init({ root }), { code: "BAD_ROOT" });
+  for (const root of [homedir(), "/"])
+    await assert.rejects(init({ root }), { code: "BAD_ROOT", message: /never mapped/ });
+  await assert.rejects(init({ root: join(scratch(), "absent") }), { code: "BAD_ROOT" });
   const root = folder(empty("node_modules/a.js"));
   await assert.rejects(init({ root }), {
     code: "BAD_ROOT",

@@ -37,6 +37,7 @@ test("nothing is written to Anthropic's prompt cache", { timeout }, async (t) =>
 test("calls fit the part of the window that Pi lets them use", { timeout }, async (t) => {
   const { provider, init } = await writing(t, "sized/model", { providers: sized(6144), files: many });
   assert.doesNotMatch(await init(), /owed|failed/);
+  assert.ok(provider.summaries.length > 0);
   for (const { messages, max_completion_tokens } of provider.summaries) {
     const items = JSON.stringify(messages).match(/## \S+\\n/g).length;
     assert.ok(max_completion_tokens >= 45 * items, `${max_completion_tokens} tokens for ${items} items`);
