@@ -5,6 +5,7 @@ mod directory;
 mod encoding;
 mod facts;
 mod file;
+mod lists;
 mod manifest;
 mod outline;
 mod record;
@@ -17,7 +18,8 @@ pub use directory::{
     RankedSymbol, Statement, Workflow,
 };
 pub use facts::{Definition, FileFacts, Flaw, Import, ImportedName, Name};
-pub use file::{File, FileId, FileKind, Skip};
+pub use file::{File, FileId, FileKind, Skip, files_under, find_file};
+pub use lists::{distinct, first_distinct};
 pub use manifest::{Ecosystem, Manifest};
 pub use outline::{LineRange, Loss, Outline, Symbol, SymbolKind};
 pub use record::{Brief, Facts, Packed, Part, Record, RecordId, Records, decode, encode};

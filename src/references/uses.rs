@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     lexer,
-    model::{FileId, Role},
+    model::{FileId, Role, SymbolKind},
     text::path,
 };
 
@@ -241,7 +241,12 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
                     if let Some((at, is_certain)) =
                         self.by_name(file, position, matches!(target, Target::Doubtful))
                     {
-                        add(token, self.role(role, at), (is_certain && is_own_name).then_some(at), None);
+                        // Where calls have names of their own, one that has a field's name is of some method.
+                        let is_misfit = role == Role::Call
+                            && self.kind(at) == Some(SymbolKind::Field)
+                            && self.resolver.code.dialect(file).has(Feature::SeparateCalls);
+                        let is_certain = is_certain && is_own_name && !is_misfit;
+                        add(token, self.role(role, at), is_certain.then_some(at), None);
                     }
                 }
             }
@@ -254,7 +259,7 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
         let entry = code.entry(id);
         let is_its_type = |&(it, _): &(Declaration, _)| {
             matches!(it, Declaration::Symbol(own) if own.file == id.file
-                && code.entry(own).symbol.kind.is_type()
+                && code.kind(own).is_type()
                 && (entry.parent == Some(own.index) || entry.owner == code.entry(own).owner)
                 && code.entry(own).name == self.name)
         };
@@ -296,7 +301,11 @@ impl<'j, 'r, 'a> Judge<'j, 'r, 'a> {
     }
 
     fn role(&self, role: Role, definition: usize) -> Role {
-        let is_type = matches!(self.subject.definitions[definition].0, Declaration::Symbol(id) if self.resolver.code.entry(id).symbol.kind.is_type());
+        let is_type = self.resolver.code.is_type(self.subject.definitions[definition].0);
         if role == Role::Value && is_type { Role::Type } else { role }
+    }
+
+    fn kind(&self, definition: usize) -> Option<SymbolKind> {
+        self.subject.definitions[definition].0.symbol().map(|id| self.resolver.code.kind(id))
     }
 }

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     graph::{self, Graph},
     language::{StandardDocument, standard_document},
-    model::{File, FileId, FileKind},
+    model::{File, FileId, FileKind, files_under},
     text::{self, path},
 };
 
@@ -74,6 +74,11 @@ impl Item {
             head,
             ..self.clone()
         }
+    }
+
+    /// The directory that the names and paths in its summary start from: itself, or the one that holds it.
+    pub(super) fn home(&self) -> &str {
+        self.directory().unwrap_or(path::parent(&self.path))
     }
 
     /// The path of the directory that it is a part of. The root's is its own.
@@ -171,7 +176,7 @@ impl Listing<'_> {
         let mut ranked = self.files.clone();
         ranked.sort_by_key(|&id| (files[id].kind, Reverse(graph.importance[id])));
 
-        // The README and the symbols are not keyed.
+        // The README and the symbols are in neither hash, so a change to them buys no new summary.
         let is_readme = |file: &&File| {
             file.kind == FileKind::Docs
                 && outline::is_sendable(file)
@@ -199,7 +204,7 @@ impl Listing<'_> {
         ];
         let path = key::directory_path(directory);
         let description = Description::new(&path, Form::Listing, &lines)?;
-        let subject = Subject::Directory(directory, key::files_below(files, directory));
+        let subject = Subject::Directory(directory, &files[files_under(files, directory)]);
         Some(Item::new(path, self.rank?.0, subject.prompt_hash()?, subject, description))
     }
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::{
-    distinct, is_tooling, own_code,
+    is_tooling, own_code,
     parts::{is_aside, is_package, main_parts, manifests, setup},
 };
 use crate::{
     graph::{FolderId, step},
     language::fits,
-    model::{Ecosystem, File, FileId, FileKind},
+    model::{Ecosystem, File, FileId, FileKind, Manifest, distinct, first_distinct},
     snapshot::Snapshot,
     text::path,
 };
@@ -52,37 +52,24 @@ pub fn entry_points(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
                 discovered(snapshot, id).into_iter().filter(|&file| !is_script(&snapshot.files[file]));
             found.extend(programs.take(MAX_ENTRY_POINTS - 1));
         }
-        found.extend(libraries.into_iter().take(if found.is_empty() { MAX_ENTRY_POINTS } else { 0 }));
+        if found.is_empty() {
+            found.extend(libraries.into_iter().take(MAX_ENTRY_POINTS));
+        }
     }
     if found.is_empty() && snapshot.folders[id].kind() == FileKind::Source {
         found = discovered(snapshot, id);
     }
-    found = distinct(found);
-    found.truncate(MAX_ENTRY_POINTS);
-    found
+    first_distinct(found, MAX_ENTRY_POINTS)
 }
 
+/// The entry points that the manifests of `id` name, and those that its package has by custom.
 fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     if id > 0 && !is_package(snapshot, id) {
         return Vec::new();
     }
     let packages = manifests(snapshot, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
     let packages: Vec<_> = packages.collect();
-    let named = packages
-        .iter()
-        .map(|manifest| path::name(&manifest.name))
-        .chain([path::name(&snapshot.folders[id].path)]);
-    let children = snapshot.folders[id].children.iter().map(|&child| &snapshot.folders[child]);
-    // Where no manifest gives a name, the largest folder in `lib` does.
-    let in_lib = children.filter(|child| path::name(&child.path) == "lib").flat_map(|lib| &lib.children);
-    let names: Vec<_> = named
-        .chain(
-            in_lib
-                .max_by_key(|&&it| (step(snapshot.folders[it].lines(FileKind::Source)), Reverse(it)))
-                .map(|&it| path::name(&snapshot.folders[it].path)),
-        )
-        .map(|name| name.replace('-', "_").to_lowercase())
-        .collect();
+    let names = package_names(snapshot, id, &packages);
     let usual = USUAL_ENTRY_POINTS
         .split_ascii_whitespace()
         .flat_map(|entry| names.iter().map(|name| entry.replace("NAME", name)));
@@ -108,6 +95,19 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     distinct(entries.filter(|&file| snapshot.files[file].kind == FileKind::Source))
 }
 
+/// What `NAME` may stand for in the usual entry points of `id`, whose manifests are `packages`.
+fn package_names(snapshot: &Snapshot, id: FolderId, packages: &[&Manifest]) -> Vec<String> {
+    let name_of = |folder: FolderId| path::name(&snapshot.folders[folder].path);
+    // Where no manifest gives a name, the largest folder in `lib` does.
+    let libs = snapshot.folders[id].children.iter().filter(|&&child| name_of(child) == "lib");
+    let in_lib = libs.flat_map(|&lib| &snapshot.folders[lib].children).copied();
+    let largest = in_lib.max_by_key(|&it| (step(snapshot.folders[it].lines(FileKind::Source)), Reverse(it)));
+    let declared = packages.iter().map(|manifest| path::name(&manifest.name));
+    let names = declared.chain([name_of(id)]).chain(largest.map(name_of));
+    names.map(|name| name.replace('-', "_").to_lowercase()).collect()
+}
+
+/// The programs and packages' entries below `id`, the weightiest first.
 fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let folder = &snapshot.folders[id];
     let is_own_code = own_code(snapshot, id);
@@ -163,10 +163,9 @@ fn is_script(file: &File) -> bool {
 }
 
 fn is_named_as_start(file: &str) -> bool {
-    let stem = path::stem(file).trim_matches('_').to_ascii_lowercase();
-    matches!(&*stem, "app" | "cli" | "manage" | "program" | "run")
-        || stem.starts_with("main")
-        || ["_main", "application", "server"].iter().any(|ending| stem.ends_with(ending))
+    let stem = path::stem(file).trim_matches('_');
+    fits(stem, "app cli manage program run main* *_main *application *server")
+        && !fits(stem, "maintain* maintenance* *observer")
 }
 
 /// The source file behind a manifest's entry, which may name build output or a Python module.

@@ -1,18 +1,18 @@
 //! What a project is made of: its frameworks, its ways in, its commands, and its parts with theirs.
 
-use std::cmp::Reverse;
-
-use rustc_hash::FxHashMap;
-
 use super::{
-    Prose, distinct, entry_points, join_words,
-    parts::{is_package, languages, main_parts, manifests, platforms, stack, upwards},
-    places, role,
+    Prose,
+    commands::Offers,
+    entry_points, join_words,
+    parts::{is_package, languages, main_parts, manifests, outward_imports, platforms, stack, upwards},
+    places,
+    rank::strongest_folders,
+    stated,
 };
 use crate::{
-    graph::{FolderId, step},
+    graph::FolderId,
     language::fits,
-    model::{FileKind, Statement},
+    model::{FileKind, Statement, distinct},
     snapshot::Snapshot,
     text::{self, path},
 };
@@ -29,37 +29,16 @@ type List = (&'static str, Vec<String>);
 
 /// The lines on `id` itself.
 pub(super) fn own(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Vec<Statement> {
-    let statements = |lists: Vec<List>| {
-        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-        lists.map(|(label, items)| Statement::List { label, items, is_spare: false })
-    };
+    let statements =
+        |lists: Vec<List>| lists.into_iter().filter_map(|(label, items)| Statement::list(label, items));
     let entries = ("entry points", entries(snapshot, id));
     if id > 0 && !is_package(snapshot, id) {
         return statements(vec![entries]).collect();
     }
-    let own_platforms = platforms(snapshot, id);
-    let mut members = if id == 0 { main_parts(snapshot) } else { Vec::new() };
-    members.retain(|&part| {
-        own_platforms.is_empty() || platforms(snapshot, part).iter().any(|it| own_platforms.contains(it))
-    });
-    members.retain(|&part| !fits(path::name(&snapshot.folders[part].path), "site website www doc*"));
+    let members = if id == 0 { workspace_members(snapshot) } else { Vec::new() };
     let stack = stack(snapshot, id, &members);
-    let mut offers = prose.commands.of(snapshot, id, id);
-    // The root's own manifest may speak for a lesser part only.
-    if let Some(part) = (id == 0 && !offers.covers_main_language).then(|| leading_part(snapshot)).flatten() {
-        let leading = prose.commands.of(snapshot, part, id);
-        // In brackets, its `cd` cannot be taken to hold for the commands after it.
-        let lead = |own: &mut Vec<String>, leading: Vec<String>| {
-            let is_apart = |command: &String| own.is_empty() || !command.starts_with("cd ");
-            let command =
-                leading.into_iter().next().map(|it| if is_apart(&it) { it } else { format!("({it})") });
-            *own = distinct(command.into_iter().chain(std::mem::take(own)));
-        };
-        lead(&mut offers.build, leading.build);
-        lead(&mut offers.test, leading.test);
-        lead(&mut offers.narrowed, leading.narrowed);
-    }
-    let about = (id == 0).then(|| role::second_opinion(snapshot, prose.role(0))).flatten();
+    let offers = offers(snapshot, prose, id);
+    let about = (id == 0).then(|| stated::second_opinion(snapshot, prose.role(0))).flatten();
     let nature = vec![
         ("about", about.into_iter().collect()),
         identity(snapshot, id),
@@ -112,6 +91,42 @@ pub(super) fn parts(snapshot: &Snapshot, prose: &Prose) -> Vec<Statement> {
     first(shown, MAX_PARTS).into_iter().map(line).collect()
 }
 
+/// The main parts whose frameworks count as the root's: those on its platforms, but for a web site or docs.
+fn workspace_members(snapshot: &Snapshot) -> Vec<FolderId> {
+    let of_root = platforms(snapshot, 0);
+    let mut members = main_parts(snapshot);
+    members.retain(|&part| {
+        (of_root.is_empty() || platforms(snapshot, part).iter().any(|it| of_root.contains(it)))
+            && !fits(path::name(&snapshot.folders[part].path), "site website www doc*")
+    });
+    members
+}
+
+/// The commands of `id`. Where the root's own serve only a lesser part, those of the leading part go first.
+fn offers(snapshot: &Snapshot, prose: &Prose, id: FolderId) -> Offers {
+    let mut offers = prose.commands.of(snapshot, id, id);
+    if id == 0
+        && !offers.covers_main_language
+        && let Some(part) = leading_part(snapshot)
+    {
+        let leading = prose.commands.of(snapshot, part, id);
+        put_first(&mut offers.build, &leading.build);
+        put_first(&mut offers.test, &leading.test);
+        put_first(&mut offers.narrowed, &leading.narrowed);
+    }
+    offers
+}
+
+/// Puts the best of `leading` before `commands`.
+fn put_first(commands: &mut Vec<String>, leading: &[String]) {
+    let Some(best) = leading.first() else { return };
+    // In brackets, its `cd` cannot be taken to hold for the commands after it.
+    let best =
+        if best.starts_with("cd ") && !commands.is_empty() { format!("({best})") } else { best.clone() };
+    commands.retain(|command| *command != best);
+    commands.insert(0, best);
+}
+
 /// The weightiest part in the project's main language.
 fn leading_part(snapshot: &Snapshot) -> Option<FolderId> {
     let parts = Some(main_parts(snapshot)).filter(|parts| !parts.is_empty())?;
@@ -135,7 +150,7 @@ fn entries(snapshot: &Snapshot, id: FolderId) -> Vec<String> {
 fn identity(snapshot: &Snapshot, id: FolderId) -> List {
     let names = manifests(snapshot, id).filter(|manifest| !manifest.name.is_empty());
     let name = names.min_by_key(|manifest| (manifest.is_private, manifest.description.is_empty()));
-    let languages = Some(join_words(&languages(snapshot, id), false)).filter(|words| !words.is_empty());
+    let languages = Some(join_words(&languages(snapshot, id))).filter(|words| !words.is_empty());
     match name {
         Some(manifest) => (
             "package",
@@ -147,20 +162,10 @@ fn identity(snapshot: &Snapshot, id: FolderId) -> List {
 
 /// The others of `parts` that `part` imports most from.
 fn neighbours(snapshot: &Snapshot, part: FolderId, parts: &[FolderId]) -> Vec<String> {
-    let own = snapshot.folders[part].subtree.clone();
-    let mut sums = FxHashMap::<_, usize>::default();
-    for &(target, count) in snapshot.folders[own.clone()].iter().flat_map(|folder| &folder.leans_on) {
-        if let Some(other) =
-            upwards(snapshot, target).find(|it| parts.contains(it)).filter(|_| !own.contains(&target))
-        {
-            *sums.entry(other).or_default() += count;
-        }
-    }
-    let mut ranked: Vec<_> = sums.into_iter().map(|(other, sum)| (Reverse(step(sum)), other)).collect();
-    ranked.sort_unstable();
-    let mut others: Vec<_> = first(ranked, PART_NEIGHBOURS).into_iter().map(|(_, other)| other).collect();
-    others.sort_unstable();
-    others
+    let to_parts = outward_imports(snapshot, part).filter_map(|(target, count)| {
+        Some((upwards(snapshot, target).find(|it| parts.contains(it))?, count))
+    });
+    strongest_folders(to_parts, PART_NEIGHBOURS, |_, sum| sum)
         .into_iter()
         .map(|other| text::quote(path::name(&snapshot.folders[other].path)).into_owned())
         .collect()

@@ -62,10 +62,12 @@ fn titled(facts: &FileFacts, name: &str) -> Option<String> {
         return None;
     }
     let stands_alone = facts.doc.is_empty() || facts.title.split(' ').count() >= TELLING_WORDS;
-    Some(match () {
-        () if stands_alone => facts.title.clone(),
-        () if facts.doc.contains(&facts.title) => facts.doc.clone(),
-        () => format!("{}: {}", facts.title.trim_end_matches(['.', ':']), without_preamble(&facts.doc)),
+    Some(if stands_alone {
+        facts.title.clone()
+    } else if facts.doc.contains(&facts.title) {
+        facts.doc.clone()
+    } else {
+        format!("{}: {}", facts.title.trim_end_matches(['.', ':']), without_preamble(&facts.doc))
     })
 }
 
@@ -146,5 +148,6 @@ fn listing(verb: &str, mut names: Vec<&str>) -> Option<String> {
     names.truncate(NAMED);
     names.sort_unstable();
     names.dedup();
-    (!names.is_empty()).then(|| format!("{verb} {}.", join_words(&names, has_more)))
+    names.extend(has_more.then_some("more"));
+    (!names.is_empty()).then(|| format!("{verb} {}.", join_words(&names)))
 }

@@ -1,10 +1,8 @@
 //! What a rule can ask about a file or a folder, beyond its name.
 
-use std::ops::Range;
-
 use crate::{
     language::{self, Class, StandardDocument, is_code, pattern, standard_document},
-    model::{Facts, File, FileId, FileKind, Flaw},
+    model::{Facts, File, FileKind, Flaw, files_under, find_file},
     text::path,
 };
 
@@ -78,7 +76,7 @@ impl Evidence {
     /// The answer for `entry`, among `files`, which are sorted by path.
     pub fn holds(&self, entry: Entry, files: &[File]) -> bool {
         let shows = |sign: fn(&Facts) -> bool| entry.file.is_some_and(|file| sign(&file.facts));
-        let below = || files[files_below(files, entry.path)].iter().map(Entry::file);
+        let below = || files[files_under(files, entry.path)].iter().map(Entry::file);
         let parent = || path::parent(entry.path);
         match *self {
             Self::Always => true,
@@ -120,23 +118,17 @@ fn is_beside_its_subject(test: &str, files: &[File]) -> bool {
     let Some((stem, extension)) = path::name(test).rsplit_once('.') else { return false };
     language::tested_name(stem).is_some_and(|subject| {
         let subject = path::join(path::parent(test), &format!("{subject}.{extension}"));
-        files.binary_search_by(|file| (*file.path).cmp(&subject)).is_ok()
+        find_file(files, &subject).is_some()
     })
 }
 
-fn files_below(files: &[File], folder: &str) -> Range<FileId> {
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    let start = files.partition_point(|file| *file.path < *prefix);
-    start..start + files[start..].partition_point(|file| file.path.starts_with(&prefix))
-}
-
 fn children<'a>(files: &'a [File], folder: &str) -> impl Iterator<Item = Entry<'a>> + use<'a> {
-    let mut rest = &files[files_below(files, folder)];
+    let mut rest = &files[files_under(files, folder)];
     let name_start = folder.len() + usize::from(!folder.is_empty());
     std::iter::from_fn(move || {
         let first = rest.first()?;
         let subfolder = first.path[name_start..].find('/').map(|length| &first.path[..name_start + length]);
-        rest = &rest[subfolder.map_or(1, |subfolder| files_below(rest, subfolder).end)..];
+        rest = &rest[subfolder.map_or(1, |subfolder| files_under(rest, subfolder).end)..];
         Some(subfolder.map_or(Entry::file(first), Entry::folder))
     })
 }

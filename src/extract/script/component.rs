@@ -1,32 +1,28 @@
 //! Vue, Svelte and Astro components: their script blocks, and the component itself as the default export.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use oxc_span::SourceType;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{DEFAULT, Parsed, parse::blank};
 use crate::{
-    extract::assemble::Lines,
+    lexer::Lines,
     model::{Import, Name, Symbol, SymbolKind},
     text::{self, path},
 };
 
-/// A comment, or a script tag that starts its line. A quoted attribute may hold `>`, as `generic` does.
-static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"<!--|(?m:^|>)[ \t]*<script((?:[ \t\n](?:[^<>"']|"[^"]*"|'[^']*')*)?)>"#)
-        .expect("the pattern is valid")
-});
+pattern!(
+    /// A comment, or a script tag that starts its line. A quoted attribute may hold `>`, as `generic` does.
+    OPENING = r#"<!--|(?m:^|>)[ \t]*<script((?:[ \t\n](?:[^<>"']|"[^"]*"|'[^']*')*)?)>"#
+);
 
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"[ \t\n](lang|src|type)=["']?([^"' \t\n]+)"#).expect("the pattern is valid")
-});
+pattern!(ATTRIBUTE = r#"[ \t\n](lang|src|type)=["']?([^"' \t\n]+)"#);
 
-/// A tag that may be a component's: capitalised, or with a hyphen.
-static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<([A-Z][A-Za-z0-9]*|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)[ \t\n/>]").expect("the pattern is valid")
-});
+pattern!(
+    /// A tag that may be a component's: capitalised, or with a hyphen.
+    TAG = r"<([A-Z][A-Za-z0-9]*|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)[ \t\n/>]"
+);
 
 /// The parts of a component that are not markup.
 #[derive(Default)]
@@ -55,7 +51,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
         "tsx" => SourceType::tsx(),
         _ => SourceType::jsx(),
     };
-    // The markup stands for the export that makes the script a module rather than a list of globals.
+    // Without an export, the script would be read as a classic one, whose names are all global.
     code.push_str("\nexport {}");
     let mut parsed = super::read_dialect(&code, dialect.with_module(true));
     parsed.comments.retain(|comment| comment.end <= source.len());

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{calls::calls, shell, values};
+use super::{calls::calls, shell};
 use crate::{
+    extract::values,
     language::{Class, class_of, fits},
     model::{Call, Effect, Scope},
     text::path,
@@ -51,7 +52,7 @@ fn run(text: &str, directory: &str) -> Vec<Call> {
 fn workflow(node: &Value, directory: &str, steps: &mut Vec<Call>) {
     let own = DIRECTORY_POINTERS.iter().find_map(|pointer| node.pointer(pointer)?.as_str());
     let directory = own.unwrap_or(directory);
-    node.as_array().into_iter().flatten().for_each(|item| workflow(item, directory, steps));
+    values::items(node).for_each(|item| workflow(item, directory, steps));
     for (key, value) in values::fields(node) {
         if fits(key, COMMAND_KEYS) && !value.is_object() {
             steps.extend(run(&values::strings(value).join("\n"), directory));
@@ -66,10 +67,10 @@ fn tox(source: &str) -> Vec<Call> {
     let section =
         source.split_once("[testenv]\n").unwrap_or_default().1.split("\n[").next().unwrap_or_default();
     let setting = |key: &str| {
-        let (_, rest) =
-            section.split_once(&format!("\n{key} =")).or_else(|| section.split_once(&format!("{key}=")))?;
-        let mut lines = rest.lines();
-        let lines = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with([' ', '\t'])));
+        let mut lines = section.lines();
+        let first =
+            lines.find_map(|line| line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('='))?;
+        let lines = std::iter::once(first).chain(lines.take_while(|line| line.starts_with([' ', '\t'])));
         Some(lines.collect::<Vec<_>>().join("\n").replace("{envpython}", "python"))
     };
     run(&setting("commands").unwrap_or_default(), setting("changedir").unwrap_or_default().trim())

@@ -1,19 +1,17 @@
 //! A project's scripts, targets and recipes, and what each runs.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{
-    calls::{MAX_CALLS, calls, is_plain},
+    calls::{MAX_CALLS, calls, here, is_plain},
     shell,
-    values::{self, fields, select, strings},
 };
 use crate::{
+    extract::values::{self, fields, select, strings},
     language::fits,
-    model::{Call, Effect, Scope, Target, Task},
+    model::{Call, Effect, Target, Task},
     stack::Runner,
     text::path,
 };
@@ -104,22 +102,20 @@ fn task<'a>(runner: Runner, name: &str, body: &str, others: impl IntoIterator<It
         }
         _ => false,
     };
-    let other = |name: &str| Call {
-        directory: String::new(),
-        scope: Scope::Here,
-        target: Target::Task(runner, name.into()),
-    };
+
     let others: Vec<_> = others.into_iter().filter(|name| is_plain(name)).collect();
     // A rule that we cannot find, such as one with a pattern, is judged by its name.
     let named = others.iter().map(|name| shell::effect(&[name.to_string()]));
     let effect = commands.iter().map(|words| shell::effect(words)).chain(named).max().unwrap_or_default();
+    // A list of calls that was cut short may hide a harmful one.
     let effect = if all.len() < MAX_CALLS { effect } else { Effect::Harmful };
     let is_idle = commands.iter().all(|words| fits(&words[0], "exit true false :"))
         && (others.is_empty() || runner == Runner::Npm);
-    all.extend(others.into_iter().map(other));
+    all.extend(others.into_iter().map(|name| here(Target::Task(runner, name.into()))));
     Task { runner, name: name.into(), effect, is_idle, takes_file, calls: all }
 }
 
+/// The tasks in the table at `pointer` of `file`.
 fn tabled(runner: Runner, file: &Value, pointer: &str) -> Vec<Task> {
     let Some(table) = select(file, pointer).pop() else { return Vec::new() };
     let one = |(name, value): (&String, &Value)| {
@@ -187,18 +183,15 @@ fn recipes(runner: Runner, source: &str) -> Vec<Task> {
 
 /// A makefile with its short variables filled in, two deep.
 fn with_variables(source: &str) -> String {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"(?m)^(?:export )?([A-Za-z0-9_]+)[ \t]*[:?]*=[ \t]*(.*)$", r"\$[({]([A-Za-z0-9_]+)[)}]"]
-            .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let [definition, usage] = &*PATTERNS;
+    pattern!(DEFINITION = r"(?m)^(?:export )?([A-Za-z0-9_]+)[ \t]*[:?]*=[ \t]*(.*)$");
+    pattern!(USAGE = r"\$[({]([A-Za-z0-9_]+)[)}]");
     let defined =
-        definition.captures_iter(source).map(|found| found.extract()).map(|(_, [name, value])| (name, value));
+        DEFINITION.captures_iter(source).map(|found| found.extract()).map(|(_, [name, value])| (name, value));
     let mut variables: FxHashMap<_, _> = defined.filter(|(_, value)| !value.ends_with('\\')).collect();
     variables.extend([("MAKE", "make"), ("RM", "rm -f")]);
     let fill = |text: &str, values: &dyn Fn(&str) -> Option<String>| {
         let value = |found: &Captures| values(&found[1]).filter(|value| value.len() <= MAX_VARIABLE_BYTES);
-        usage
+        USAGE
             .replace_all(text, |found: &Captures| value(found).unwrap_or_else(|| shell::UNKNOWN.into()))
             .into_owned()
     };
@@ -210,9 +203,7 @@ fn with_variables(source: &str) -> String {
 
 /// Mix lets an alias take the place of `test`.
 fn mix_aliases(source: &str) -> Vec<Task> {
-    static ALIAS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^ +"?([a-z_.]+)"?: \[\s*("[^\]]*)\]"#).expect("the pattern is valid")
-    });
+    pattern!(ALIAS = r#"(?m)^ +"?([a-z_.]+)"?: \[\s*("[^\]]*)\]"#);
     let alias = |found: Captures| {
         let steps = found[2].split('"').skip(1).step_by(2).map(|step| format!("mix {step}\n"));
         task(Runner::Mix, &found[1], &steps.collect::<String>(), [])

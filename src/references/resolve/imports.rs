@@ -53,8 +53,7 @@ impl Resolver<'_, '_> {
         let anywhere = |name| {
             Meaning::among(
                 self.code.definitions("", name).iter().copied().filter(|id| {
-                    self.code.entry(*id).owner.is_empty()
-                        && self.code.family(id.file) == self.code.family(file)
+                    self.code.entry(*id).owner.is_empty() && self.code.same_family(id.file, file)
                 }),
                 &Arguments::default(),
             )
@@ -119,7 +118,7 @@ impl Resolver<'_, '_> {
                 namespace.strip_suffix(qualifier).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
             };
             self.code.entry(*id).owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
+                && self.code.same_family(id.file, file)
                 && (self.namespaces(*id).any(ends)
                     || language::module_name(&self.code.files[id.file].path) == split_last(qualifier).1
                         && self.code.dialect(file).has(Feature::Pipes))
@@ -167,8 +166,29 @@ impl Resolver<'_, '_> {
 
     /// The member that `file` imports from a type or an inline module, as with `import static`.
     pub(super) fn imported_member(&self, file: FileId, local: &str, want: Want) -> Option<Meaning> {
-        let facts = &self.code.files[file].facts;
-        let by_name = facts.imports.iter().enumerate().flat_map(|(position, import)| {
+        self.member_among_imports(file, local, want, |_| true)
+    }
+
+    /// The member that a block around `site` imports, as with Rust's `use Shape::*`. It hides the file's own names.
+    pub(super) fn imported_nearby(&self, site: Site, local: &str, want: Want) -> Option<Meaning> {
+        let syntax = self.syntax(site.file);
+        let is_nearby = |import: &Import| {
+            let scope = || syntax.block_scope(syntax.on_lines(import.line, import.line).start);
+            import.is_glob && scope() != syntax.all() && scope().contains(&site.token)
+        };
+        let may_be_variant = want != Want::Type && syntax.has(Feature::ConstructorPatterns);
+        may_be_variant.then(|| self.member_among_imports(site.file, local, want, is_nearby))?
+    }
+
+    fn member_among_imports(
+        &self,
+        file: FileId,
+        local: &str,
+        want: Want,
+        is_wanted: impl Fn(&Import) -> bool,
+    ) -> Option<Meaning> {
+        let imports = self.code.files[file].facts.imports.iter().enumerate();
+        let by_name = imports.filter(|(_, import)| is_wanted(import)).flat_map(|(position, import)| {
             let names =
                 import.names.iter().filter(|name| name.local() == local).map(|name| name.name.as_str());
             names.chain(import.is_glob.then_some(local)).map(move |name| (position, import, name))
@@ -226,7 +246,7 @@ impl Resolver<'_, '_> {
                     || own.facts.imports.iter().any(|import| import.source == namespace)
             };
             entry.owner.is_empty()
-                && self.code.family(id.file) == self.code.family(file)
+                && self.code.same_family(id.file, file)
                 && match sharing {
                     Sharing::None => entry.symbol.kind == SymbolKind::Macro,
                     Sharing::Directory => {
@@ -238,14 +258,7 @@ impl Resolver<'_, '_> {
                 }
         };
         let seen = self.suited(self.code.definitions("", name).iter().copied().filter(is_seen), want);
-        let closeness = |id: &SymbolId| {
-            self.code.files[id.file]
-                .path
-                .split('/')
-                .zip(own.path.split('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
+        let closeness = |id: &SymbolId| path::shared_depth(&self.code.files[id.file].path, &own.path);
         let best = seen.iter().map(closeness).max()?;
         Meaning::among(seen.into_iter().filter(|id| closeness(id) == best), &Arguments::default())
     }
@@ -258,9 +271,11 @@ impl Resolver<'_, '_> {
                 let is_linked = self.code.links[file].iter().any(|link| link.via == Via::Import(position));
                 let source = &own.facts.imports[position].source;
                 let is_inner = source.starts_with(['.', '~', '#', '$'])
-                    || ["@/", "crate", "super", "self"].iter().any(|start| source.starts_with(start));
+                    || source.starts_with("@/")
+                    || matches!(source.split("::").next(), Some("crate" | "super" | "self"));
                 if is_linked || is_inner { Meaning::Unknown } else { Meaning::Foreign }
             }
+            None if name == "std" => Meaning::Foreign,
             // A page, a script among globals, or a name that a framework or a glob may bring in.
             None if dialect.sharing == Sharing::None
                 && (own.facts.language.is_none()
