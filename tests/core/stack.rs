@@ -59,8 +59,7 @@ fn only_the_top_of_a_cmake_build_is_a_part() {
 
 #[test]
 fn a_setting_of_tox_may_open_its_section() {
-    let steps =
-        |source: &str| extract("tox.ini", source.as_bytes()).facts.setup.unwrap_or_default().steps.len();
+    let steps = |source: &str| facts("tox.ini", source).setup.unwrap_or_default().steps.len();
     assert_eq!(steps("[testenv]\ncommands = pytest\n"), 1);
     assert_eq!(steps("[testenv]\ndeps = pytest\ncommands =\n    pytest\n"), 1);
 }
