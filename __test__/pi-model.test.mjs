@@ -1,13 +1,11 @@
 // The calls that the real Pi makes for summaries.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startPi, startProvider, unmappedShop } from "./pi-support.mjs";
-import { read, until, write } from "./support.mjs";
+import { setTimeout as pause } from "node:timers/promises";
+import { startPi, startProvider, timeout, unmappedShop } from "./pi-support.mjs";
+import { manyFiles, read, until, write } from "./support.mjs";
 
-const timeout = 180_000;
-const many = Object.fromEntries(
-  Array.from({ length: 120 }, (_, n) => [`lib/f${n}.ts`, `export function f${n}() {}\n`]),
-);
+const many = manyFiles(120, (n) => [`lib/f${n}.ts`, `export function f${n}() {}\n`]);
 
 /** Pi with `model` as its writer. `providers` is given the entry that leads to the mock, and adds to `models.json`. */
 async function writing(t, model, { providers, env, files } = {}) {
@@ -39,6 +37,7 @@ test("nothing is written to Anthropic's prompt cache", { timeout }, async (t) =>
 test("calls fit the part of the window that Pi lets them use", { timeout }, async (t) => {
   const { provider, init } = await writing(t, "sized/model", { providers: sized(6144), files: many });
   assert.doesNotMatch(await init(), /owed|failed/);
+  assert.ok(provider.summaries.length > 0);
   for (const { messages, max_completion_tokens } of provider.summaries) {
     const items = JSON.stringify(messages).match(/## \S+\\n/g).length;
     assert.ok(max_completion_tokens >= 45 * items, `${max_completion_tokens} tokens for ${items} items`);
@@ -81,7 +80,7 @@ test("a free model on this machine gets one call at a time, and a priced one mor
     let most = 0;
     const before = async () => {
       await until(() => (most = Math.max(most, provider.open)) >= expected);
-      await new Promise((later) => setTimeout(later, 200));
+      await pause(200);
     };
     provider.summaryReply = { before };
     assert.match(await init(), /Summaries took 4 calls/);

@@ -4,6 +4,7 @@ mod bundle;
 mod command;
 mod consent;
 mod conversation;
+mod paths;
 mod protocol;
 mod refresh;
 mod tools;
@@ -11,7 +12,7 @@ mod writer;
 
 use std::{
     collections::HashSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -20,6 +21,7 @@ use refresh::{Freshness, Refresher};
 
 use super::{
     callback::Callback,
+    lock,
     unasked::{Edits, preloads},
 };
 use crate::{
@@ -32,7 +34,7 @@ use crate::{
 };
 
 /// After this, leaving matters more. The next session takes up what is left.
-const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(30);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What one session keeps in memory. Events may overlap, and each comes on a thread of its own.
 #[derive(Default)]
@@ -66,6 +68,13 @@ struct State {
     noticed: HashSet<String>,
 }
 
+impl State {
+    /// The model that `PI_MAP_MODEL` or the user's config names.
+    fn configured_model(&self) -> Option<String> {
+        self.first_config.as_ref()?.model.clone()
+    }
+}
+
 /// What lasts from one prompt to the next.
 #[derive(Default)]
 struct Run {
@@ -86,7 +95,7 @@ struct Step<'a> {
     model: Option<Model>,
     answers: Answers,
     actions: Actions,
-    /// That of the last answer.
+    /// The short form of the operation's answer, for [`protocol::Reply::summary`].
     summary: Option<String>,
 }
 
@@ -124,7 +133,7 @@ impl Session {
             step.notice("the maps could not be refreshed", &format!(": {error}"));
         }
         if shows_status {
-            // Outcomes may arrive out of order, so each that says "updating" brings about one that corrects it.
+            // Actions may arrive out of order, so each "updating" makes the extension ask for the status again.
             step.actions.is_refreshing = freshness == Freshness::Updating;
             step.actions.status = Some(step.status_line(freshness));
         }
@@ -151,7 +160,7 @@ impl<'a> Step<'a> {
             EventKind::Said { text } => self.state().run.is_bypassed |= has_bypass(&text),
             EventKind::Request { roles, history } => self.request(&roles, history)?,
             EventKind::Sent { body } => self.check_delivery(&body),
-            EventKind::ToolCall { tool, path } => self.guard_tool(&tool, path.as_deref())?,
+            EventKind::ToolCall { tool, path } => self.before_tool(&tool, path.as_deref())?,
             EventKind::ToolResult { tool, path } => self.after_tool(&tool, path.as_deref())?,
             EventKind::TurnEnd { goes_on, history } => self.end_turn(goes_on, &history)?,
             EventKind::UserShell => self.state().has_user_shell = true,
@@ -160,13 +169,11 @@ impl<'a> Step<'a> {
             EventKind::Complete { line } => self.actions.completions = command::completions(&line),
             EventKind::AwaitRefresh => refresher.wait(&self.link.control, None)?,
             EventKind::Shutdown => {
-                if std::mem::take(&mut self.state().has_user_shell) {
-                    refresher.owe();
-                }
+                self.note_user_shell();
                 if let Ok(project) = self.project() {
                     refresher.start(&project);
                 }
-                refresher.wait(&self.link.control, Some(SHUTDOWN_PATIENCE))?;
+                refresher.wait(&self.link.control, Some(SHUTDOWN_TIMEOUT))?;
                 refresher.stop();
             }
         }
@@ -184,6 +191,13 @@ impl<'a> Step<'a> {
         self.state().first_config.get_or_insert_with(|| project.config.clone());
         project.config.model = None;
         Ok(Project { control: self.link.control.clone(), ..project })
+    }
+
+    /// Queues a refresh if the user has run a shell command. Pi reports one before it runs, so this waits for a later event.
+    fn note_user_shell(&self) {
+        if std::mem::take(&mut self.state().has_user_shell) {
+            self.session.refresher.owe();
+        }
     }
 
     /// Waits until the maps have caught up with every change that we know of.
@@ -229,9 +243,4 @@ impl<'a> Step<'a> {
         let mode = (mode != InjectionMode::Strong).then(|| format!("{mode:?}").to_lowercase());
         [format!("map: {freshness}")].into_iter().chain(size).chain(mode).collect::<Vec<_>>().join(" · ")
     }
-}
-
-/// A panic has been reported by the time that a lock is found poisoned, and Pi must go on.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
