@@ -240,6 +240,8 @@ export type ImpactResult = {
   definitions: Array<ImpactDefinition>;
   /** For a diff, the uses that are left of what it removed, renamed or reshaped. */
   broken: Array<BrokenUse>;
+  /** For a diff, the lines that may use what it removed or renamed: by name only, or by now reaching something else. */
+  maybeBroken: Array<BrokenUse>;
   /** The chains of calls that lead to `to`, the shortest first. */
   paths: Array<Array<CallHop>>;
   /** Every use of the symbols, the certain ones first. */

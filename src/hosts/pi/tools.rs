@@ -149,6 +149,7 @@ fn renews_all(request: &Request) -> bool {
     matches!(
         request,
         Request::Init { dry_run: false }
+            | Request::Reinit { path: None }
             | Request::Validate { fix: true }
             | Request::Patch { mode: PatchMode::Auto, .. }
     )

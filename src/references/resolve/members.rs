@@ -59,7 +59,11 @@ impl Resolver<'_, '_> {
         };
         match found {
             found if found.is_found() => found,
-            _ if let Some(extension) = self.extension(site, name) => extension,
+            _ if let Some(extension) = self.extension(site.file, name) => {
+                // A library's static method may have the name, and take the receiver as an argument.
+                let is_static = is_plain && !self.meaning(site.at(start)).is_found();
+                if is_static && !self.may_call(site, &extension) { Meaning::Foreign } else { extension }
+            }
             _ if is_library_call() => Meaning::Foreign,
             found => found,
         }
@@ -237,16 +241,7 @@ impl Resolver<'_, '_> {
     }
 
     /// The functions called `name` that the project adds to types which it does not declare.
-    fn extension(&self, site: Site, name: &str) -> Option<Meaning> {
-        let (file, caller) = (site.file, self.syntax(site.file));
-        // A library's static method may have the name, and take one argument more.
-        let fits = |id: &SymbolId| {
-            let (arguments, arities) =
-                (caller.arguments_of(site.token), self.arities(Declaration::Symbol(*id)));
-            arguments.is_none_or(|bracket| {
-                arities.is_empty() || arities.iter().any(|arity| caller.fits(bracket, arity) != Some(false))
-            })
-        };
+    fn extension(&self, file: FileId, name: &str) -> Option<Meaning> {
         let extends = |&id: &SymbolId| {
             let (entry, syntax) = (self.code.entry(id), || self.syntax(id.file));
             let takes_receiver = || {
@@ -259,7 +254,7 @@ impl Resolver<'_, '_> {
         };
         let definitions =
             self.code.dialect(file).has(Feature::Extensions).then(|| self.code.definitions("", name))?;
-        Meaning::among(definitions.iter().copied().filter(extends).filter(fits), &Arguments::default())
+        Meaning::among(definitions.iter().copied().filter(extends), &Arguments::default())
     }
 }
 

@@ -80,6 +80,14 @@ impl Resolver<'_, '_> {
             .collect()
     }
 
+    /// Whether the arguments after `site`, if it has any, may fit what has this `meaning`.
+    pub(super) fn may_call(&self, site: Site, meaning: &Meaning) -> bool {
+        let syntax = self.syntax(site.file);
+        let arities: Vec<_> = meaning.declarations().flat_map(|it| self.arities(it)).collect();
+        let fits = |bracket| arities.iter().any(|arity| syntax.fits(bracket, arity) != Some(false));
+        arities.is_empty() || syntax.arguments_of(site.token).is_none_or(fits)
+    }
+
     /// The opener of each overload of `function`.
     pub(super) fn overloads(&self, function: Declaration) -> Vec<Site> {
         let Some(site) = self.declarer(function) else { return Vec::new() };

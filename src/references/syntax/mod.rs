@@ -111,6 +111,8 @@ impl<'s> Syntax<'s> {
     /// Whether an operand ends with the token at `at`.
     pub fn ends_operand(&self, at: usize) -> bool {
         match self.kind(at) {
+            // To Vue, `ref` is a function.
+            WORD if self.text(at) == "ref" && self.has(Feature::Hoisting) => true,
             WORD => self.is_member(at) || !dialect::is_keyword(self.text(at)),
             b'>' => self.partner(at) < at,
             kind => matches!(kind, b')' | b']' | b'}' | STRING | LITERAL | TAG_END),
