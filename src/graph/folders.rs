@@ -133,7 +133,7 @@ fn count_users(folders: &mut [Folder], files: &[File], graph: &Graph, folder_of:
         for &file in
             folder.files.iter().filter(|&&file| matches!(files[file].kind, FileKind::Source | FileKind::Test))
         {
-            let first = used.len();
+            let mut previous = None;
             let mut targets: Vec<_> =
                 graph.dependencies[file].iter().map(|&target| folder_of[target]).collect();
             targets.sort_unstable();
@@ -141,12 +141,13 @@ fn count_users(folders: &mut [Folder], files: &[File], graph: &Graph, folder_of:
             for &target in &targets {
                 let upwards = std::iter::successors(Some(target), |&id| folders[id].parent);
                 // Targets come in tree order, so a subtree that holds an earlier one has been counted.
-                let previous = used[first..].iter().map(|&(id, _)| id).max();
                 let is_new = |id: &FolderId| {
                     !folders[*id].subtree_files.contains(&file)
                         && previous.is_none_or(|previous| !folders[*id].subtree.contains(&previous))
                 };
+                let first = used.len();
                 used.extend(upwards.take_while(is_new).map(|id| (id, files[file].kind)));
+                previous = previous.max(used.get(first).map(|&(id, _)| id));
             }
             if files[file].kind == FileKind::Source {
                 leans_on.append(&mut targets);

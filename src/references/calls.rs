@@ -196,7 +196,8 @@ impl Code<'_> {
             let overrides = |&other: &SymbolId| {
                 resolver.is_one(own, other)
                     || resolver.owner_of(other).is_some_and(|owner| {
-                        self.entry(owner).symbol.bases().next().is_some() || dialect.has(Feature::Pipes)
+                        self.entry(owner).symbol.bases().next().is_some()
+                            || self.language(own.file) == Some(Language::Rust)
                     }) && resolver
                         .site_of(other)
                         .is_some_and(|site| resolver.overridden(site).contains(&caller))

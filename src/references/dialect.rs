@@ -67,6 +67,14 @@ pub enum Feature {
     AssignmentDeclares,
     /// A variable is in scope from the start of its block.
     Hoisting,
+    /// It has JavaScript's object literals, destructuring and modules.
+    EcmaScript,
+    /// `*rest` takes or gives any number of arguments.
+    Splats,
+    /// A lambda may stand after a call's brackets.
+    TrailingLambdas,
+    /// A lambda's only parameter may go undeclared, as `it`.
+    ImplicitParameter,
     /// `|x| …` is a function.
     Pipes,
     /// `Name(x)` and `Name { x }` may be patterns.
@@ -142,14 +150,14 @@ const TYPE_LAST: Dialect = Dialect {
     label: b'=',
     selves: &["this"],
     sharing: Sharing::Namespace,
-    features: features!(StrictLines ImplicitSelf SeparateCalls DetachedMembers Extensions Accessors),
+    features: features!(StrictLines ImplicitSelf SeparateCalls DetachedMembers Extensions Accessors TrailingLambdas ImplicitParameter),
     ..PLAIN
 };
 
 const SCRIPTED: Dialect = Dialect {
     functions: &["function"],
     label: b'=',
-    features: features!(Layout StrictLines AssignmentDeclares Dynamic),
+    features: features!(Layout Splats StrictLines AssignmentDeclares Dynamic),
     ..PLAIN
 };
 
@@ -167,7 +175,7 @@ pub fn of(language: Language) -> &'static Dialect {
             selves: &["this"],
             constructor: "constructor",
             sharing: Sharing::None,
-            features: features!(Hoisting BareMethods Dynamic),
+            features: features!(EcmaScript Hoisting BareMethods Dynamic),
             ..PLAIN
         },
         Python | Notebook => &Dialect {
@@ -177,7 +185,7 @@ pub fn of(language: Language) -> &'static Dialect {
             selves: &["self", "cls"],
             constructor: "__init__",
             sharing: Sharing::None,
-            features: features!(Layout StrictLines AssignmentDeclares SquareGenerics Dynamic Fixtures),
+            features: features!(Layout Splats StrictLines AssignmentDeclares SquareGenerics Dynamic Fixtures),
             ..SCRIPTED
         },
         Go => &Dialect {
@@ -266,21 +274,21 @@ pub fn of(language: Language) -> &'static Dialect {
             label: b':',
             selves: &["self"],
             constructor: "initialize",
-            features: features!(Layout StrictLines AssignmentDeclares Pipes ImplicitSelf DetachedMembers Dynamic),
+            features: features!(Layout Splats StrictLines AssignmentDeclares Pipes ImplicitSelf DetachedMembers Dynamic),
             ..SCRIPTED
         },
         Elixir => &Dialect {
             functions: &["def", "defp", "defmacro", "defmacrop", "fn"],
             label: b':',
             literals: Literals::Named,
-            features: features!(Layout StrictLines AssignmentDeclares ImplicitSelf SeparateCalls Dynamic),
+            features: features!(Layout Splats StrictLines AssignmentDeclares ImplicitSelf SeparateCalls Dynamic),
             ..SCRIPTED
         },
         Lua => &Dialect {
             declarers: &["local"],
             label: 0,
             selves: &["self"],
-            features: features!(Layout StrictLines DetachedMembers Dynamic),
+            features: features!(Layout Splats StrictLines DetachedMembers Dynamic),
             ..SCRIPTED
         },
         R | Julia => &SCRIPTED,

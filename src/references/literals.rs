@@ -105,11 +105,11 @@ impl Code<'_> {
             return !rest.is_empty();
         };
         let start = path::join(module, next);
-        let later = &self.files[self.files.partition_point(|it| *it.path < *start)..];
-        later
-            .iter()
-            .take(3)
-            .any(|it| it.path.strip_prefix(&start).is_some_and(|rest| rest.starts_with(['.', '/'])))
+        let has_path = |start: String| {
+            let later = &self.files[self.files.partition_point(|it| *it.path < *start)..];
+            later.first().is_some_and(|it| it.path.starts_with(&start))
+        };
+        has_path(format!("{start}.")) || has_path(format!("{start}/"))
     }
 }
 

@@ -133,10 +133,10 @@ impl Resolver<'_, '_> {
                 || syntax.follows(at, &["default"]) && !syntax.opens(at + 1) && next != b'.'
         };
         // Rust's `name!(…)`, and a method with a trailing block.
-        let is_built = next == b'!' && syntax.has(Feature::Pipes) && syntax.opens(at + 2)
-            || next == b'{' && syntax.has(Feature::Extensions) && syntax.is_member(at);
+        let is_built = next == b'!' && syntax.is(Language::Rust) && syntax.opens(at + 2)
+            || next == b'{' && syntax.has(Feature::TrailingLambdas) && syntax.is_member(at);
         match () {
-            () if self.imported_at(site).is_some() || syntax.has(Feature::Hoisting) && is_exported() => {
+            () if self.imported_at(site).is_some() || syntax.has(Feature::EcmaScript) && is_exported() => {
                 Role::Import
             }
             () if syntax.arguments_of(at).is_some() || is_introduced && is_last || is_built => Role::Call,

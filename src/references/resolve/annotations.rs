@@ -3,6 +3,7 @@
 use super::{Resolver, Want};
 use crate::{
     lexer::{ARROW, DOTS, LITERAL, STRING, WORD},
+    model::Language,
     references::{
         dialect::{Annotation, Feature},
         library::{self, Container},
@@ -155,7 +156,7 @@ impl Resolver<'_, '_> {
             (_, "typeof") => {
                 (self.type_ending_at(start.at(syntax.name_end(after) - 1)), syntax.name_end(after))
             }
-            (STRING, _) if syntax.has(Feature::Layout) => (self.quoted_type(site), after),
+            (STRING, _) if syntax.is(Language::Python) => (self.quoted_type(site), after),
             (WORD, _) => self.read_named(site),
             _ => (Type::library("literal", []), after),
         };
@@ -198,7 +199,7 @@ impl Resolver<'_, '_> {
                 self.named_type(namesakes.into_iter(), arguments)
             }
             _ if library::UNTYPED.contains(&name) => Type::Unknown,
-            _ if matches!(name, "Union" | "Optional") && syntax.has(Feature::Layout) => {
+            _ if matches!(name, "Union" | "Optional") && syntax.is(Language::Python) => {
                 Type::either(arguments.to_vec())
             }
             _ if library::container(name) == Container::Transparent => {
@@ -238,7 +239,7 @@ impl Resolver<'_, '_> {
         match syntax.binding(site.token).map(|binding| binding.origin) {
             Some(Origin::TypeParameter) => Type::Parameter(site),
             // A variable that holds a type.
-            Some(Origin::Value(Some(value))) if syntax.has(Feature::Layout) => {
+            Some(Origin::Value(Some(value))) if syntax.is(Language::Python) => {
                 self.read_type(site.at(value.start))
             }
             Some(Origin::Definition) => Type::Declared(declaration, arguments),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Resolver, annotations::replaced};
 use crate::{
     lexer::{PATH, WORD},
+    model::Language,
     references::{
         dialect::Feature,
         library::Container,
@@ -99,11 +100,11 @@ impl Resolver<'_, '_> {
         self.remembered(&self.types, Declaration::Local(opener), Type::Unknown, || {
             let syntax = self.syntax(opener.file);
             let function = syntax.function(opener.token);
-            let is_type = syntax.has(Feature::Hoisting) && syntax.is_function_type(opener.token);
+            let is_type = syntax.has(Feature::EcmaScript) && syntax.is_function_type(opener.token);
             if let Some(start) = function.result.or(is_type.then_some(function.body.start)) {
                 let declared = self.read_type(opener.at(start));
                 // A fixture or a context manager gives what it yields.
-                let yields = syntax.has(Feature::Layout)
+                let yields = syntax.is(Language::Python)
                     && function.name.is_some_and(|name| {
                         ["fixture", "contextmanager"]
                             .iter()
@@ -128,7 +129,7 @@ impl Resolver<'_, '_> {
                 syntax
                     .words_named("yield", function.body)
                     .into_iter()
-                    .filter(|_| syntax.has(Feature::Fixtures)),
+                    .filter(|_| syntax.is(Language::Python)),
             );
             let own = returns
                 .into_iter()

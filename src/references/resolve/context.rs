@@ -94,7 +94,7 @@ impl Resolver<'_, '_> {
             // JavaScript's `forEach` passes the value before the key.
             Some((Container::Map, places)) if is_paired => self.place_in(
                 &Type::tuple(places.to_vec()),
-                if syntax.has(Feature::Hoisting) { 1 - index.min(1) } else { index },
+                if syntax.has(Feature::EcmaScript) { 1 - index.min(1) } else { index },
             ),
             _ if index != usize::from(library::FOLDS.contains(&name))
                 && !library::COMPARISONS.contains(&name) =>
@@ -183,7 +183,7 @@ impl Resolver<'_, '_> {
                 Some(key @ Key::Attribute(_)) => self.value_of(&self.key_meaning(site.at(bracket - 2), key)),
                 _ => Type::Unknown,
             },
-            b'{' if !syntax.has(Feature::Hoisting) => self.contained(&self.literal_owner(site.at(bracket))),
+            b'{' if !syntax.has(Feature::EcmaScript) => self.contained(&self.literal_owner(site.at(bracket))),
             _ => Type::Unknown,
         }
     }

@@ -3,7 +3,7 @@
 use super::{Resolver, Want};
 use crate::{
     lexer::{DOTS, WORD},
-    model::SymbolKind,
+    model::{Language, SymbolKind},
     references::{
         dialect::{Annotation, Feature},
         library::Container,
@@ -90,7 +90,7 @@ impl Resolver<'_, '_> {
             !matches!(binding.origin, Origin::Element(_) | Origin::Entered(_)) || !syntax.has(Feature::Layout)
         });
         let annotated = annotated.map_or(Type::Unknown, |start| self.read_type(site.at(start)));
-        let is_rest = syntax.kind_before(binding.pattern.start) == b'*' && syntax.has(Feature::Layout)
+        let is_rest = syntax.kind_before(binding.pattern.start) == b'*' && syntax.has(Feature::Splats)
             || syntax.kind_before(binding.pattern.start) == DOTS
                 && syntax.dialect.annotation == Annotation::Before;
         let whole = (if is_rest { Type::list(annotated) } else { annotated }).or(|| match &binding.origin {
@@ -184,7 +184,7 @@ impl Resolver<'_, '_> {
         if let Some(list) = syntax.parameters_of(at).filter(|_| !syntax.follows(at, syntax.dialect.types)) {
             let function = Type::Function(site.at(list), Arguments::default());
             let is_getter = syntax.follows(at, &["get"])
-                || syntax.has(Feature::Layout) && self.is_decorated(site, "property");
+                || syntax.is(Language::Python) && self.is_decorated(site, "property");
             return if is_getter { self.result(&function, None) } else { function };
         }
         let name = at..at + 1;

@@ -80,7 +80,7 @@ impl Resolver<'_, '_> {
             LITERAL
                 if syntax.is_member(at)
                     && let Ok(index) = syntax.text(at).parse()
-                    && syntax.has(Feature::Pipes) =>
+                    && syntax.is(Language::Rust) =>
             {
                 self.place_in(&before(at - 1), index)
             }
@@ -102,7 +102,7 @@ impl Resolver<'_, '_> {
                 {
                     return self.super_type(site);
                 }
-                "it" if syntax.has(Feature::Extensions) && self.local(site, Want::Any).is_none() => {
+                "it" if syntax.has(Feature::ImplicitParameter) && self.local(site, Want::Any).is_none() => {
                     return syntax
                         .blocks(at)
                         .next()
@@ -122,11 +122,7 @@ impl Resolver<'_, '_> {
         match self.meaning(site) {
             meaning if meaning.is_found() => match self.value_of(&meaning) {
                 // Where a call needs no brackets, naming a method calls it.
-                function @ Type::Function(..)
-                    if syntax.has(Feature::Layout)
-                        && syntax.has(Feature::Pipes)
-                        && syntax.kind(at + 1) != b'(' =>
-                {
+                function @ Type::Function(..) if syntax.is(Language::Ruby) && syntax.kind(at + 1) != b'(' => {
                     self.result(&function, None)
                 }
                 value => self.narrowed(site).unwrap_or(value),
@@ -273,7 +269,7 @@ impl Resolver<'_, '_> {
         }
         let inside = syntax.inside(brace.token);
         match syntax.kind(inside.end.wrapping_sub(1)) {
-            _ if syntax.has(Feature::Hoisting) => Type::Shape(brace, Arguments::default()),
+            _ if syntax.has(Feature::EcmaScript) => Type::Shape(brace, Arguments::default()),
             _ if syntax.has(Feature::Layout) => {
                 let value = syntax.outermost(inside).take(40).find(|&at| syntax.kind(at) == b':');
                 Type::library(

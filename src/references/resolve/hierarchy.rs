@@ -128,7 +128,7 @@ impl<'r> Resolver<'r, '_> {
             return first == second;
         }
         if first.file == second.file {
-            return a.owner == b.owner && (is_alike || dialect.has(Feature::Hoisting));
+            return a.owner == b.owner && (is_alike || dialect.has(Feature::EcmaScript));
         }
         let [one, other] = [first, second].map(|id| &self.code.files[id.file]);
         let top = |id: SymbolId| SymbolId {
@@ -191,7 +191,7 @@ impl<'r> Resolver<'r, '_> {
         let mut owners = match (self.implemented_by(site, &block), self.type_with_body(site, &block)) {
             (Some(implemented), _) => declared_in(&implemented),
             (None, Some(owner))
-                if syntax.type_declared_by(&block).is_none() && !syntax.has(Feature::Pipes) =>
+                if syntax.type_declared_by(&block).is_none() && !syntax.is(Language::Rust) =>
             {
                 declared_in(&owner)
             }
@@ -276,7 +276,7 @@ impl<'r> Resolver<'r, '_> {
         let syntax = self.syntax(site.file);
         if let Declaration::Symbol(symbol) = declaration
             && let Some(original) =
-                self.code.entry(symbol).symbol.alias_of.as_ref().filter(|_| syntax.has(Feature::Hoisting))
+                self.code.entry(symbol).symbol.alias_of.as_ref().filter(|_| syntax.has(Feature::EcmaScript))
         {
             return Some(self.value_of(&self.in_file(site.file, original, Want::Type)?));
         }

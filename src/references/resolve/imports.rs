@@ -26,7 +26,7 @@ impl Resolver<'_, '_> {
     pub(super) fn in_file(&self, file: FileId, dotted: &str, want: Want) -> Option<Meaning> {
         // `export { other as name }` binds no `name` in its own file.
         let is_export =
-            |target: &Target| target.file == file && self.code.dialect(file).has(Feature::Hoisting);
+            |target: &Target| target.file == file && self.code.dialect(file).has(Feature::EcmaScript);
         let imported = || {
             let imports =
                 self.code.files[file].facts.imports.iter().enumerate().filter(|(_, it)| !it.is_reexport);
@@ -147,7 +147,7 @@ impl Resolver<'_, '_> {
         // A type and a value of one name are one thing to those who use them.
         let want = if want == Want::Type { want } else { Want::Callable };
         let ids: Vec<_> = named.map(|(id, _)| id).collect();
-        let ids = if self.code.dialect(target.file).has(Feature::Hoisting) {
+        let ids = if self.code.dialect(target.file).has(Feature::EcmaScript) {
             ids
         } else {
             self.suited(ids.into_iter(), want)
@@ -217,7 +217,7 @@ impl Resolver<'_, '_> {
                 .map(|holder| self.any_member(&Type::Declared(holder, Arguments::default()), name, want));
             // A path through another crate's re-exports may have no link.
             let by_names = || {
-                let is_path = import.source.contains("::") && !import.source.starts_with("std");
+                let is_path = import.source.contains("::") && !import.source.starts_with("std::");
                 Meaning::among(
                     self.code.definitions(owner, name).iter().copied().filter(|_| is_path),
                     &Arguments::default(),
@@ -282,7 +282,7 @@ impl Resolver<'_, '_> {
             // A page, a script among globals, or a name that a framework or a glob may bring in.
             None if dialect.sharing == Sharing::None
                 && (own.facts.language.is_none()
-                    || dialect.has(Feature::Hoisting)
+                    || dialect.has(Feature::EcmaScript)
                     || own.facts.imports.iter().any(|it| it.is_glob)) =>
             {
                 Meaning::Doubtful

@@ -172,8 +172,12 @@ impl Resolver<'_, '_> {
             let want = if want == Want::Callable { Want::Any } else { Want::Callable };
             has_accessors.then(|| accessor_counterparts(name).iter().find_map(|other| own(other, want)))?
         };
-        let assigned = ||         // TypeScript wants every field declared.
-        self.assignments(owner, name).next().filter(|site| self.syntax(site.file).language != Language::TypeScript).map(|site| Meaning::of(Declaration::Local(site)));
+        let assigned = || {
+            // TypeScript wants every field declared.
+            let may_declare = self.code.language(owner.file()) != Some(Language::TypeScript);
+            let site = may_declare.then(|| self.assignments(owner, name).next())??;
+            Some(Meaning::of(Declaration::Local(site)))
+        };
         match inherited {
             _ if let Some(found) = implied().or_else(assigned) => found,
             Meaning::Foreign if library::is_distinctive(name) || dialect.has(Feature::Dynamic) => {

@@ -115,7 +115,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
             '{' => before.ends_with('{') && !before.ends_with("{{") && after.starts_with(['}', ':']),
             sign => before.ends_with(sign),
         };
-        let is_type = syntax.has(Feature::Fixtures)
+        let is_type = syntax.is(Language::Python)
             && !syntax.starts_statement(at)
             && syntax.unquoted(at).split([',', '|']).all(|part| !part.trim().contains(' '))
             && (syntax.parent_kind(at) == b'[' && syntax.parent(at).is_some_and(|list| syntax.is_call(list))

@@ -224,7 +224,7 @@ impl Resolver<'_, '_> {
                 return declared.is_some_and(|at| syntax.text(at) == *name);
             }
             symbol.kind == SymbolKind::Module
-                || symbol.kind == SymbolKind::Enum && syntax.has(Feature::Hoisting)
+                || symbol.kind == SymbolKind::Enum && syntax.has(Feature::EcmaScript)
         };
         let members = |holder: usize| {
             let is_visible = |id: &SymbolId| {

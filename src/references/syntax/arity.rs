@@ -57,7 +57,7 @@ impl Syntax<'_> {
         let mut arity = Arity { least: 0, most: Some(0), labels: Some(Vec::new()) };
         for parameter in self.given_parameters(function) {
             let (start, name) = (parameter.start, self.parameter_name(&parameter));
-            let is_splat = self.kind(start) == b'*' && self.has(Feature::Layout);
+            let is_splat = self.kind(start) == b'*' && self.has(Feature::Splats);
             let is_rest = self
                 .outermost(parameter.clone())
                 .any(|at| self.kind(at) == DOTS || matches!(self.text(at), "params" | "vararg") && at < name);
@@ -70,7 +70,7 @@ impl Syntax<'_> {
                 || self.kind(start) == b'[' && self.dialect.annotation == Annotation::Before
             {
                 arity.most = None;
-            } else if self.kind(start) != b'&' || !self.has(Feature::Layout) {
+            } else if self.kind(start) != b'&' || !self.has(Feature::Splats) {
                 let is_optional = self.outermost(parameter.clone()).any(|at| self.kind(at) == b'=')
                     || self.kind(name + 1) == b'?'
                     || self.dialect.annotation == Annotation::None
@@ -97,16 +97,16 @@ impl Syntax<'_> {
             }
             end = self.lambda(&argument).map_or(0, |opener| self.function(opener).parameters.end);
             let (first, last) = (self.kind(argument.start), self.kind(argument.end - 1));
-            if first == DOTS || last == DOTS || first == b'*' && self.has(Feature::Layout) {
+            if first == DOTS || last == DOTS || first == b'*' && self.has(Feature::Splats) {
                 return None;
             }
             let label = self.text(argument.start);
             let is_labelled = first == WORD && self.kind(argument.start + 1) == self.dialect.label;
             has_labels &= !is_labelled
                 || arity.labels.as_ref().is_none_or(|labels| labels.iter().any(|it| it == label));
-            count += usize::from(first != b'&' || !self.has(Feature::Layout));
+            count += usize::from(first != b'&' || !self.has(Feature::Splats));
         }
-        let has_trailing_block = self.kind(self.after(bracket)) == b'{' && self.has(Feature::Extensions);
+        let has_trailing_block = self.kind(self.after(bracket)) == b'{' && self.has(Feature::TrailingLambdas);
         Some(
             has_labels
                 && count + usize::from(has_trailing_block) >= arity.least

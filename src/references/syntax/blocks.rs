@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Syntax;
-use crate::{lexer::WORD, references::dialect::Feature};
+use crate::{lexer::WORD, model::Language, references::dialect::Feature};
 
 /// A block, and what introduces it.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl Syntax<'_> {
     pub fn implementation(&self, header: &Range<usize>) -> Option<(Option<usize>, usize)> {
         let mut words =
             self.outermost(header.clone()).filter(|&at| self.kind(at) == WORD && self.text(at) != "unsafe");
-        let keyword = words.next().filter(|&at| self.text(at) == "impl" && self.has(Feature::Pipes))?;
+        let keyword = words.next().filter(|&at| self.text(at) == "impl" && self.is(Language::Rust))?;
         let first = self.after_generics(keyword + 1);
         let link = words.take_while(|&at| self.text(at) != "where").find(|&at| self.text(at) == "for");
         Some(link.map_or((None, first), |link| (Some(first), link + 1)))
@@ -78,7 +78,7 @@ impl Syntax<'_> {
     pub fn anonymous_base(&self, block: &Block) -> Option<usize> {
         let is_introducer = |&at: &usize| match self.text(at) {
             "new" => self.has(Feature::Accessors) && self.kind_before(block.header.end) == b')',
-            "object" => self.kind(at + 1) == b':' && self.has(Feature::Extensions),
+            "object" => self.kind(at + 1) == b':' && self.is(Language::Kotlin),
             "class" => self.text(at + 1) == "extends",
             _ => false,
         };

@@ -56,7 +56,7 @@ impl Syntax<'_> {
             _ if next == self.dialect.key_mark || self.parameters_of(at).is_some() => {
                 Some(Key::Field(bracket))
             }
-            b',' | b'}' | b'=' if self.has(Feature::Hoisting) || self.has(Feature::ConstructorPatterns) => {
+            b',' | b'}' | b'=' if self.has(Feature::EcmaScript) || self.has(Feature::ConstructorPatterns) => {
                 Some(Key::Shorthand(bracket))
             }
             _ => None,

@@ -61,6 +61,11 @@ impl<'s> Syntax<'s> {
         self.dialect.has(feature)
     }
 
+    /// Whether this file is of the `family` of languages.
+    pub fn is(&self, family: Language) -> bool {
+        self.language.family() == family.family()
+    }
+
     /// The bracket around the token at `at`.
     pub fn parent(&self, at: usize) -> Option<usize> {
         Some((*self.parents.get(at)?)? as usize)
@@ -112,7 +117,7 @@ impl<'s> Syntax<'s> {
     pub fn ends_operand(&self, at: usize) -> bool {
         match self.kind(at) {
             // To Vue, `ref` is a function.
-            WORD if self.text(at) == "ref" && self.has(Feature::Hoisting) => true,
+            WORD if self.text(at) == "ref" && self.has(Feature::EcmaScript) => true,
             WORD => self.is_member(at) || !dialect::is_keyword(self.text(at)),
             b'>' => self.partner(at) < at,
             kind => matches!(kind, b')' | b']' | b'}' | STRING | LITERAL | TAG_END),

@@ -58,7 +58,7 @@ impl Syntax<'_> {
                 if self.has(Feature::Layout) { Origin::Entered } else { Origin::Element },
             );
             return Some((origin, self.function_scope(start)));
-        } else if is_declared && self.has(Feature::Hoisting) || self.is_later_declarator(start) {
+        } else if is_declared && self.has(Feature::EcmaScript) || self.is_later_declarator(start) {
             return Some(self.variable(pattern.clone()));
         } else if is_declared
             || next == DEFINE
@@ -127,7 +127,7 @@ impl Syntax<'_> {
             matches!(self.kind_before(at), b'(' | b',' | b'=' | b'[' | b'?' | ARROW)
                 || self.follows(at, &["return", "async"])
                 || self.kind_before(at) == b':' && self.kind_before(at - 1) != b')'
-                || self.kind_before(at) == b'{' && self.has(Feature::Hoisting)
+                || self.kind_before(at) == b'{' && self.has(Feature::EcmaScript)
         };
         let is_plain = self.kind(start) == WORD && !self.text(start).starts_with(char::is_uppercase);
         if end == start + 1
@@ -153,7 +153,7 @@ impl Syntax<'_> {
                 }
             };
             if is_named
-                && (is_annotated && self.has(Feature::Hoisting) && self.starts_item(start)
+                && (is_annotated && self.has(Feature::EcmaScript) && self.starts_item(start)
                     || self.is_parameter_list(list))
             {
                 return Some(list);
@@ -215,7 +215,7 @@ impl Syntax<'_> {
 
     /// Whether `at` is `second` in `let first = 1, second = 2`.
     fn is_later_declarator(&self, at: usize) -> bool {
-        self.has(Feature::Hoisting)
+        self.has(Feature::EcmaScript)
             && self.kind_before(at) == b','
             && self.dialect.declarers.contains(&self.text(self.statement_start(at)))
     }
