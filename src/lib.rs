@@ -33,6 +33,8 @@ pub mod graph;
 
 pub mod snapshot;
 
+pub mod requests;
+
 pub mod references;
 
 pub mod llm;

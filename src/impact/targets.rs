@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::{reach, result::ImpactKind};
 use crate::{
     error::{Error, Result},
-    extract::keys::Space,
     model::{File, FileId, Name, SymbolKind, files_under},
-    references::{Code, Declaration, Entry, SymbolId, dotted, split_last},
+    references::{Code, Declaration, SymbolId, dotted, split_last},
+    requests::{Likelihood, Request},
     snapshot::Snapshot,
     text::{count, path, quote, safe_line},
 };
@@ -44,7 +44,7 @@ pub(super) fn find(snapshot: &Snapshot, code: &Code, typed: &str) -> Result<(Str
     if let Some(file) = snapshot.find(&as_path) {
         return Ok(one(file));
     }
-    if let Some((file, name)) = split_target(typed) {
+    if let Some((file, name)) = split_target(typed).filter(|_| !typed.starts_with('/')) {
         let file = file_ending_in(snapshot, file)?;
         let (path, shown) = (&files[file].path, safe_line(name, MAX_SHOWN_CHARS));
         let lacks = || {
@@ -65,14 +65,38 @@ pub(super) fn find(snapshot: &Snapshot, code: &Code, typed: &str) -> Result<(Str
     if !below.is_empty() {
         return Ok((path::display(&as_path).to_owned(), Target::Files(below, ImpactKind::Directory)));
     }
-    let is_word = !typed.contains(['/', ' ', '.']);
-    let unlisted = || symbols(shown.clone(), code.local_declarations(typed.trim(), None)).filter(|_| is_word);
-    file_ending_in(snapshot, typed).map(one).or_else(|error| match error {
-        Error::NotFound(_) => {
-            symbols(shown.clone(), routes(snapshot, code, typed.trim())).or_else(unlisted).ok_or(error)
-        }
-        error => Err(error),
-    })
+    let error = match file_ending_in(snapshot, typed) {
+        Err(error @ Error::NotFound(_)) => error,
+        other => return other.map(one),
+    };
+    let (typed, request) = (typed.trim(), Request::parse(typed.trim()));
+    let is_request = is_route(typed) || typed.starts_with('/');
+    let served = || {
+        let (likelihood, routes) = request.served_by(snapshot)?;
+        let name = match likelihood {
+            Likelihood::Likely => shown.clone(),
+            Likelihood::Possible => format!("{shown} (a guess: only the end of the path matches)"),
+            Likelihood::Unlikely => return None,
+        };
+        // A bare word names a route by the route's own path, never by its file's.
+        let mut routes: Vec<_> = routes
+            .into_iter()
+            .filter(|(_, name)| is_request || name.contains(typed.rsplit(' ').next().unwrap_or(typed)))
+            .collect();
+        routes.sort_unstable();
+        routes.dedup();
+        symbols(
+            name,
+            routes
+                .into_iter()
+                .flat_map(|(file, name)| routes_called(code, file, name))
+                .map(Declaration::Symbol)
+                .collect(),
+        )
+    };
+    served()
+        .or_else(|| symbols(shown.clone(), unlisted(code, typed)))
+        .ok_or_else(|| if is_request { no_route(snapshot, code, &request, &shown) } else { error })
 }
 
 /// The two parts of `path:name`. The `::` of a Rust or C++ name divides nothing, nor does the `/:` of a route.
@@ -87,8 +111,11 @@ pub fn split_target(target: &str) -> Option<(&str, &str)> {
     Some((&target[..at], &target[at + 1..]))
 }
 
-/// Whether `target` is a verb and a path.
+/// Whether `target` is a verb and a path, or an address.
 pub fn is_route(target: &str) -> bool {
+    if target.starts_with("http://") || target.starts_with("https://") {
+        return true;
+    }
     let verb = target
         .rsplit_once(':')
         .filter(|(before, _)| !before.contains(' '))
@@ -150,34 +177,39 @@ fn named(code: &Code, target: &str) -> Vec<Declaration> {
     matching(outer, owner).into_iter().flat_map(|owner| code.members(owner, name)).collect()
 }
 
-/// The routes that `target` names, with or without its verb. Prefixes that another file adds may be given or not.
-fn routes(snapshot: &Snapshot, code: &Code, target: &str) -> Vec<Declaration> {
-    let (verb, wanted) = target.split_once(' ').unwrap_or(("", target));
-    // Frameworks write a parameter as `:id`, `{id}`, `<int:id>` or `[id]`.
-    let parts = |route: &str| -> Vec<String> {
-        let plain =
-            |part: &str| if part.starts_with([':', '{', '<', '[']) { String::new() } else { part.to_owned() };
-        route.trim().split('/').filter(|part| !part.is_empty()).map(plain).collect()
-    };
-    let wanted = parts(wanted);
-    let word = wanted.iter().rfind(|part| !part.is_empty()).map_or(verb, String::as_str);
-    let files = snapshot.postings.files_with([word], &[Space::Definition]);
-    let symbols = files.into_iter().flat_map(|file| code.entries(file));
-    let shared = |(id, entry): (SymbolId, &Entry)| {
-        let (own_verb, route) =
-            entry.name.split_once(' ').filter(|_| entry.symbol.kind == SymbolKind::Route)?;
-        let own = parts(route);
-        let fits = (verb.is_empty() || own_verb == "ANY" || own_verb.eq_ignore_ascii_case(verb))
-            && (wanted.ends_with(&own) && !own.is_empty() || own.ends_with(&wanted));
-        fits.then_some((own.len().abs_diff(wanted.len()), id))
-    };
-    let found: Vec<_> = symbols.filter_map(shared).collect();
-    let closest = found.iter().map(|&(distance, _)| distance).min();
+/// The declarations that no outline has, by their own name or by the one that they are shown with.
+fn unlisted(code: &Code, target: &str) -> Vec<Declaration> {
+    let target = normalize(target);
+    let name = target.rsplit('.').next().unwrap_or_default();
+    if name.is_empty() || name.contains(['/', ' ']) {
+        return Vec::new();
+    }
+    let (mut found, ending) = (code.local_declarations(name, None), format!(".{target}"));
+    found.retain(|&it| name == target || format!(".{}", code.describe(it).name).ends_with(&ending));
     found
-        .into_iter()
-        .filter(|&(distance, _)| Some(distance) == closest)
-        .map(|(_, id)| Declaration::Symbol(id))
-        .collect()
+}
+
+fn routes_called(code: &Code, file: FileId, name: &str) -> Vec<SymbolId> {
+    let routes = code.entries(file).filter(|(_, entry)| entry.symbol.kind == SymbolKind::Route);
+    routes.filter(|(_, entry)| entry.symbol.name == name).map(|(id, _)| id).collect()
+}
+
+/// The error for a `request` that no route serves. Each route that it names has its `path:line`, which is a target.
+fn no_route(snapshot: &Snapshot, code: &Code, request: &Request, shown: &str) -> Error {
+    let Some(nearest) = request.nearest(snapshot) else {
+        return Error::NotFound(format!(
+            "{shown} was not found: no routes were read in this project; give the handler's name or its file"
+        ));
+    };
+    let places = nearest.into_iter().take(MAX_SUGGESTIONS).filter_map(|(file, name)| {
+        let line = code.entry(*routes_called(code, file, name).first()?).symbol.line;
+        Some(format!("{name} at {}:{line}", quote(&snapshot.files[file].path)))
+    });
+    let advice = match places.collect::<Vec<_>>().join(", ") {
+        places if places.is_empty() => "give the handler's name or its file".to_owned(),
+        places => format!("the nearest: {places}"),
+    };
+    Error::NotFound(format!("no route that was read serves {shown}; {advice}"))
 }
 
 /// Whether the full name of `symbol`, with its module's, has `qualifier` before its last part.

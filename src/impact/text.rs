@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::result::{BrokenUse, CallHop, Change, ImpactKind, ImpactResult, Relative, SymbolUse, TOP_LEVEL};
 use crate::{
     model::Role,
-    text::{count, path, quote, shorten},
+    text::{count, inert, path, quote, shorten},
 };
 
 /// Each section gets this many places before any gets more.
@@ -34,7 +34,9 @@ impl ImpactResult {
         let mut sections = self.sections(self.limit);
         sections.retain(|section| !section.places.is_empty());
         share_out(&mut sections, self.limit);
-        let mut text = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
+        let is_path = matches!(self.kind, ImpactKind::File | ImpactKind::Directory);
+        let title = if is_path { quote(&self.target) } else { inert(&self.target).into() };
+        let mut text = format!("# Impact of {}\n", shorten(&title, MAX_TARGET_CHARS));
         if !self.broken.is_empty() {
             text += &format!("## broken ({})\n", self.broken.len());
             text.extend(broken_lines(&self.broken, self.limit).iter().map(|line| format!("- {line}\n")));

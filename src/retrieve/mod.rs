@@ -19,7 +19,6 @@ mod phrases;
 mod query;
 mod rank;
 mod reading;
-mod requests;
 mod scan;
 mod signals;
 mod source;

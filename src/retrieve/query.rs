@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Corpus, intent, requests::Request, title};
+use super::{Corpus, intent, title};
 
 use crate::{
     model::{FileId, FileKind},
+    requests::Request,
     text::terms::{self, Piece, Term},
 };
 
@@ -117,7 +118,15 @@ impl<'a> Query<'a> {
 
     /// Looks up the request that it spells, if any.
     pub fn with_routes(self, corpus: Corpus) -> Self {
-        Self { routes: Request::find(self.title).map(|it| it.served_by(corpus)).unwrap_or_default(), ..self }
+        /// A request that more files than this serve equally well points at none.
+        const MAX_FILES: usize = 3;
+        let served = Request::find(self.title).and_then(|it| it.served_by(corpus.snapshot));
+        let routes =
+            served.map(|(_, routes)| routes).filter(|it| it.chunk_by(|a, b| a.0 == b.0).count() <= MAX_FILES);
+        Self {
+            routes: routes.into_iter().flatten().map(|(file, name)| (file, name.to_string())).collect(),
+            ..self
+        }
     }
 
     /// Each line, and whether it is the title.

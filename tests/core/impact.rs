@@ -275,3 +275,49 @@ fn the_lines_and_files_that_declare_one_symbol_are_one_definition() {
     assert_eq!(result.definitions.iter().map(|it| it.part_of).collect::<Vec<_>>(), [None, Some(0)]);
     assert!(!result.text().contains("Several definitions"));
 }
+
+const MOUNTED: &[(&str, &str)] = &[
+    ("routes/hens.js", "router.get('/', list)\nrouter.post('/', add)\nrouter.get('/:id', show)\n"),
+    (
+        "routes/history.js",
+        "router.get('/hens', past)\nrouter.get('/eggs', laid)\nrouter.put('/old/coops', save)\n",
+    ),
+    ("app/hens/[id]/page.tsx", "export default function Hen() {}\n"),
+    ("urls.py", "urlpatterns = [path('barns/<int:pk>/pdf', views.pdf)]\n"),
+];
+
+#[test]
+fn a_request_names_the_route_that_its_path_and_file_account_for() {
+    for (target, place) in [
+        ("POST /hens", "routes/hens.js:2"),
+        ("GET /api/v1/hens", "routes/hens.js:1"),
+        ("GET /api/history/hens", "routes/history.js:1"),
+        ("https://example.com:8080/api/hens/7?full=1", "routes/hens.js:3"),
+        ("/barns/<int:pk>/pdf", "urls.py:1"),
+        ("GET /barns/1/pdf", "urls.py:1"),
+    ] {
+        let text = impact(MOUNTED, target, 1).unwrap().text();
+        assert!(text.starts_with(&format!("# Impact of {target}\n## defined (1)\n- {place} ")), "{text}");
+    }
+}
+
+#[test]
+fn a_route_that_shares_only_an_end_is_a_guess_or_is_refused() {
+    assert!(impact(MOUNTED, "GET /api/eggs", 1).unwrap().target.contains("a guess"));
+    let refusal = |sources, target| impact(sources, target, 1).unwrap_err().to_string();
+    assert!(refusal(MOUNTED, "GET /ducks/eggs").ends_with("the nearest: GET /eggs at routes/history.js:2"));
+    assert!(refusal(MOUNTED, "PUT /coops").contains("PUT /old/coops at"));
+    assert!(refusal(MOUNTED, "GET /hens/7/wings").starts_with("no route"));
+    assert!(refusal(LAYERS, "GET /hens").contains("no routes were read in this project"));
+}
+
+#[test]
+fn a_nested_function_goes_by_the_name_that_it_is_shown_with() {
+    let sources = [(
+        "a.ts",
+        "export function coop() {\n  function open() {}\n}\nexport function barn() {\n  function open() {}\n}\n",
+    )];
+    let found = impact(&sources, "barn.open", 1).unwrap().definitions;
+    assert_eq!(found.iter().map(|it| it.line).collect::<Vec<_>>(), [5]);
+    assert!(impact(&sources, "shed.open", 1).is_err());
+}
