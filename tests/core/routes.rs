@@ -367,3 +367,85 @@ fn a_token_in_a_path_is_not_shown() {
     );
     assert_eq!(found[1].name, "POST /in/{HOOK_SECRET}");
 }
+
+#[test]
+fn symfony() {
+    check(
+        "src/Hens.php",
+        "<?php
+#[Route('/hens', name: 'hens_')]
+final class Hens extends Base {
+    #[IsGranted('edit')]
+    #[Route(methods: ['PUT', 'PATCH'], path: '/{id}', requirements: ['id' => '.+'])]
+    public function save(int $id): Response
+    {
+    }
+    #[Route(['en' => '/eggs', 'nl' => '/eieren'])]
+    public function eggs() {}
+}
+#[Route('/ping', methods: 'GET')]
+class Ping {
+    public function __invoke() {}
+}",
+        &[
+            "5-8 PUT /hens/{id} → Hens.save",
+            "5-8 PATCH /hens/{id} → Hens.save",
+            "9-10 ANY /hens/eggs → Hens.eggs",
+            "9-10 ANY /hens/eieren → Hens.eggs",
+            "12-14 GET /ping → Ping.__invoke",
+        ],
+    );
+}
+
+#[test]
+fn huma() {
+    check(
+        "api.go",
+        r#"package api
+import "github.com/danielgtaylor/huma/v2"
+func mount(api huma.API) {
+	huma.Register(api, huma.Operation{Method: http.MethodPut, Path: "/hens/{id}"}, save)
+	admin := huma.NewGroup(api, "/admin")
+	Register(admin, huma.Operation{
+		Method: "DELETE",
+		Path:   "/eggs",
+	}, drop)
+	huma.Get(admin, "/coops", list)
+	cache.Get(ctx, "/coops", &coops)
+}"#,
+        &["4-4 PUT /hens/{id} → save", "6-9 DELETE /admin/eggs → drop", "10-10 GET /admin/coops → list"],
+    );
+}
+
+#[test]
+fn a_project_s_own_attributes_go_by_their_names() {
+    check(
+        "Hens.cs",
+        r#"[V2ApiController]
+class HenController : Controller {
+    [HttpGet("eggs")] public int Eggs() { }
+    [RestPostById] public int Add() { }
+    [RestDeleteById] public int Drop(int id) { }
+}
+[V2ApiController("coop/door")]
+class DoorController { [HttpGet] public int Show() { } }
+[V2ApiController, Route("yard")]
+class RunController { [HttpGet] public int Show() { } }
+[ApiController]
+class FoxController { [HttpGet("den")] public int Den() { } }"#,
+        &[
+            "3-3 GET /Hen/eggs → HenController.Eggs",
+            "4-4 POST /Hen → HenController.Add",
+            "5-5 DELETE /Hen/{id} → HenController.Drop",
+            "8-8 GET /coop/door → DoorController.Show",
+            "10-10 GET /yard → RunController.Show",
+            "12-12 GET /den → FoxController.Den",
+        ],
+    );
+}
+
+#[test]
+fn the_word_next_is_no_sign_of_next_js() {
+    check("src/pages/Form.vue", "<script>\nimport a from 'next-tick'\nexport default {}\n</script>", &[]);
+    check("src/pages/Form.jsx", "export default function Form() { go('next') }", &[]);
+}

@@ -1,14 +1,14 @@
 //! Routes that annotations, decorators and attributes declare.
 
 use super::{
-    call::{Call, bracket_after},
+    call::{Call, Span, bracket_after, listed},
     rule::{Effect, Form, Paths, Proof, Rule},
     table::ANY,
     walk::{Found, Handler, Walk},
 };
 use crate::{
-    language::Language,
-    lexer::{NOTHING, WORD},
+    language::{Language, pattern},
+    lexer::{ARROW, NOTHING, WORD},
     model::Name,
 };
 
@@ -22,14 +22,19 @@ impl<'t> Walk<'t> {
         let (mut calls, mut at) = (Vec::new(), start);
         while let Some((names, end)) = self.annotation(at) {
             for name in names {
-                let mut rules = self.rules.get(self.tokens.text(name)).into_iter().flatten();
-                let rule = rules.find(|rule| rule.form == Form::Annotation);
-                calls.extend(rule.map(|&rule| (rule, Call::at(self.tokens, name))));
+                let mut rules = self.framework.rules.iter().filter(|rule| rule.form == Form::Annotation);
+                let text = self.tokens.text(name);
+                // A pattern without capitals would fit any case.
+                let fits = |own: &str| own == text || own.contains('*') && pattern::fits(text, own);
+                let rule = rules.find(|rule| rule.names.split(' ').any(fits));
+                calls.extend(rule.map(|rule| (rule, Call::at(self.tokens, name))));
             }
             at = end;
         }
         self.annotations_end = at;
         if !calls.is_empty() {
+            // A path that is written counts before one that a name suggests.
+            calls.sort_by_key(|(rule, _)| !rule.usual_path.is_empty());
             self.annotate(&calls, start, at);
         }
     }
@@ -43,7 +48,7 @@ impl<'t> Walk<'t> {
                 let end = if tokens.kind(name + 1) == b'(' { tokens.after(name + 1) } else { name + 1 };
                 return Some((vec![name], end));
             }
-            (Language::Rust, b'#', b'[') => at + 1,
+            (Language::Rust | Language::Php, b'#', b'[') => at + 1,
             (Language::CSharp, b'[', WORD)
                 if tokens.starts_line(at) || matches!(tokens.kind_before(at), b'{' | b'}' | b';') =>
             {
@@ -69,7 +74,8 @@ impl<'t> Walk<'t> {
         let name = tokens.outermost(declaration..tokens.all().end).take(MAX_HEAD).find(is_name)?;
         let with_effect = |effect| calls.iter().filter(move |(rule, _)| rule.effect == effect);
         // On a class they give a prefix, except in Flask's extensions, where the class itself is the handler.
-        if is_class(name) && tokens.language != Language::Python {
+        let invoked = self.invoked(name);
+        if is_class(name) && tokens.language != Language::Python && invoked.is_none() {
             let mut prefixes = calls
                 .iter()
                 .filter(|it| it.0.effect != Effect::Client)
@@ -85,8 +91,10 @@ impl<'t> Walk<'t> {
         if self.scopes.outwards(class).any(|(_, scope)| scope.is_client) {
             return None;
         }
-        let name = name + usize::from(is_class(name));
-        let (owner, last) = (self.scopes.controller(class).map(str::to_owned), self.end_of(start, name));
+        let owner =
+            invoked.map(|_| tokens.text(name + 1)).or(self.scopes.controller(class)).map(str::to_owned);
+        let name = invoked.unwrap_or(name + usize::from(is_class(name)));
+        let last = self.end_of(start, name);
         let parts = owner.iter().flat_map(|owner| [owner, "."]).chain([tokens.text(name)]);
         let handler = Handler::Named(Name::from_iter(parts), tokens.bytes(name).start);
         // These serve each verb that has no path of its own.
@@ -128,7 +136,34 @@ impl<'t> Walk<'t> {
     }
 
     fn paths_of(&self, rule: &Rule, call: &Call) -> Vec<String> {
-        call.get(rule.path).into_iter().flat_map(|span| self.paths(span)).map(|path| path.text).collect()
+        let tokens = self.tokens;
+        let Some(written) = call.get(rule.path) else {
+            return Vec::from_iter(Some(rule.usual_path.to_owned()).filter(|it| !it.is_empty()));
+        };
+        // Symfony may have a path for each locale: `['en' => '/about']`.
+        let value = |it: Span| {
+            if it.len() > 2 && tokens.kind(it.start + 1) == ARROW { it.start + 2..it.end } else { it }
+        };
+        let spans = listed(tokens, &written).unwrap_or_else(|| vec![written]);
+        spans
+            .into_iter()
+            .take(MAX_SHARED_PATHS)
+            .flat_map(|span| self.paths(value(span)))
+            .map(|path| path.text)
+            .collect()
+    }
+
+    /// The name of the `__invoke` of the PHP class at `class`, which takes the class's route if no method has one.
+    fn invoked(&self, class: usize) -> Option<usize> {
+        let tokens =
+            Some(self.tokens).filter(|it| it.language == Language::Php && it.text(class) == "class")?;
+        let body =
+            tokens.outermost(class..tokens.all().end).take(MAX_HEAD).find(|&at| tokens.kind(at) == b'{')?;
+        let members = || tokens.outermost(tokens.inside(body));
+        let is_route = |at: usize| {
+            tokens.kind_before(at) == b'#' && tokens.inside(at).any(|it| tokens.text(it) == "Route")
+        };
+        members().find(|&at| tokens.text(at) == "__invoke").filter(|_| !members().any(is_route))
     }
 
     /// Whether `call` is given `paths` that start as routes do, and is no `@mock.patch("a.b")` or bare `@patch(TARGET)`.

@@ -61,7 +61,11 @@ impl<'t> Call<'t> {
                 call.keyed.push(entry);
                 continue;
             }
-            let entries = listed(tokens, &argument).into_iter().flatten();
+            // Go writes a struct's type before its fields.
+            let is_typed = tokens.language == Language::Go && tokens.kind(argument.start) == WORD;
+            let object =
+                if is_typed { tokens.name_end(argument.start) } else { argument.start }..argument.end;
+            let entries = listed(tokens, &object).into_iter().flatten();
             call.keyed.extend(entries.filter_map(|it| entry(tokens, &it).or_else(|| shorthand(tokens, it))));
             call.plain.push(argument);
         }

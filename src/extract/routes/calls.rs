@@ -8,6 +8,7 @@ use super::{
     values::Spelled,
     walk::{Found, Handler, Walk, assigned},
 };
+use crate::text::split_words;
 
 /// How much of a list or a chain is looked through, which keeps the work on nested ones linear.
 const MAX_SEARCHED: usize = 400;
@@ -19,6 +20,10 @@ impl<'t> Walk<'t> {
     /// Adds the routes or the group that `call` declares. `None` if it turns out not to fit `rule`.
     pub fn apply(&mut self, rule: &Rule, call: &Call<'t>) -> Option<()> {
         let receiver = if rule.form == Form::Method { self.receiver(call.name) } else { "" };
+        let receiver = call
+            .get(rule.router)
+            .filter(|it| !it.is_empty())
+            .map_or(receiver, |it| self.tokens.text(it.end - 1));
         let (scope, is_router) = self.receiver_scope(receiver, call.name);
         match rule.effect {
             _ if rule.form == Form::Command => self.apply_command(rule, call),
@@ -55,6 +60,10 @@ impl<'t> Walk<'t> {
                 let methods = tokens.inside(call.last + 3).take(MAX_SEARCHED);
                 (methods.filter_map(|at| verb_in(word(tokens, at))).collect(), ANY)
             }
+            Verb::Worded => (
+                Vec::new(),
+                split_words(tokens.text(call.name)).iter().find_map(|it| verb_in(it)).unwrap_or(ANY),
+            ),
             _ => (Vec::new(), verb_in(tokens.text(call.name)).unwrap_or(ANY)),
         };
         let mut verbs = Vec::new();

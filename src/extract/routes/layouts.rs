@@ -65,6 +65,10 @@ fn served_at(layout: &Layout, file: &str, source: &str) -> Option<String> {
     if !file.contains(layout.top) || !pattern::fits(path::name(file), layout.files) {
         return None;
     }
+    // Next.js serves no component of Vue, Svelte or Astro.
+    if layout.files == "*" && !pattern::fits(path::extension(file), "js jsx ts tsx") {
+        return None;
+    }
     let parts: Vec<_> = file.split('/').collect();
     // A package may be called `app` too.
     let in_sources = parts.windows(2).position(|pair| pair == ["src", layout.top]).map(|at| at + 1);

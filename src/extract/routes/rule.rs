@@ -62,7 +62,7 @@ pub(super) enum Paths {
 /// What the calls or annotations of some names mean.
 #[derive(Clone, Copy)]
 pub(super) struct Rule {
-    /// One that starts with `*` stands for the last word of a capitalised name.
+    /// One that starts with `*` stands for the last word of a capitalised name. Those of annotations are patterns.
     pub names: &'static str,
     pub form: Form,
     pub effect: Effect,
@@ -70,6 +70,10 @@ pub(super) struct Rule {
     pub path: Argument,
     /// The handler, or what is mounted.
     pub target: Argument,
+    /// The router, where that is not the receiver.
+    pub router: Argument,
+    /// The path of an annotation that is given none.
+    pub usual_path: &'static str,
 }
 
 /// How a call is written.
@@ -117,6 +121,8 @@ pub(super) enum Effect {
 pub(super) enum Verb {
     /// In the name of the call: `get`, `HttpPost`, `PutMapping`. Other names take any.
     Named,
+    /// Among the words of that name: `RestPutById`.
+    Worded,
     Fixed(&'static str),
     /// In an argument, with this one in its absence.
     Listed(Argument, &'static str),
@@ -166,7 +172,16 @@ impl Framework {
 impl Rule {
     /// A rule whose verb is in its name, whose path is first and whose target is last.
     pub const fn new(form: Form, effect: Effect, names: &'static str) -> Self {
-        Self { names, form, effect, verb: Verb::Named, path: at(0), target: Argument("", Place::Last) }
+        Self {
+            names,
+            form,
+            effect,
+            verb: Verb::Named,
+            path: at(0),
+            target: Argument("", Place::Last),
+            router: key(""),
+            usual_path: "",
+        }
     }
 
     pub const fn verb(self, verb: Verb) -> Self {
@@ -179,6 +194,14 @@ impl Rule {
 
     pub const fn target(self, target: Argument) -> Self {
         Self { target, ..self }
+    }
+
+    pub const fn router(self, router: Argument) -> Self {
+        Self { router, ..self }
+    }
+
+    pub const fn usual_path(self, usual_path: &'static str) -> Self {
+        Self { usual_path, ..self }
     }
 }
 

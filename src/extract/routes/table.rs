@@ -15,7 +15,7 @@ const OWN_KEY: Argument = Argument("", Place::Key);
 const NONE: Argument = key("");
 
 #[rustfmt::skip]
-pub(super) static FRAMEWORKS: [Framework; 12] = [
+pub(super) static FRAMEWORKS: [Framework; 14] = [
     // Express, Koa, Fastify and Hono.
     Framework {
         family: Language::TypeScript,
@@ -130,6 +130,15 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
             Rule::new(Method, Mount, "group").path(key("prefix")).target(NONE),
         ],
     },
+    // Symfony's attributes.
+    Framework {
+        family: Language::Php,
+        sign: Sign::new(r"#\[\s*(?:\w+\\)*Route\("),
+        routers: "",
+        proof: Proof::Name,
+        paths: Paths::Rooted,
+        rules: &[Rule::new(Annotation, Route, "Route").verb(Listed(key("methods"), ANY)).path(at(0).or("path"))],
+    },
     // Spring.
     Framework {
         family: Language::Java,
@@ -159,13 +168,20 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
     // ASP.NET's attributes and minimal APIs.
     Framework {
         family: Language::CSharp,
-        sign: Sign::new(r"[\[ ](?:Http(?:Get|Post|Put|Patch|Delete|Head|Options)[\](,]|Route\()|\.Map(?:Get|Post|Put|Patch|Delete|Methods)\("),
+        sign: Sign::new(r"[\[ ](?:Http(?:Get|Post|Put|Patch|Delete|Head|Options)[\](,]|Route\()|\[(?:Rest|Http)(?:Get|Post|Put|Patch|Delete)|\.Map(?:Get|Post|Put|Patch|Delete|Methods)\("),
         routers: "",
         proof: Proof::Name,
         paths: Paths::Templated,
         rules: &[
             Rule::new(Annotation, Route, "HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions").path(at(0).or("template")),
-            Rule::new(Annotation, Path, "Route RoutePrefix").path(at(0).or("template")),
+            Rule::new(Annotation, Path, "Route RoutePrefix *ApiRoute VersionedRoute").path(at(0).or("template")),
+            // A project's own attributes are defined in other files, so their names must tell what they do.
+            Rule::new(Annotation, Route, "*GetById *PutById *PatchById *DeleteById").verb(Worded).usual_path("{id}"),
+            Rule::new(Annotation, Route, "RestGet* RestPost* RestPut* RestPatch* RestDelete*").verb(Worded),
+            Rule::new(Annotation, Route, "HttpGet* HttpPost* HttpPut* HttpPatch* HttpDelete*").verb(Worded),
+            // ASP.NET's own gives no path.
+            Rule::new(Annotation, Path, "ApiController").path(NONE),
+            Rule::new(Annotation, Path, "*ApiController V1*Controller V2*Controller V3*Controller V4*Controller V5*Controller").usual_path("[controller]"),
             Rule::new(Method, Route, "MapGet MapPost MapPut MapPatch MapDelete").path(at(0).or("pattern")).target(LAST.or("handler")),
             Rule::new(Method, Route, "MapMethods").verb(Listed(at(1), ANY)),
             Rule::new(Method, Router, "MapGroup"),
@@ -185,6 +201,20 @@ pub(super) static FRAMEWORKS: [Framework; 12] = [
             Rule::new(Method, Mount, "Route Mount"),
             Rule::new(Method, Router, "Group PathPrefix"),
             Rule::new(Function, Router, "NewRouter NewServeMux").path(NONE),
+        ],
+    },
+    // Huma, whose `Register` a project often wraps under the same name.
+    Framework {
+        family: Language::Go,
+        sign: Sign::new(r"danielgtaylor/huma"),
+        routers: "huma",
+        proof: Proof::Router,
+        paths: Paths::Rooted,
+        rules: &[
+            Rule::new(Method, Route, "Register").verb(Listed(key("Method"), ANY)).path(key("Path")).router(at(0)),
+            Rule::new(Function, Route, "Register register").verb(Listed(key("Method"), ANY)).path(key("Path")).router(at(0)),
+            Rule::new(Method, Route, "Get Post Put Patch Delete").path(at(1)).router(at(0)),
+            Rule::new(Method, Router, "NewGroup").path(at(1)).router(at(0)),
         ],
     },
     // Axum and Actix.
@@ -236,5 +266,5 @@ pub(super) static LAYOUTS: [Layout; 7] = [
     Layout { top: "routes", files: "+page.server.js +page.server.ts", start: "", words: &[""], exports: &[("load", "GET"), ("actions", "POST")] },
     Layout { top: "routes", files: "+page.svelte +page@*.svelte", start: "", words: &[""], exports: PAGE },
     Layout { top: "pages", files: "*", start: "api/", words: &["req", "next", "Next", "andler"], exports: &[("default", ANY)] },
-    Layout { top: "pages", files: "*", start: "", words: &["\"next", "'next", "getServerSideProps", "getStaticProps"], exports: PAGE },
+    Layout { top: "pages", files: "*", start: "", words: &["from \"next", "from 'next", "(\"next/", "('next/", "getServerSideProps", "getStaticProps"], exports: PAGE },
 ];
