@@ -59,7 +59,7 @@ static DIRECTIVE: LazyLock<bytes::Regex> = LazyLock::new(|| {
         r"(?i-u)^(?:eslint|tslint|jshint|jslint|biome-|oxlint|deno-lint|prettier-|istanbul |[cv]8 ignore|globals? [\w$]+ *(?:[,:]|$)|(?-i:globals?(?: [A-Z]\w*)+$)|",
         r"pylint:|flake8|noqa|ruff:|mypy:|pyright:|type: |isort:|fmt: ?o|pragma|-\*-|vim?:|(?:en)?coding[:=]|go:[a-z]|\+build|nolint|lint:|",
         r"rubocop:|frozen_string_literal|typed: |shellcheck|swiftlint|swift-tools-version|clang-format|phpcs:|<reference|<amd|(?:end)?region\b|mark: |",
-        r"stylelint-|coverage:|ignore_for_file|dart format |\[(?:start|end) \w+\]|!/|\$id|(?:\.\. )|https?://\S+$|[\w./+-]+\.[a-z]{1,5}$)"
+        r"stylelint-|coverage:|ignore_for_file|dart format |\[(?:start|end) \w+\]|! */|!(?:env|[a-z]*sh|perl|python|ruby|node)\d*\b|\$id|(?:\.\. )|https?://\S+$|[\w./+-]+\.[a-z]{1,5}$)"
     ))
     .expect("the pattern is valid")
 });
@@ -115,10 +115,41 @@ pub fn first_sentence(comment: &str) -> String {
         }
         in_tag = is_tag || in_tag && has_words;
         if let Some(sentence) = finish(&std::mem::take(&mut paragraph)) {
-            return sentence;
+            if !names_the_program(&sentence, comment) {
+                return sentence;
+            }
         }
     }
     String::new()
+}
+
+/// Whether `sentence` is the line with which a licence header gives the program's name and what it does. Some
+/// projects describe the file on that line, so it must speak of a name that the notice has too, or of a product.
+fn names_the_program(sentence: &str, comment: &str) -> bool {
+    const MAX_NAME_WORDS: usize = 3;
+    const PRODUCTS: [&str; 6] = [" application", " app ", " software", " platform", " system", " game"];
+    let ends = [" is a ", " is an ", " is the ", " - ", " -- ", " – ", " — ", ": "];
+    let Some((name, rest)) =
+        ends.iter().filter_map(|end| sentence.split_once(end)).min_by_key(|it| it.0.len())
+    else {
+        return false;
+    };
+    let is_name = name.len() > 2 && name.split(' ').count() <= MAX_NAME_WORDS && !name.starts_with("This");
+    let Some((_, notice)) =
+        comment.split_once(name).filter(|_| is_name).and_then(|it| it.1.split_once("Copyright"))
+    else {
+        return false;
+    };
+    let is_holder = notice.lines().next().is_some_and(|line| {
+        line.split([' ', ',', '.']).any(|word| word == name) || name.contains(' ') && line.contains(name)
+    });
+    let phrases =
+        [format!("{name} is free software"), format!("part of {name}"), format!("along with {name}")];
+    is_holder
+        || phrases.iter().any(|phrase| notice.contains(phrase))
+        || sentence[name.len()..].starts_with(" is ")
+            && notice.contains("is free software")
+            && PRODUCTS.iter().any(|it| rest.contains(it))
 }
 
 /// `text` cut at a word boundary to `max_chars` at most, with `…` where it was cut.
