@@ -102,9 +102,7 @@ pub fn extract(path: &str, bytes: &[u8]) -> Extraction {
         parsed.facts.import_config = document::import_config(path, &source).map(Box::new);
     }
     parsed.facts.language = parsed.facts.language.or(language);
-    let is_manifest =
-        ["package.json", "Cargo.toml", "pyproject.toml", "composer.json"].contains(&text::path::name(path));
-    if is_manifest && parsed.facts.manifest.is_none() {
+    if document::is_data_manifest(path) && parsed.facts.manifest.is_none() {
         parsed.facts.flaw = Some(Flaw::SyntaxError);
     }
     complete(parsed, path, &source)
@@ -126,7 +124,8 @@ pub fn with_outline(facts: FileFacts, outline: &Outline) -> FileFacts {
 
 /// Adds what needs no parser.
 fn complete(mut parsed: Parsed, path: &str, source: &str) -> Extraction {
-    parsed.facts.is_entry_point |= source.starts_with("#!/");
+    parsed.facts.is_entry_point |=
+        source.strip_prefix("#!").is_some_and(|it| it.trim_start_matches([' ', '\t']).starts_with('/'));
     parsed.facts.is_generated |=
         signs::has_banner(path, source, &parsed) || language::is_qt_translation(path, source);
     parsed.facts.has_test_code = language::is_code(path) && signs::has_test_code(source);
@@ -148,4 +147,20 @@ fn is_minified(path: &str, source: &str) -> bool {
     let lines = || memchr::memchr_iter(b'\n', source.as_bytes()).count() + 1;
     text::path::name(path).contains(".min.")
         || source.len() > MIN_BYTES && source.len() / lines() > MEAN_LINE_BYTES
+        || language::pattern::fits(text::path::extension(path), "js mjs cjs")
+            && is_squeezed(source.as_bytes())
+}
+
+/// Whether a script is code with hardly a blank in it. A minifier may wrap its lines, and keeps licences and strings.
+fn is_squeezed(source: &[u8]) -> bool {
+    const MIN_BYTES: usize = 10_000;
+    const MIN_MEAN_LINE_BYTES: usize = 70;
+    const MIN_BYTES_PER_BLANK: usize = 12;
+    /// Data has few blanks too, but no blocks.
+    const MAX_BYTES_PER_BLOCK: usize = 1000;
+    source.len() > MIN_BYTES
+        && memchr::memchr_iter(b'\n', source).count() * MIN_MEAN_LINE_BYTES < source.len()
+        && source.iter().filter(|byte| byte.is_ascii_whitespace()).count() * MIN_BYTES_PER_BLANK
+            < source.len()
+        && memchr::memmem::find_iter(source, "){").count() * MAX_BYTES_PER_BLOCK > source.len()
 }

@@ -159,3 +159,59 @@ fn each_definition_is_found_in_its_own_namespace() {
         assert_eq!(dependencies(&sources, &stranger), [""; 0], "{extension}");
     }
 }
+
+#[test]
+fn a_header_that_names_the_program_does_not_describe_the_file() {
+    let doc = |first: &str, holder: &str| {
+        let source = format!(
+            "// {first}\n// Copyright 2020 {holder}\n//\n// This program is free software: you can share it.\n\npackage a\n"
+        );
+        extract("a.go", source.as_bytes()).facts.doc
+    };
+    assert_eq!(doc("Coop - counts your hens.", "Coop and contributors"), "");
+    assert_eq!(doc("Coop is a farming application.", "Ann Lee"), "");
+    assert_eq!(doc("tally -- count the eggs.", "Ann Lee"), "tally -- count the eggs.");
+    assert_eq!(doc("Acme feeder driver.", "Acme"), "Acme feeder driver.");
+}
+
+#[test]
+fn a_shebang_may_have_a_blank() {
+    let facts = extract("run.sh", b"#! /bin/sh\nset -e\n").facts;
+    assert_eq!((&*facts.doc, facts.is_entry_point), ("", true));
+}
+
+#[test]
+fn a_minified_script_may_have_short_lines() {
+    let flaw =
+        |line: &str| extract("lib.js", format!("{}\n", line.repeat(4)).repeat(200).as_bytes()).facts.flaw;
+    assert_eq!(flaw("if(a.b){c(d,e)}else{f=g+1};"), Some(Flaw::Minified));
+    assert_eq!(flaw("if (a.b){ c(d, e) } else { f = g + 1 }; "), None);
+    assert_eq!(flaw("[1000,2000,3000,4000,5000];"), None);
+}
+
+#[test]
+fn a_large_manifest_is_read() {
+    let source = format!(r#"{{"name": "coop", "notes": "{}"}}"#, "hen ".repeat(300_000));
+    let facts = extract("package.json", source.as_bytes()).facts;
+    assert_ne!(facts.flaw, Some(Flaw::SyntaxError));
+    assert_eq!(facts.manifest.unwrap().name, "coop");
+}
+
+#[test]
+fn a_component_s_extension_may_be_in_capitals() {
+    let symbols = outline("Hen.SVELTE", "<script>\nexport let age\n</script>").symbols;
+    assert_eq!(symbols[0].members[0].name, "age");
+}
+
+#[test]
+fn constants_that_fan_out_do_not_hold_up_a_bundler_s_aliases() {
+    let constant = |at: usize| format!("const c{at} = f({});\n", format!("c{},", at + 1).repeat(1000));
+    let source = (0..4).map(constant).collect::<String>() + "export default { alias: { a: c0, b: './src' } }";
+    assert_eq!(extract("vite.config.js", source.as_bytes()).facts.import_config.unwrap().aliases[0].0, "b");
+}
+
+#[test]
+fn a_double_colon_is_no_prerequisite() {
+    let setup = |source: &str| format!("{:?}", extract("Makefile", source.as_bytes()).facts.setup);
+    assert_eq!(setup("test:: build\n\tpytest\n"), setup("test: build\n\tpytest\n"));
+}

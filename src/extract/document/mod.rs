@@ -8,7 +8,7 @@ mod markup;
 mod prose;
 mod xml;
 
-pub(super) use manifest::{import_config, manifest};
+pub(super) use manifest::{import_config, is_data_manifest, manifest};
 
 use self::markup::Markup;
 use super::Parsed;

@@ -1,5 +1,7 @@
 //! The aliases that a bundler's config sets. It is a program, so only the literal parts of its paths are known.
 
+use std::cell::Cell;
+
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::SourceType;
@@ -21,6 +23,8 @@ const CONFIGS: &str = "webpack.* *.webpack.* rspack.* rsbuild.config.* vite.* vi
 /// How many constants a path may be built through.
 const MAX_HOPS: usize = 4;
 const MAX_PARTS: usize = 16;
+/// How many expressions are looked at for one path. Constants that fan out may lead to no part at all.
+const MAX_STEPS: usize = 256;
 
 /// What the script at `file` says of imports, if it is a bundler's config.
 pub(super) fn read(file: &str, source: &str, dialect: SourceType) -> Option<Manifest> {
@@ -49,6 +53,8 @@ fn read_program<'a>(program: &'a Program<'a>) -> Parsed {
 struct Finder<'a> {
     aliases: Vec<(String, Vec<String>)>,
     constants: FxHashMap<&'a str, &'a Expression<'a>>,
+    /// Those taken for the current path.
+    steps: Cell<usize>,
 }
 
 impl<'a> Finder<'a> {
@@ -80,6 +86,7 @@ impl<'a> Finder<'a> {
     /// An alias stands for a module and for all below it, unless it ends in webpack's `$`.
     fn add(&mut self, name: &str, target: &'a Expression<'a>) {
         let mut parts = Vec::new();
+        self.steps.set(0);
         self.gather(target, MAX_HOPS, &mut parts);
         let folder = parts.join("/");
         if parts.is_empty() || folder.contains(':') {
@@ -94,17 +101,21 @@ impl<'a> Finder<'a> {
     /// Adds the literal parts of a path, as in `path.resolve(__dirname, "src")`, in order.
     fn gather(&self, expression: &'a Expression<'a>, hops: usize, parts: &mut Vec<&'a str>) {
         let arguments = |list: &'a [Argument<'a>], parts: &mut Vec<&'a str>| {
-            list.iter().filter_map(Argument::as_expression).for_each(|it| self.gather(it, hops, parts));
+            list.iter()
+                .take(MAX_PARTS)
+                .filter_map(Argument::as_expression)
+                .for_each(|it| self.gather(it, hops, parts));
         };
+        self.steps.set(self.steps.get() + 1);
         match expression.get_inner_expression() {
-            _ if parts.len() > MAX_PARTS => {}
+            _ if parts.len() > MAX_PARTS || self.steps.get() > MAX_STEPS => {}
             Expression::StringLiteral(it) => parts.push(it.value.as_str()),
             Expression::Identifier(it) if it.name == "__dirname" => parts.push("."),
             Expression::Identifier(it) if hops > 0 => {
                 self.constants.get(it.name.as_str()).iter().for_each(|it| self.gather(it, hops - 1, parts));
             }
             Expression::TemplateLiteral(it) => {
-                for (at, text) in it.quasis.iter().enumerate() {
+                for (at, text) in it.quasis.iter().take(MAX_PARTS).enumerate() {
                     parts.extend(Some(text.value.raw.as_str()).filter(|text| !text.is_empty()));
                     it.expressions.get(at).iter().for_each(|it| self.gather(it, hops, parts));
                 }

@@ -36,7 +36,8 @@ struct Blocks<'a> {
 }
 
 pub(super) fn read(path: &str, source: &str) -> Parsed {
-    let is_astro = path::extension(path).eq_ignore_ascii_case("astro");
+    let [is_astro, is_vue, is_svelte] =
+        ["astro", "vue", "svelte"].map(|it| path::extension(path).eq_ignore_ascii_case(it));
     let front = is_astro.then(|| front_matter(source)).flatten();
     let mut blocks = find_blocks(source, front.as_ref().map_or(0, |front| front.end));
     blocks.scripts.splice(..0, front);
@@ -59,7 +60,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     let import =
         |&(path, at): &(&str, usize)| Import { source: path.into(), line: lines.of(at), ..Import::default() };
     parsed.facts.imports.extend(blocks.sources.iter().map(import));
-    match path.ends_with("vue") {
+    match is_vue {
         true => parsed.facts.uses.extend(unimported_tags(source, &blocks, &parsed.facts.imports)),
         false => parsed.facts.uses.clear(),
     }
@@ -71,8 +72,7 @@ pub(super) fn read(path: &str, source: &str) -> Parsed {
     (component.exported, component.is_default) = (true, true);
     component.end_line = source.lines().count().max(1) as u32;
     // Svelte's `export let` declares a property.
-    let properties = symbols
-        .extract_if(.., |it| it.exported && it.kind == SymbolKind::Variable && path.ends_with("svelte"));
+    let properties = symbols.extract_if(.., |it| it.exported && it.kind == SymbolKind::Variable && is_svelte);
     component.members.extend(properties.map(|property| Symbol { kind: SymbolKind::Field, ..property }));
     if component.doc.is_empty() {
         component.doc = text::first_sentence(blocks.doc);

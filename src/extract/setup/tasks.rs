@@ -156,7 +156,8 @@ fn recipes(runner: Runner, source: &str) -> Vec<Task> {
         {
             continue;
         }
-        let (needs, first) = rest.trim_start_matches(':').split_once(';').unwrap_or((rest, ""));
+        let rest = rest.trim_start_matches(':');
+        let (needs, first) = rest.split_once(';').unwrap_or((rest, ""));
         let is_body = |line: &&str| {
             line.is_empty()
                 || line.starts_with([' ', '\t', '#'])

@@ -22,7 +22,7 @@ const MAX_LISTED: usize = 100;
 
 /// What the file declares, if it is a well-formed manifest.
 pub(in crate::extract) fn manifest(file: &str, source: &str) -> Option<Manifest> {
-    if source.len() > MAX_MANIFEST_BYTES {
+    if source.len() > MAX_MANIFEST_BYTES && !is_data_manifest(file) {
         return None;
     }
     let name = path::name(file);
@@ -48,6 +48,11 @@ pub(in crate::extract) fn manifest(file: &str, source: &str) -> Option<Manifest>
         _ => return None,
     };
     Some(tidy(manifest))
+}
+
+/// Whether `file` is read whatever its size, so that only a syntax error keeps it from being a manifest.
+pub(in crate::extract) fn is_data_manifest(file: &str) -> bool {
+    matches!(path::name(file), "package.json" | "Cargo.toml" | "pyproject.toml" | "composer.json")
 }
 
 /// Cuts, redacts and escapes the fields that a map may print.
