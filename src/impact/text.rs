@@ -7,7 +7,7 @@ use super::result::{
 };
 use crate::{
     model::Role,
-    text::{count, path, quote, shorten},
+    text::{count, inert, path, quote, shorten},
 };
 
 /// Each section gets this many places before any gets more.
@@ -38,7 +38,9 @@ impl ImpactResult {
         let mut sections = self.sections(self.limit);
         sections.retain(|section| !section.places.is_empty());
         share_out(&mut sections, self.limit);
-        let mut text = format!("# Impact of {}\n", shorten(&quote(&self.target), MAX_TARGET_CHARS));
+        let is_path = matches!(self.kind, ImpactKind::File | ImpactKind::Directory);
+        let title = if is_path { quote(&self.target) } else { inert(&self.target).into() };
+        let mut text = format!("# Impact of {}\n", shorten(&title, MAX_TARGET_CHARS));
         for (title, uses, limit) in [
             ("broken", &self.broken, self.limit),
             ("maybe broken", &self.maybe_broken, self.limit.div_ceil(MAYBE_BROKEN_DIVISOR)),
