@@ -74,6 +74,18 @@ test("a long run of spaces in an ignore file does not stall the walk", { timeout
   assert.deepEqual(await mapped(root), [".gitignore", "a.py"]);
 });
 
+test("a long run of brackets does not stall it either", { timeout: 30_000 }, async () => {
+  await init({
+    root: folder({ ".gitignore": `${"[".repeat(300_000)}\n${"[:".repeat(200_000)}\n`, "a.py": "a = 1\n" }),
+  });
+});
+
+test("an ignore file that cannot be compiled is an error, not an empty one", async () => {
+  const patterns = Array.from({ length: 4000 }, (_, at) => `${"?*".repeat(100)}${at}\n`).join("");
+  const root = folder({ ".gitignore": `private.py\n${patterns}`, "private.py": "a = 1\n" });
+  await assert.rejects(init({ root }), { code: "LIMIT", message: /\.gitignore has too many wildcards/ });
+});
+
 test("ignore files hold outside git too", async () => {
   const above = folder({
     ".gitignore": "*.tmp\n",

@@ -22,14 +22,15 @@ const NAMED_CLASSES: [(&str, Class); 12] = [
     ("xdigit", char::is_ascii_hexdigit),
 ];
 
-/// The matcher for the lines of `patterns`. It takes paths relative to their directory.
-pub(super) fn matcher(patterns: &str, ignores_case: bool) -> Gitignore {
+/// The matcher for the lines of `patterns`. It takes paths relative to their directory. `None` if they are too
+/// intricate to compile.
+pub(super) fn matcher(patterns: &str, ignores_case: bool) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(".");
     let _ = builder.case_insensitive(ignores_case);
     for line in patterns.lines().filter_map(respell) {
         let _ = builder.add_line(None, &line);
     }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
+    builder.build().ok()
 }
 
 /// `None` for a line that matches nothing: a comment, or one that git cannot read.
@@ -100,7 +101,9 @@ fn brackets(rest: &mut Peekable<Chars>) -> Option<String> {
 
 /// Reads the rest of `[:name:]`, if `first` opens one.
 fn class_name(first: char, rest: &mut Peekable<Chars>) -> Option<String> {
-    let inside: String = (first == '[').then(|| rest.clone().take_while(|&c| c != ']').collect())?;
+    const MAX_CHARS: usize = 32;
+    let ahead = rest.clone().take(MAX_CHARS).take_while(|&c| c != ']');
+    let inside: String = (first == '[' && rest.peek() == Some(&':')).then(|| ahead.collect())?;
     let name = inside.strip_prefix(':')?.strip_suffix(':')?.to_owned();
     rest.nth(inside.chars().count());
     Some(name)

@@ -1,6 +1,7 @@
 //! Git's ignore rules, as they stand in one directory.
 
 use std::{
+    fmt::Display,
     fs,
     io::ErrorKind,
     path::{Path, PathBuf},
@@ -37,15 +38,25 @@ pub struct Memo {
 }
 
 impl Memo {
-    /// The matcher for `patterns`, which takes paths relative to their directory.
-    pub(super) fn matcher(&self, patterns: &str, ignores_case: bool) -> Arc<Gitignore> {
+    /// The matcher for `patterns`, which takes paths relative to their directory. `origin` says whose they are.
+    pub(super) fn matcher(
+        &self,
+        patterns: &str,
+        ignores_case: bool,
+        origin: impl Display,
+    ) -> Result<Arc<Gitignore>> {
         if self.matchers.len() > MAX_REMEMBERED_MATCHERS {
             self.matchers.clear();
         }
-        self.matchers
-            .entry(xxh3_64_with_seed(patterns.as_bytes(), ignores_case.into()))
-            .or_insert_with(|| Arc::new(pattern::matcher(patterns, ignores_case)))
-            .clone()
+        let build = || {
+            pattern::matcher(patterns, ignores_case).map(Arc::new).ok_or_else(|| {
+                Error::Limit(format!(
+                    "{origin} has too many wildcards to compile, so what it ignores is unknown"
+                ))
+            })
+        };
+        let entry = self.matchers.entry(xxh3_64_with_seed(patterns.as_bytes(), ignores_case.into()));
+        Ok(entry.or_try_insert_with(build)?.clone())
     }
 
     /// The paths that `repository` tracks. Git is asked only when its index has changed.
@@ -210,7 +221,7 @@ impl Rules {
         // The walk deals with our own names first, so our line would only slow each match.
         let patterns: Vec<_> =
             text::decode(&bytes).lines().filter(|line| *line != ".pi-map*").map(String::from).collect();
-        let matcher = memo.matcher(&patterns.join("\n"), self.scope.ignores_case);
+        let matcher = memo.matcher(&patterns.join("\n"), self.scope.ignores_case, file.display())?;
         if matcher.is_empty() {
             return Ok(self);
         }

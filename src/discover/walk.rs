@@ -39,7 +39,7 @@ pub fn walk(root: &Path, config: &Config, need: Need, memo: &Memo, control: &Con
         memo,
         control,
         now: SystemTime::now(),
-        configured: memo.matcher(&config.ignore.join("\n"), false),
+        configured: memo.matcher(&config.ignore.join("\n"), false, "The setting `ignore`")?,
         cache: config::cache_directory().and_then(|cache| path::between(root, &cache)),
         listing: Mutex::default(),
         failure: Mutex::default(),

@@ -34,7 +34,8 @@ pub fn classify(files: &mut [File], chosen: &[(String, FileKind)]) {
     files.iter_mut().zip(kinds).for_each(|(file, kind)| file.kind = kind);
 
     let folders = folder_kinds(files);
-    let chosen: Vec<_> = chosen.iter().map(|(line, kind)| (pattern::matcher(line, false), *kind)).collect();
+    let chosen: Vec<_> =
+        chosen.iter().filter_map(|(line, kind)| Some((pattern::matcher(line, false)?, *kind))).collect();
     let final_kind = |file: &File| match file.kind {
         FileKind::Asset | FileKind::Secret => file.kind,
         own => chosen_kind(&chosen, file).unwrap_or_else(|| inherit(folders[path::parent(&file.path)], own)),
