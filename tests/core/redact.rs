@@ -143,6 +143,15 @@ fn surroundings_give_a_value_away() {
 }
 
 #[test]
+fn a_pin_that_unlocks_goes_and_a_chips_stays() {
+    let shapes = "pin = \"@@\"\n\"pin\": \"@@\"\nSIM_PIN=@@\ndoorPinCode: '@@'\nsetPin(\"@@\")\npin: @@";
+    check_hidden(shapes, "4829");
+    check_hidden(shapes, "482913");
+    let kept = "LED_PIN = 13\npin = \"13\"\nNO_PIN = 65535\nPIN_MASK = 4096\nspin = \"1000\"\nping: 1000\npin = 0x1000";
+    assert_eq!(redact(kept), kept);
+}
+
+#[test]
 fn a_random_run_needs_no_label() {
     for prefix in ["", "GOCSPX-", "lin_api_", "AGE-SECRET-KEY-"] {
         check_hidden("Uses @@ today", &(prefix.to_owned() + &RANDOM.concat()));

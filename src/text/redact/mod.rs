@@ -87,6 +87,7 @@ fn find_secrets(text: &str) -> Vec<Range<usize>> {
             let end = start + word.len();
             let secret = match cue {
                 Cue::Name(strength) => surroundings::value_of_name(text, start..end, strength),
+                Cue::Pin => surroundings::pin(text, start..end),
                 Cue::Issuer(length) => forms::issued(text, start, word, length),
                 Cue::Command(flag) => forms::argument(text, start..end, flag),
                 Cue::Url => forms::user_info(text, end),

@@ -77,6 +77,13 @@ impl<'t> Name<'t> {
         Some(if strength == Strength::Password && is_action() { Strength::Token } else { strength })
     }
 
+    /// The word before "pin", which may be empty, if the name is that of a pin: `simPin`, `PIN_CODE`, but not `spin`.
+    pub fn owner_of_pin(&self) -> Option<&'t str> {
+        let is_pin =
+            !continues_word(self.lead, self.word) && words(self.tail).all(|word| lists("code number", word));
+        is_pin.then(|| words(self.lead).last().unwrap_or_default())
+    }
+
     /// Whether the secret word is `word`.
     pub fn is(&self, word: &str) -> bool {
         self.word.eq_ignore_ascii_case(word)

@@ -1,6 +1,6 @@
 //! What the gate knows, as data: the cues that it watches for, and the words that sway it.
 
-use Cue::{Armour, Command, Issuer, Name, Socket, Url};
+use Cue::{Armour, Command, Issuer, Name, Pin, Socket, Url};
 use Strength::{Key, Password, Token};
 
 /// What a piece of text announces.
@@ -8,6 +8,8 @@ use Strength::{Key, Password, Token};
 pub(super) enum Cue {
     /// A word of a name, in any case, whose value may be a credential.
     Name(Strength),
+    /// The word "pin", in any case, which is a short number that unlocks something, or else a chip's leg.
+    Pin,
     /// The prefix of a token that has at least so many more characters. Only tokens that are too short or too
     /// regular for their look to give them away need one, and those that can be a file's name.
     Issuer(usize),
@@ -43,7 +45,7 @@ const CUES: &[(&str, Cue)] = &[
     ("credential", Name(Token)), ("creds", Name(Token)), ("salt", Name(Token)), ("pepper", Name(Token)),
     ("bearer", Name(Token)), ("jwt", Name(Token)), ("hmac", Name(Key)), ("login", Name(Key)),
     ("key", Name(Key)), ("signature", Name(Key)), ("sig", Name(Key)), ("cookie", Name(Key)),
-    ("session", Name(Key)), ("basic", Name(Key)),
+    ("session", Name(Key)), ("basic", Name(Key)), ("pin", Pin),
 
     ("AKIA", Issuer(16)), ("ASIA", Issuer(16)), ("AIza", Issuer(30)), ("ya29.", Issuer(30)), ("SG.", Issuer(30)),
     ("ghp_", Issuer(20)), ("gho_", Issuer(20)), ("ghu_", Issuer(20)), ("ghs_", Issuer(20)), ("ghr_", Issuer(20)),
@@ -71,6 +73,9 @@ pub(super) const OPEN_KEYS: &str = "cache foreign idempotency partition primary 
 /// Before `pass`, these make it a password, and not a compiler's or a test's.
 pub(super) const ACCOUNTS: &str = "admin api app auth basic database db default email ftp http key ldap login mail \
     master mongo my mysql pg postgres proxy redis require root server smtp sql ssh store test user wifi";
+/// Before `pin`, these make even a number outside quotes a secret.
+pub(super) const PIN_OWNERS: &str =
+    "access account admin atm card login master security sim unlock user wallet";
 /// After the secret word, these leave the name one for the secret itself.
 pub(super) const VARIANTS: &str = "base confirm confirmation default dev development key live local new old plain prod \
     production raw stage staging str string test token value";
@@ -177,7 +182,7 @@ impl Trigram {
         let candidates = CUES[usize::from(FIRST_CUE[trigram]) - 1..].iter().copied();
         candidates.take_while(|(word, _)| Self::of(word).0 == trigram).find(|&(word, cue)| {
             text.as_bytes().get(start..start + word.len()).is_some_and(|found| match cue {
-                Name(_) => found.eq_ignore_ascii_case(word.as_bytes()),
+                Name(_) | Pin => found.eq_ignore_ascii_case(word.as_bytes()),
                 _ => found == word.as_bytes(),
             })
         })

@@ -74,6 +74,20 @@ pub(super) fn value_of_name(text: &str, word: Range<usize>, base: Strength) -> O
     value::is_secret(&value, &name, strength.min(limit)).then(|| value.place(text))
 }
 
+/// The PIN that goes with the name around `word`. A chip's pins have fewer digits, and its masks no quotes.
+#[inline(never)]
+pub(super) fn pin(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    const DIGITS: Range<usize> = 4..13;
+    let name = Name::around(text, word, Strength::Password)?;
+    let (owner, span) = (name.owner_of_pin()?, place(text, name.whole));
+    let (tie, rest) = tie(&name, behind(text, span.start), ahead(text, span.end))?;
+    let value = Value::read(unwrapped(rest))?;
+    let is_pin = DIGITS.contains(&value.text.len())
+        && value.text.bytes().all(|byte| byte.is_ascii_digit())
+        && (value.is_quoted || tie != Tie::Loose && (owner.is_empty() || lists(rules::PIN_OWNERS, owner)));
+    is_pin.then(|| value.place(text))
+}
+
 /// How the name is tied to a value, and the text from that value on.
 fn tie<'t>(name: &Name, before: &str, after: &'t str) -> Option<(Tie, &'t str)> {
     let is_opening = |byte: u8| byte.is_ascii_alphanumeric() || b"._:-$\\".contains(&byte);
