@@ -7,7 +7,7 @@ use regex::bytes::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    language::Pattern,
+    language::{Pattern, fits},
     model::{FileFacts, Finding, Name, Symbol, SymbolKind},
     stack::{Duty, Mark, SignId},
     text::{self, path},
@@ -55,7 +55,8 @@ pub(super) fn find(facts: &mut FileFacts, symbols: &[Symbol], file: &str, source
         };
         let may_have = !facts.findings.iter().any(is_settled)
             && (search.places.is_empty() || search.places.iter().any(|pattern| pattern.fits(&place)))
-            && (search.words.is_empty() || search.words.iter().any(|word| word.find(head).is_some()));
+            && (search.words.is_empty() || search.words.iter().any(|word| word.find(head).is_some()))
+            && !fits(path::name(file), row.except);
         let count = match row.mark {
             _ if !may_have => 0,
             Mark::Each(pattern) if row.duty == Duty::Model => {

@@ -51,6 +51,8 @@ pub struct Sign {
     pub extensions: &'static str,
     /// Patterns for their paths, which start with `/`.
     pub places: &'static str,
+    /// Patterns for the names of files that do not have it, wherever they lie.
+    pub except: &'static str,
     /// Words of which the start of the file must hold one. They spare nearly every file the regular expression.
     pub words: &'static str,
     /// What is counted.
@@ -64,8 +66,16 @@ row_id!(
     SignId: Sign in SIGNS
 );
 
-const BLANK: Sign =
-    Sign { duty: Route, noun: "", extensions: "", places: "", words: "", mark: Whole, framework: "" };
+const BLANK: Sign = Sign {
+    duty: Route,
+    noun: "",
+    extensions: "",
+    places: "",
+    except: "",
+    words: "",
+    mark: Whole,
+    framework: "",
+};
 
 macro_rules! signs {
     ($($duty:ident $noun:literal $extensions:tt { $($field:ident: $value:expr),* })*) => {
@@ -75,6 +85,7 @@ macro_rules! signs {
 
 const JS: &str = "ts tsx js jsx mjs cjs mts";
 const JVM: &str = "java kt scala groovy";
+const JOB_FOLDERS: &str = "*/jobs/* */queues/* */cron/* */scheduledtasks/*";
 
 #[rustfmt::skip]
 static SIGNS: &[Sign] = signs! {
@@ -148,12 +159,21 @@ static SIGNS: &[Sign] = signs! {
         mark: Each(r"^\s*@(?:Scheduled|KafkaListener|RabbitListener)\b|(?:extends|:) (?:Coroutine)?Worker\b|implements Job\b")
     }
     Job "background service" "cs" { words: "BackgroundService IHostedService IJob", mark: Each(r"class .*[:,] (?:BackgroundService|IHostedService|IJob)\b") }
-    Job "job" "ts js go cs java rs" { places: "*/jobs/* */queues/* */cron/* */scheduledtasks/*" }
+    Job "job" "go" { words: "cron", mark: Each(r#"\bcron\.(?:Schedule|Add\w*)\(|\.Add(?:Func|Job)\((?:"|\w+\.)|\bgocron\.NewTask\("#) }
+    Job "job" "cs java" {
+        places: JOB_FOLDERS, mark: Each(r"class (?:\w+(?:Job|Worker)\b|.*(?:[:,]|extends|implements) \w*(?:Job|Task|Runnable)\b)")
+    }
+    Job "job" "ts js go rs" {
+        places: JOB_FOLDERS,
+        except: "cron.* job.* jobs.* queue.* queues.* scheduler.* index.* mod.* doc.go types.* util.* utils.* *constants.* \
+                 *.module.* *.interface.* *manager.* *repository.*"
+    }
 
     Migration "migration" "sql py rb php ts js mjs cjs exs go rs cs java kt xml" {
         places: "*migrations/* */db/migrate/* */db/migration/* */alembic/versions/* */db/changelog/* */changelogs/*.xml \
-                 */drizzle/*.sql *.up.sql */migration/*.sql"
+                 */drizzle/*.sql *.up.sql */migration/*.sql */migration/0* */migration/1* */migration/2*"
     }
+    Migration "migration" "cs" { words: "FluentMigrator", mark: Each(r"^\s*\[Migration\(") }
     Migration "migration file" "go kt" { places: "*migrations.*" }
 
     Model "Django model" "py" {

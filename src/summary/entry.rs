@@ -23,6 +23,9 @@ const MAX_ENTRY_POINTS: usize = 4;
 /// Among more scripts than this, none is the way in.
 const MAX_LOOSE_SCRIPTS: usize = 2;
 
+/// Folders and files of programs that only serve the main ones.
+const SIDE_PROGRAMS: &str = "*helper *helpers *install *installer *.update *updater *.test.* testapp.*";
+
 /// Where a package starts by custom, programs first. `NAME` stands for the package's own name.
 const USUAL_ENTRY_POINTS: &str = "\
     src/main.rs main.go cmd/NAME/main.go manage.py src/manage.py app/manage.py backend/manage.py main.py app.py app/main.py NAME/__main__.py \
@@ -143,6 +146,13 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     }
     if found.is_empty() && scripts.len() <= MAX_LOOSE_SCRIPTS {
         found = scripts;
+    }
+    let is_side = |&file: &FileId| {
+        let path = &snapshot.files[file].path;
+        path::strip(path, &folder.path).unwrap_or(path).split('/').any(|part| fits(part, SIDE_PROGRAMS))
+    };
+    if !found.iter().all(is_side) {
+        found.retain(|file| !is_side(file));
     }
     found.sort_by_cached_key(|&file| {
         let (path, reach) = (&snapshot.files[file].path, step(snapshot.graph.dependencies[file].len()));

@@ -23,7 +23,7 @@ const NAMED: usize = 3;
 const FILES_READ: usize = 5;
 /// Words of a route or a file's name that say nothing of its subject.
 const GENERIC_WORDS: &str = "api v1 v2 v3 rest route routes router routers routing url urls controller controllers resource \
-    handler handlers view views endpoint endpoints server app http page application";
+    handler handlers view views endpoint endpoints server app http page application abstract";
 
 /// The files that have one duty, with what was found in each.
 pub(super) struct Evidence(pub Vec<(FileId, Finding)>);

@@ -1,6 +1,6 @@
 //! Where requests, commands and jobs enter a project, and where its data is defined.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, ops::Range};
 
 use super::{
     entry_points,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     graph::{FolderId, step},
-    language::{Language, fits},
+    language::{self, Language, fits},
     model::{Definition, FileId, FileKind, Finding, Statement, SymbolKind},
     snapshot::Snapshot,
     stack::Duty,
@@ -35,6 +35,12 @@ const DENSE: Share = Share(1, 4);
 const MOST: Share = Share(3, 4);
 /// A place with less of all the evidence is a stray.
 const STRAY: Share = Share(1, 30);
+/// A file with this many of all routes is the main one, whatever it is called.
+const MAIN_FILE: Share = Share(1, 2);
+const ROUTERS: &str = "*router* *routes.* *routing* *urls.py routes/* */conf/routes";
+/// A folder this deep, with less of the source files than [`FEATURE`], is one feature among many.
+const FEATURE_DEPTH: usize = 3;
+const FEATURE: Share = Share(1, 10);
 /// Up to this many files are named one by one.
 const FEW_FILES: usize = 2;
 /// With fewer stored models than this, plain types say what the data is.
@@ -62,7 +68,7 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
             let mut places = places(snapshot, id, duty);
             has_models |= duty == Duty::Model
                 && places.iter().map(|it| it.evidence.count()).sum::<usize>() >= FEW_MODELS;
-            places.retain(|place| named.iter().all(|known| !place.path.starts_with(known)));
+            places.retain(|place| named.iter().all(|known| !lies_in(&place.path, known)));
             if duty == Duty::Schema && has_models {
                 places.retain(|place| place.evidence.count() >= MANY_SCHEMAS);
                 places.truncate(1);
@@ -96,14 +102,19 @@ pub(super) fn statements(snapshot: &Snapshot, id: FolderId) -> Vec<Statement> {
 fn plain_data_places(snapshot: &Snapshot, id: FolderId, named: &[String], has_models: bool) -> Vec<String> {
     let unnamed = named_for_data(snapshot, id)
         .into_iter()
-        .filter(|place| named.iter().all(|known| !place.starts_with(known)));
+        .filter(|place| named.iter().all(|known| !lies_in(place, known)));
     if !has_models {
         return unnamed.take(DATA_PLACES).collect();
     }
     // Beside stored models, only another folder of them adds something.
     let is_other_folder =
-        |place: &String| place.ends_with('/') && named.iter().all(|known| !known.starts_with(place));
+        |place: &String| place.ends_with('/') && named.iter().all(|known| !lies_in(known, place));
     unnamed.filter(is_other_folder).take(1).collect()
+}
+
+/// Whether `place` is `other`, or lies in it. A folder's path ends in `/`.
+fn lies_in(place: &str, other: &str) -> bool {
+    place == other || other.ends_with('/') && place.starts_with(other)
 }
 
 /// Where the `rest` of the places lie, if there are any.
@@ -115,9 +126,16 @@ fn others(rest: &[Place]) -> Option<String> {
     })
 }
 
-/// The weightiest file of `duty` below `id`.
+/// The weightiest file of `duty` below `id`. One controller among many is not where routing is done.
 pub fn leading_file(snapshot: &Snapshot, id: FolderId, duty: Duty) -> Option<FileId> {
-    places(snapshot, id, duty).first()?.evidence.ranked(snapshot).first().copied()
+    let places = places(snapshot, id, duty);
+    let evidence = &places.first()?.evidence;
+    let file = *evidence.ranked(snapshot).first()?;
+    let own = evidence.0.iter().find(|it| it.0 == file)?.1.count;
+    let stands_out = duty != Duty::Route
+        || fits(&snapshot.files[file].path, ROUTERS)
+        || MAIN_FILE.is_reached(own.into(), places.iter().map(|it| it.evidence.count()).sum());
+    stands_out.then_some(file)
 }
 
 /// The places of `duty` below `top`, weightiest first.
@@ -203,6 +221,9 @@ fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
             continue;
         }
         if id != top && fits(path::name(&folder.path).rsplit('.').next().unwrap_or_default(), DATA_NAMES) {
+            if folder.parent.is_some_and(|it| is_private(snapshot, folder.subtree_files.clone(), it, top)) {
+                continue;
+            }
             found.push((
                 Reverse(step(folder.users) + step(folder.lines(FileKind::Source))),
                 format!("{}/", folder.path),
@@ -210,11 +231,13 @@ fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
             continue;
         }
         pending.extend(&folder.children);
+        let owner = id;
         for &id in &folder.files {
             let file = &snapshot.files[id];
             if file.kind == FileKind::Source
                 && file.facts.has_definitions
                 && fits(path::stem(&file.path), DATA_NAMES)
+                && !is_private(snapshot, id..id + 1, owner, top)
             {
                 found.push((
                     Reverse(snapshot.graph.importance[id] + step(file.facts.lines as usize)),
@@ -225,6 +248,20 @@ fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
     }
     found.sort_unstable();
     found.into_iter().map(|(_, place)| place).collect()
+}
+
+/// Whether `files` serve only `owner`, a small feature deep below `top`, as the types of one client's replies do.
+fn is_private(snapshot: &Snapshot, files: Range<FileId>, owner: FolderId, top: FolderId) -> bool {
+    let (owner, top) = (&snapshot.folders[owner], &snapshot.folders[top]);
+    // An index file may hand them on.
+    let is_outside = |&user: &FileId| {
+        let file = &snapshot.files[user];
+        file.kind == FileKind::Source
+            && (!owner.subtree_files.contains(&user) || language::is_named_for_directory(&file.path))
+    };
+    path::strip(&owner.path, &top.path).is_some_and(|it| it.split('/').count() >= FEATURE_DEPTH)
+        && !FEATURE.is_reached(owner.count(FileKind::Source), top.count(FileKind::Source))
+        && !files.flat_map(|file| &snapshot.graph.dependents[file]).any(is_outside)
 }
 
 /// The most used types, each with its file.
