@@ -191,6 +191,99 @@ test("a command that deploys, publishes or drops data is not offered, however de
   }
 });
 
+test("tasks that are functions are offered, unless they need arguments or do harm", async () => {
+  const go = { "go.mod": "module shop\n", "shop.go": "package shop\n", "shop_test.go": "package shop\n" };
+  const python = { "pyproject.toml": '[project]\nname = "shop"\n', "shop.py": "a = 1\n", "test_shop.py": "a = 1\n" };
+  const magefile = (ship) => `//go:build mage
+
+package main
+
+var Aliases = map[string]any{
+\t"build": Make.Binary,
+\t"test": Test.Unit,
+}
+
+type Make mg.Namespace
+type Test mg.Namespace
+
+func (Make) Binary(ctx context.Context) error {
+\treturn finish()
+}
+
+func (Test) Only(name string) error {
+\treturn sh.Run("go", "test", "-run", name)
+}
+
+func (Test) Unit() error {
+\treturn sh.Run(
+\t\t"go", "test", "./...",
+\t)
+}
+
+func finish() error {
+\treturn sh.Run("git", "${ship}")
+}
+`;
+  const cases = [
+    [{ ...go, "magefile.go": magefile("status") }, "mage build", "mage test"],
+    [{ ...go, "magefiles/all.go": magefile("push") }, "go build ./...", "mage test"],
+    [
+      { ...python, "noxfile.py": '@nox.session\ndef tests(session):\n    session.run("pytest")\n' },
+      "pip install -e .",
+      "nox -s tests",
+    ],
+    [
+      { ...python, "tasks.py": 'from invoke import task\n\n@task\ndef unit_test(c):\n    c.run("pytest")\n' },
+      "pip install -e .",
+      "invoke unit-test",
+    ],
+  ];
+  for (const [files, ...expected] of cases) {
+    const root = await mapped(files);
+    assert.deepEqual([said(root, "build"), said(root, "test")], expected);
+  }
+});
+
+test("a command that a guide warns against is not offered, unless the warning has a condition", async () => {
+  const root = await mapped(library);
+  const cases = [
+    ["Plain `pytest` won't work here.", undefined, true],
+    ["**Never** run\n`pytest` or `pnpm test` directly.", undefined, false],
+    ["Do not run `pytest` without a database.", "uv run pytest", true],
+    ["Don't use `pytest -x`. Do not forget `pnpm test`.", "uv run pytest", true],
+  ];
+  for (const [text, expected, testsWeb] of cases) {
+    write(root, { "AGENTS.md": `# Rules\n\n${text}\n` });
+    await patch({ root, files: ["AGENTS.md"] });
+    assert.equal(said(root, "test a part"), expected && `${expected} FILE`, text);
+    assert.equal(said(root, "test"), expected, text);
+    assert.equal(said(root, "test", "web"), testsWeb ? "pnpm run test" : undefined, text);
+    assert.deepEqual((await validate({ root })).discrepancies, []);
+  }
+});
+
+test("what only serves the programs, the jobs or one client is not named for them", async () => {
+  const type = (name, body = "") => `namespace Shop;\npublic class ${name} {${body}}\n`;
+  const main = " static void Main() {} ";
+  const controller = (name) => `from flask import Blueprint\n\n@app.route("/${name}")\ndef show():\n    pass\n`;
+  const root = await mapped({
+    ...Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`src/Core/Part${at}.cs`, type(`Part${at}`)])),
+    ...Object.fromEntries(["carts", "orders", "users"].map((name) => [`api/${name}.py`, controller(name)])),
+    "src/Desk/DeskApp.cs": type("DeskApp", main),
+    "src/ShopInstaller/Program.cs": type("Program", main),
+    "src/Core/Jobs/JobRepository.cs": type("JobRepository"),
+    "src/Core/Jobs/MailJob.cs": type("MailJob"),
+    "src/Core/Migration/001_start.cs": type("Start"),
+    "src/Core/Clients/Post/Models/Reply.cs": type("Reply"),
+    "cron/cron.go": "package cron\n\nfunc Schedule(when string, f func()) { c.AddFunc(when, f) }\n",
+    "stock/count.go": 'package stock\n\nfunc Start() { cron.Schedule("@daily", count) }\n',
+  });
+  assert.equal(said(root, "entry points"), "src/Desk/DeskApp.cs");
+  assert.equal(said(root, "jobs"), "src/Core/Jobs/MailJob.cs (1 job), stock/count.go (1 job)");
+  assert.equal(said(root, "data is defined in"), "src/Core/Migration/ (1 migration)");
+  assert.doesNotMatch(mapOf(root), /change routing/);
+});
+
 test("CI says where and how tests run, without its values, and only where the tree bears it out", async () => {
   const root = await mapped({
     "Cargo.toml": '[workspace]\nmembers = ["core"]\n',

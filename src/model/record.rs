@@ -149,7 +149,7 @@ impl Brief {
             manifest: facts.manifest.clone(),
             setup_brief: facts.setup.as_ref().map(|setup| SetupBrief {
                 platform: setup.platform,
-                has_steps: !setup.steps.is_empty(),
+                has_steps: !setup.steps.is_empty() || !setup.refusals.is_empty(),
                 hash: xxhash_rust::xxh3::xxh3_64(&encode(setup)),
             }),
             findings: facts.findings.clone(),

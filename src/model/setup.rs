@@ -24,6 +24,8 @@ pub struct Setup {
     pub tasks: Vec<Task>,
     /// What a workflow runs, or a guide says to run.
     pub steps: Vec<Call>,
+    /// What a guide says not to run.
+    pub refusals: Vec<Call>,
 }
 
 /// As much of a [`Setup`] as is kept at hand.
@@ -31,7 +33,7 @@ pub struct Setup {
 pub struct SetupBrief {
     /// As [`Setup::platform`].
     pub platform: Option<Platform>,
-    /// Whether it has [`Setup::steps`].
+    /// Whether it has [`Setup::steps`] or [`Setup::refusals`].
     pub has_steps: bool,
     /// The hash of all of it.
     pub hash: u64,

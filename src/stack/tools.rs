@@ -31,13 +31,16 @@ pub enum Runner {
     Poe,
     Pdm,
     Mise,
+    Mage,
+    Nox,
+    Invoke,
     /// The shell, whose task is a whole script.
     Shell,
 }
 
 impl Runner {
     /// Each, with its programs and the words that we put before a task's name.
-    pub const ALL: [(Self, &str, &str); 12] = [
+    pub const ALL: [(Self, &str, &str); 15] = [
         (Self::Npm, "npm yarn pnpm bun turbo lerna nx run-s run-p npm-run-all npm-run-all2", "run"),
         (Self::Make, "make gmake", "make"),
         (Self::Just, "just", "just"),
@@ -50,6 +53,9 @@ impl Runner {
         (Self::Poe, "poe", "poe"),
         (Self::Pdm, "pdm", "pdm run"),
         (Self::Mise, "mise", "mise run"),
+        (Self::Mage, "mage", "mage"),
+        (Self::Nox, "nox", "nox -s"),
+        (Self::Invoke, "invoke inv", "invoke"),
     ];
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod dependencies;
+mod functions;
 mod shell;
 mod steps;
 mod tasks;
@@ -24,6 +25,6 @@ pub(super) fn read(file: &str, source: &str, facts: &FileFacts) -> Option<Box<Se
         Some(Language::Bash) => vec![tasks::script(source)],
         _ => tasks::read(file, source),
     };
-    setup.steps = steps::read(file, source);
+    (setup.steps, setup.refusals) = steps::read(file, source);
     (setup != Setup::default()).then(|| Box::new(setup))
 }

@@ -2,11 +2,15 @@
 
 use serde_json::Value;
 
-use super::{calls::calls, shell};
+use super::{
+    calls::{calls, here},
+    shell,
+};
 use crate::{
     extract::values,
     language::{Class, class_of, fits},
-    model::{Call, Effect, Scope},
+    model::{Call, Effect, Scope, Target},
+    stack::ToolId,
     text::path,
 };
 
@@ -22,18 +26,29 @@ const DIRECTORY_POINTERS: [&str; 4] =
 const GUIDES: &str =
     "readme contributing* agents claude develop* hacking building build testing tests copilot-instructions";
 
-/// The steps of the file at `file`, if it is a workflow or a guide.
-pub(super) fn read(file: &str, source: &str) -> Vec<Call> {
+/// After a command that is warned of, these make the warning hold only sometimes.
+const CONDITIONS: &str =
+    "after as at before during for from if in inside on outside unless until when while with without yet";
+
+/// The steps of the file at `file`, if it is a workflow or a guide, and the commands that it says not to run.
+pub(super) fn read(file: &str, source: &str) -> (Vec<Call>, Vec<Call>) {
     let name = path::name(file);
-    let mut steps = Vec::new();
+    let (mut steps, mut refusals) = (Vec::new(), Vec::new());
     match path::extension(file) {
         "yml" | "yaml" if fits(file, CI_FILES) || fits(path::parent(file), CI_FOLDERS) => {
             workflow(&values::parse(file, source), "", &mut steps);
         }
         "ini" if name == "tox.ini" => steps = tox(source),
-        _ if class_of(file) == Some(Class::Prose) && fits(path::stem(file), GUIDES) => steps = guide(source),
+        _ if class_of(file) == Some(Class::Prose) && fits(path::stem(file), GUIDES) => {
+            (steps, refusals) = guide(source)
+        }
         _ => {}
     }
+    (first_placed(steps), first_placed(refusals))
+}
+
+/// The first distinct `steps` of which we know where they run.
+fn first_placed(steps: Vec<Call>) -> Vec<Call> {
     let mut distinct = Vec::new();
     for step in steps {
         if step.scope != Scope::Any && distinct.len() < MAX_STEPS && !distinct.contains(&step) {
@@ -76,8 +91,10 @@ fn tox(source: &str) -> Vec<Call> {
     run(&setting("commands").unwrap_or_default(), setting("changedir").unwrap_or_default().trim())
 }
 
-/// The commands in blocks of code and between backticks. A `cd` holds to the end of its block.
-fn guide(source: &str) -> Vec<Call> {
+/// The commands in blocks of code and between backticks: those to run, and those not to. A `cd` holds to the end of
+/// its block.
+fn guide(source: &str) -> (Vec<Call>, Vec<Call>) {
+    let (mut refusals, mut previous) = (Vec::new(), "");
     let (mut steps, mut block, mut is_fenced) = (Vec::new(), String::new(), false);
     for line in source.lines().chain(["."]) {
         let text = line.trim_start();
@@ -89,14 +106,53 @@ fn guide(source: &str) -> Vec<Call> {
             block.extend([text.trim_start_matches(['$', '>', '%']), "\n"]);
         } else if !text.is_empty() {
             steps.extend(run(&std::mem::take(&mut block), ""));
-            let spans = text.split('`').filter(|_| !is_fence && text.contains('`'));
-            steps.extend(
-                spans
-                    .skip(1)
-                    .filter(|span| span.contains(' ') && !span.starts_with(' '))
-                    .flat_map(|span| run(span, "")),
-            );
+            let pieces: Vec<_> = text.split('`').filter(|_| !is_fence).collect();
+            let mut is_forbidden = false;
+            for (at, &span) in pieces.iter().enumerate().skip(1) {
+                // A sentence may begin on the line above.
+                let before = if at == 1 && pieces[0].is_empty() { previous } else { pieces[at - 1] };
+                let after = pieces.get(at + 1).copied().unwrap_or_default();
+                if at % 2 == 1 {
+                    is_forbidden =
+                        forbids(before) || is_forbidden && fits(before.trim_matches([' ', ',']), "or nor /");
+                    if let Some(rest) = if is_forbidden { Some(after) } else { after_failure(after) } {
+                        refusals.extend(refused(span, rest));
+                        continue;
+                    }
+                }
+                if span.contains(' ') && !span.starts_with(' ') {
+                    steps.extend(run(span, ""));
+                }
+            }
         }
+        previous = text;
     }
-    steps
+    (steps, refusals)
+}
+
+/// Whether `text` ends in words such as "do not run".
+fn forbids(text: &str) -> bool {
+    pattern!(
+        WORDS = r"(?i-u)(?:(?:\b(?:do|must|should)[ *_]+not|\b(?:don|mustn|shouldn)(?u:['’])t|\bnever)[ *_]+(?:run|use|call|invoke)|\bavoid(?: running| using)?)(?: plain| bare| raw)?[ *_]*$"
+    );
+    WORDS.is_match(text)
+}
+
+/// The rest of `text`, if it starts with words such as "will not work".
+fn after_failure(text: &str) -> Option<&str> {
+    pattern!(WORDS = r"^[ *_]*(?:directly |alone )?(?i-u:will not|won't|does not|doesn't)[ *_]+work");
+    Some(&text[WORDS.find(text)?.end()..])
+}
+
+/// What a warning against `command` rules out, given the `rest` of its sentence.
+fn refused(command: &str, rest: &str) -> Vec<Call> {
+    let mut words = rest.split([' ', '*', '_']).filter(|word| !word.is_empty() && *word != "directly");
+    // Most flags are not kept, so a warning against one would be taken for one against its tool.
+    if command.contains(" -") || words.next().is_some_and(|word| fits(word, CONDITIONS)) {
+        return Vec::new();
+    }
+    match ToolId::all().find(|tool| tool.row().spelled == command) {
+        Some(tool) => vec![here(Target::Tool { tool, options: Vec::new(), paths: Vec::new() })],
+        None => run(command, ""),
+    }
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{
     calls::{MAX_CALLS, calls, here, is_plain},
+    functions::{self, Routine},
     shell,
 };
 use crate::{
@@ -44,12 +45,12 @@ pub(super) fn read(file: &str, source: &str) -> Vec<Task> {
         "justfile" | "Justfile" | ".justfile" => recipes(Runner::Just, source),
         "mix.exs" => mix_aliases(source),
         "config.toml" if path::name(path::parent(file)) != ".cargo" => Vec::new(),
-        name => {
+        name => functions::read(file, source).map(of_routines).unwrap_or_else(|| {
             let tables = TABLES.iter().filter(|(known, ..)| *known == name);
             tables
                 .flat_map(|&(_, pointer, runner)| tabled(runner, &values::parse(file, source), pointer))
                 .collect()
-        }
+        }),
     };
     tasks.retain(|task| is_plain(&task.name));
     tasks.truncate(MAX_TASKS);
@@ -113,6 +114,14 @@ fn task<'a>(runner: Runner, name: &str, body: &str, others: impl IntoIterator<It
         && (others.is_empty() || runner == Runner::Npm);
     all.extend(others.into_iter().map(|name| here(Target::Task(runner, name.into()))));
     Task { runner, name: name.into(), effect, is_idle, takes_file, calls: all }
+}
+
+fn of_routines(routines: Vec<Routine>) -> Vec<Task> {
+    let one = |it: &Routine| Task {
+        is_idle: !it.is_runnable,
+        ..task(it.runner, &it.name, &it.commands, it.callees.iter().map(String::as_str))
+    };
+    routines.iter().map(one).collect()
 }
 
 /// The tasks in the table at `pointer` of `file`.

@@ -48,7 +48,9 @@ impl Resolver<'_, '_> {
                 .iter()
                 .find_map(|&file| self.in_file(file, name, want))
                 .unwrap_or(Meaning::Module(files)),
-            found if is_attribute && found.symbols().any(|it| self.code.kind(it) == SymbolKind::Module) => Meaning::Foreign,
+            found if is_attribute && found.symbols().any(|it| self.code.kind(it) == SymbolKind::Module) => {
+                Meaning::Foreign
+            }
             found if found.is_found() => found,
             // The label of a `case` may be a constant of the subject's type.
             _ if let Some(found) = in_subject().filter(|_| syntax.has(Feature::ImplicitSelf)) => found,
@@ -56,7 +58,7 @@ impl Resolver<'_, '_> {
         }
     }
 
-        /// What `name` means in the scope that holds `site`.
+    /// What `name` means in the scope that holds `site`.
     pub(super) fn in_scope(&self, site: Site, name: &str, want: Want) -> Meaning {
         let syntax = self.syntax(site.file);
         if let Some(local) = self.local_named(site, name, want) {

@@ -7,6 +7,8 @@ mod usual;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::parts::{is_package, languages, platforms, standing, upwards};
 use crate::{
     graph::FolderId,
@@ -37,10 +39,12 @@ struct Gathered {
     /// The files that have a setup.
     files: Vec<FileId>,
     seen: Vec<Seen>,
+    /// What the guides say not to run.
+    refusals: Vec<Offer>,
 }
 
 /// A command, and the folder to run it in.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Offer {
     folder: FolderId,
     target: Target,
@@ -90,7 +94,11 @@ impl Commands {
             let files: Vec<_> = (0..snapshot.files.len())
                 .filter(|&it| snapshot.files[it].facts.setup_brief.is_some())
                 .collect();
-            Gathered { seen: seen::gather(snapshot, &files), files }
+            Gathered {
+                seen: seen::gather(snapshot, &files),
+                refusals: seen::refusals(snapshot, &files),
+                files,
+            }
         });
         let spell = |offers: &[Offer], spelling: fn(&Snapshot, &Offer) -> Option<String>| {
             let line = |offer: &Offer| {
@@ -108,7 +116,7 @@ impl Commands {
             EVERYDAY_TASKS.iter().filter_map(|name| tasks(snapshot, part).find(|task| task.name == name));
         let everyday: Vec<_> = everyday
             .map(|task| Offer::of(part, task))
-            .filter(|it| gathered.reach(snapshot, it).effect == Effect::Local)
+            .filter(|it| gathered.is_fit(snapshot, it, Goal::Build))
             .collect();
         Offers {
             build: spell(&build, spelling::whole),
@@ -132,6 +140,7 @@ impl Offer {
         match self.target {
             Target::Task(Runner::Npm | Runner::Deno, _) => Some(Platform::Node),
             Target::Task(Runner::Composer, _) => Some(Platform::Php),
+            Target::Task(Runner::Mage, _) => Some(Platform::Go),
             _ => self.tool().map(|tool| tool.row().platform),
         }
     }
@@ -146,10 +155,11 @@ impl Gathered {
         reach::of(snapshot, &self.files, offer.folder, &offer.target)
     }
 
-    /// A task called `build` that makes an image is not how the code is built.
+    /// Whether `offer` is allowed and safe. A task called `build` that makes an image is not how the code is built.
     fn is_fit(&self, snapshot: &Snapshot, offer: &Offer, goal: Goal) -> bool {
-        self.reach(snapshot, offer).effect
-            <= if goal == Goal::Test { Effect::Container } else { Effect::Local }
+        !self.refusals.iter().any(|refusal| seen::rules_out(snapshot, refusal, offer))
+            && self.reach(snapshot, offer).effect
+                <= if goal == Goal::Test { Effect::Container } else { Effect::Local }
     }
 
     /// How narrow `offer` is, from 0 for the plainest, if it is safe and serves `goal`.
@@ -212,6 +222,7 @@ impl Gathered {
     /// The commands of `part` for `goal`, best first. `languages` are its main ones.
     fn offers(&self, snapshot: &Snapshot, part: FolderId, languages: &[&str], goal: Goal) -> Vec<Offer> {
         let seen: Vec<_> = self.seen.iter().filter(|seen| seen.part == part).collect();
+        let by_offer: FxHashMap<_, _> = seen.iter().map(|&seen| (&seen.offer, seen)).collect();
         let usual = platforms(snapshot, part)
             .into_iter()
             .filter_map(|it| usual::offer(snapshot, &self.files, part, it, goal));
@@ -219,7 +230,7 @@ impl Gathered {
             tasks(snapshot, part).filter(|task| task.runner != Runner::Mix).map(|task| Offer::of(part, task));
 
         let rank = |(offer, is_usual): (Offer, bool)| {
-            let seen = seen.iter().copied().find(|seen| seen.offer == offer);
+            let seen = by_offer.get(&offer).copied();
             let narrowness =
                 if is_usual {
                     // Any script knows more of a JavaScript tool's settings than we do.

@@ -24,7 +24,10 @@ pub(super) struct Reach {
 /// The tasks that can be run in `folder`.
 pub(super) fn tasks(snapshot: &Snapshot, folder: FolderId) -> impl Iterator<Item = &Task> {
     let aliases = snapshot.find(&path::join(&snapshot.folders[folder].path, ".cargo/config.toml"));
+    let magefiles = snapshot.folder(&path::join(&snapshot.folders[folder].path, "magefiles"));
+    let magefiles = magefiles.into_iter().flat_map(|it| snapshot.files_in(it));
     let files = snapshot.files_in(folder).chain(aliases.map(|file| &snapshot.files[file]));
+    let files = files.chain(magefiles.filter(|file| file.path.ends_with(".go")));
     let setups = files.filter(|file| !is_shell_script(file) && !file.path.ends_with(".mk")).filter_map(setup);
     setups.flat_map(|setup| &setup.tasks).filter(|task| !task.is_idle)
 }
@@ -55,9 +58,7 @@ pub(super) fn of(snapshot: &Snapshot, files: &[FileId], folder: FolderId, target
             (_, None) => true,
             // A makefile may include any of these.
             _ if file.ends_with(".mk") => runner == Runner::Make,
-            (_, Some(directory)) => {
-                path::parent(file).trim_end_matches(".cargo").trim_end_matches('/') == directory
-            }
+            (_, Some(directory)) => home(file, runner) == directory,
         };
         for file in files.iter().map(|&file| &snapshot.files[file]).filter(|file| holds_it(&file.path)) {
             let is_meant =
@@ -76,4 +77,13 @@ pub(super) fn of(snapshot: &Snapshot, files: &[FileId], folder: FolderId, target
         }
     }
     reach
+}
+
+/// The directory in which `runner` runs the tasks of `file`.
+fn home(file: &str, runner: Runner) -> &str {
+    let parent = path::parent(file);
+    match (runner, path::name(parent)) {
+        (Runner::Cargo, ".cargo") | (Runner::Mage, "magefiles") => path::parent(parent),
+        _ => parent,
+    }
 }

@@ -1,5 +1,7 @@
 //! The commands that CI runs and the guides give, as far as the tree bears them out.
 
+use rustc_hash::FxHashMap;
+
 use super::{Offer, part_of, reach::tasks, usual::holds};
 use crate::{
     graph::FolderId,
@@ -24,19 +26,16 @@ pub(super) struct Seen {
 
 /// Those of `files`, which are all that have a setup.
 pub(super) fn gather(snapshot: &Snapshot, files: &[FileId]) -> Vec<Seen> {
-    let has_steps = |file: &&File| {
-        matches!(file.kind, FileKind::Config | FileKind::Docs)
-            && file.facts.setup_brief.is_some_and(|it| it.has_steps)
-    };
-    let mut all = Vec::<Seen>::new();
+    let (mut all, mut positions) = (Vec::<Seen>::new(), FxHashMap::<Offer, usize>::default());
     for file in files.iter().map(|&file| &snapshot.files[file]).filter(has_steps) {
         let is_guide = file.kind == FileKind::Docs;
         for call in setup(file).iter().flat_map(|setup| &setup.steps) {
             let Some(folder) = place(snapshot, files, file, call) else { continue };
             let offer = Offer { folder, target: call.target.clone() };
-            match all.iter_mut().rfind(|seen| seen.offer == offer) {
+            match positions.get(&offer).map(|&at| &mut all[at]) {
                 Some(seen) => seen.is_in_ci |= !is_guide && is_backed(snapshot, &offer, is_guide),
                 None if is_backed(snapshot, &offer, is_guide) => {
+                    positions.insert(offer.clone(), all.len());
                     all.push(Seen { part: part_of(snapshot, folder), offer, is_in_ci: !is_guide });
                 }
                 None => {}
@@ -44,6 +43,47 @@ pub(super) fn gather(snapshot: &Snapshot, files: &[FileId]) -> Vec<Seen> {
         }
     }
     all
+}
+
+/// The commands that the guides among `files` say not to run.
+pub(super) fn refusals(snapshot: &Snapshot, files: &[FileId]) -> Vec<Offer> {
+    // The guide of any other folder speaks only of what lies there.
+    let speaks_for_part = |file: &&File| {
+        let own = path::parent(&file.path);
+        matches!(own, "" | ".github" | "doc" | "docs")
+            || snapshot.folder(own).is_some_and(|it| is_package(snapshot, it))
+    };
+    let mut all = Vec::new();
+    for file in files.iter().map(|&file| &snapshot.files[file]).filter(has_steps).filter(speaks_for_part) {
+        for call in setup(file).iter().flat_map(|setup| &setup.refusals) {
+            all.extend(
+                place(snapshot, files, file, call)
+                    .map(|folder| Offer { folder, target: call.target.clone() }),
+            );
+        }
+    }
+    all
+}
+
+/// Whether `refusal` is of `offer`. It holds for the parts below too, unless it names a task or path of its own folder.
+pub(super) fn rules_out(snapshot: &Snapshot, refusal: &Offer, offer: &Offer) -> bool {
+    let is_below = snapshot.folders[refusal.folder].subtree.contains(&offer.folder);
+    match (&refusal.target, &offer.target) {
+        (Target::Tool { tool, options, paths }, Target::Tool { tool: offered, .. })
+            if options.is_empty() && paths.is_empty() =>
+        {
+            is_below && tool.row().spelled == offered.row().spelled
+        }
+        (Target::Task(..), _) if refusal.target == offer.target => {
+            refusal == offer || is_below && !is_backed(snapshot, refusal, true)
+        }
+        _ => refusal == offer,
+    }
+}
+
+fn has_steps(file: &&File) -> bool {
+    matches!(file.kind, FileKind::Config | FileKind::Docs)
+        && file.facts.setup_brief.is_some_and(|it| it.has_steps)
 }
 
 /// The folder that `call`, a step of `file`, runs in.

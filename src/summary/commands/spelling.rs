@@ -37,7 +37,8 @@ pub(super) fn whole(snapshot: &Snapshot, Offer { folder, target }: &Offer) -> Op
         Target::Task(Runner::Npm, name) => Some(format!("{} run {name}", node_manager(snapshot, *folder).0)),
         Target::Task(runner, name) => {
             let (.., words) = Runner::ALL.iter().find(|(known, ..)| known == runner)?;
-            let launcher = python_launcher(snapshot, *folder).filter(|_| *runner == Runner::Poe);
+            let launcher =
+                python_launcher(snapshot, *folder).filter(|_| matches!(runner, Runner::Poe | Runner::Invoke));
             Some(format!("{}{words} {name}", launcher.unwrap_or_default()))
         }
     }
