@@ -230,6 +230,10 @@ fn what_only_shares_a_removed_name_is_not_broken() {
     let script = ("run.sh", "source ./env.sh\necho \"$TOOL_HOME\"\n");
     check(&[("env.sh", "TOOL_HOME=/opt\n")], &[("env.sh", "true\n"), script], &[]);
 
+    let words = "static class Words {\n    public static bool IsNullOrEmpty(this string word) => true;\n}\n";
+    let user = ("Use.cs", "class Use {\n    bool Has(string word) => string.IsNullOrEmpty(word);\n}\n");
+    check(&[("Words.cs", words)], &[user, ("Words.cs", "static class Words {}\n")], &[]);
+
     let pool = "fn open() {\n    sqlx::Pool::new().max_connections(1);\n}\n";
     check(
         &[("src/lib.rs", "pub struct Database {\n    pub max_connections: u8,\n}\n")],

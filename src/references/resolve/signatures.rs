@@ -85,7 +85,10 @@ impl Resolver<'_, '_> {
         let syntax = self.syntax(site.file);
         let arities: Vec<_> = meaning.declarations().flat_map(|it| self.arities(it)).collect();
         let fits = |bracket| arities.iter().any(|arity| syntax.fits(bracket, arity) != Some(false));
-        arities.is_empty() || syntax.arguments_of(site.token).is_none_or(fits)
+        // What a diff removed has no text, so nothing is known of its parameters.
+        syntax
+            .arguments_of(site.token)
+            .is_none_or(|bracket| syntax.inside(bracket).is_empty() || fits(bracket))
     }
 
     /// The opener of each overload of `function`.
