@@ -28,7 +28,8 @@ pub struct Line {
     pub part: usize,
     /// How many terms it has.
     pub terms: u32,
-    pub(super) hits: Range<usize>,
+    /// Where its words are among those of the file.
+    pub(super) words: Range<usize>,
 }
 
 const TAB_COLUMNS: usize = 4;
@@ -76,7 +77,7 @@ pub(super) fn split(text: &str) -> Vec<Line> {
         };
         let indent = lead.bytes().map(|byte| if byte == b'\t' { TAB_COLUMNS } else { 1 }).sum();
         let bytes = start + lead.len()..start + lead.len() + code.len();
-        lines.push(Line { bytes, indent, role, part: 0, terms: 0, hits: 0..0 });
+        lines.push(Line { bytes, indent, role, part: 0, terms: 0, words: 0..0 });
         start += whole.len();
     }
     lines

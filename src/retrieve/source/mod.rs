@@ -1,13 +1,13 @@
 //! A candidate's text as it is now: its lines, the parts that they belong to, and where the query's terms stand.
 
+mod layout;
 mod lines;
 mod nested;
 mod parts;
 
-use std::ops::Range;
+use std::{ops::Deref, sync::Arc};
 
-use rustc_hash::FxHashMap;
-
+use layout::Layout;
 pub(super) use lines::{Line, Role};
 use parts::Syntax;
 pub(super) use parts::{Part, Shape};
@@ -19,10 +19,7 @@ use super::{
 use crate::{
     language::{self, Language},
     model::{FileId, FileKind, Flaw},
-    text::{
-        self,
-        terms::{self, Piece},
-    },
+    text::terms,
 };
 
 /// One file that was read for a query. Lines are counted from 0.
@@ -30,12 +27,18 @@ pub(super) struct Source {
     pub file: FileId,
     /// Whether an answer may quote it: it is source or test code, not config or data.
     pub is_quotable: bool,
-    pub lines: Vec<Line>,
-    pub parts: Vec<Part>,
-    /// Redacted.
-    text: String,
-    /// The query's terms in the text, in order.
+    layout: Arc<Layout>,
+    /// The query's terms in the text, in order, and where those of each line end.
     hits: Vec<Slot>,
+    hit_ends: Vec<u32>,
+}
+
+impl Deref for Source {
+    type Target = Layout;
+
+    fn deref(&self) -> &Layout {
+        &self.layout
+    }
 }
 
 impl Source {
@@ -46,46 +49,36 @@ impl Source {
             && found.facts.lines > 0
             && found.facts.flaw != Some(Flaw::Minified);
         let bytes = is_text.then(|| (corpus.read)(&found.path)).flatten().unwrap_or_default();
-        let text = text::redact(&text::decode(&bytes)).into_owned();
         // A notebook is a data file with code in it.
         let is_code = (found.facts.language.is_some() || language::is_code(&found.path))
             && !Language::of(&found.path).is_some_and(Language::is_document);
-        let mut lines = lines::split(&text);
-        // A file that changed after the sweep no longer has its symbols on the lines that we know.
-        let is_current = bytes.len() as u64 == found.bytes;
-        let outline = if is_current { found.facts.outline.unpack() } else { Default::default() };
         let syntax = match found.facts.language.map(Language::family) {
             _ if !is_code => Syntax::Text,
             Some(Language::TypeScript) => Syntax::Script,
             _ => Syntax::Code,
         };
-        let parts = parts::divide(&text, &mut lines, &outline.symbols, syntax);
         let is_quotable = is_code && matches!(found.kind, FileKind::Source | FileKind::Test);
-        Self { file, is_quotable, lines, parts, text, hits: Vec::new() }
+        Self {
+            file,
+            is_quotable,
+            layout: Layout::of(found, &bytes, syntax),
+            hits: Vec::new(),
+            hit_ends: Vec::new(),
+        }
     }
 
     /// Notes where the terms of `query` stand.
     pub fn with_hits(mut self, query: &Query) -> Self {
-        // A word is split and hashed once, however often it occurs.
-        let mut known = FxHashMap::<&str, (Range<usize>, u32)>::default();
-        let mut slots = Vec::new();
-        for line in &mut self.lines {
-            let start = self.hits.len();
-            for (_, word) in terms::words(&self.text[line.bytes.clone()]) {
-                let (found, count) = known.entry(word).or_insert_with(|| {
-                    let (first, mut count) = (slots.len(), 0);
-                    terms::split(word, |term, piece| {
-                        count += u32::from(piece != Piece::Compound);
-                        slots.extend(query.slot(term));
-                    });
-                    (first..slots.len(), count)
-                });
-                self.hits.extend(&slots[found.clone()]);
-                line.terms += *count;
-            }
-            line.hits = start..self.hits.len();
+        let Layout { lines, words, vocabulary, terms, .. } = &*self.layout;
+        let slots: Vec<_> = terms.iter().map(|&term| query.slot(term)).collect();
+        let of_word = |word: u32| slots[vocabulary[word as usize].clone()].iter().flatten();
+        let is_hit: Vec<_> =
+            (0..vocabulary.len() as u32).map(|word| of_word(word).next().is_some()).collect();
+        for line in lines {
+            let found = words[line.words.clone()].iter().filter(|&&word| is_hit[word as usize]);
+            self.hits.extend(found.flat_map(|&word| of_word(word)));
+            self.hit_ends.push(self.hits.len() as u32);
         }
-        drop(known);
         self
     }
 
@@ -96,7 +89,8 @@ impl Source {
 
     /// The query's terms on a line, repeats included.
     pub fn hits(&self, line: usize) -> &[Slot] {
-        &self.hits[self.lines[line].hits.clone()]
+        let end_of = |line: usize| self.hit_ends.get(line).map_or(0, |&end| end as usize);
+        &self.hits[line.checked_sub(1).map_or(0, end_of)..end_of(line)]
     }
 
     /// The part that a line belongs to.
