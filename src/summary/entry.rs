@@ -31,10 +31,12 @@ const USUAL_ENTRY_POINTS: &str = "\
     src/main.rs main.go cmd/NAME/main.go manage.py src/manage.py app/manage.py backend/manage.py main.py app.py app/main.py NAME/__main__.py \
     src/NAME/__main__.py lib/main.dart Program.cs App.xaml.cs App.axaml.cs config/application.rb config.ru \
     public/index.php artisan lib/NAME/application.ex src/main.c src/main.cpp src/main.zig app/Main.hs main.tf \
-    source/main.ts source/index.ts src/main.ts src/main.tsx src/main.js src/main.jsx src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
+    source/main.ts source/index.ts src/main.ts src/main.tsx src/main.js src/main.jsx main.ts main.js \
+    src/hooks.server.ts src/routes/+layout.svelte app/layout.tsx \
     src/app/layout.tsx pages/_app.tsx src/pages/_app.tsx app/root.tsx app.vue server.js server.ts src/server.ts app.js \
     index.js index.ts index.tsx src/index.ts src/index.tsx src/index.js src/index.jsx index.php \
     src/lib.rs NAME.go NAME/__init__.py src/NAME/__init__.py lib/NAME.rb lib/NAME.dart lib/NAME.ex src/NAME.jl \
+    src/NAME.ts src/NAME.js NAME.ts NAME.js \
     include/NAME/NAME.h include/NAME/NAME.hpp include/NAME.h include/NAME.hpp";
 
 /// The files where the subtree's programs and libraries start: those that its own manifests name, or else
@@ -73,9 +75,13 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
     let packages = manifests(snapshot, id).filter(|manifest| manifest.ecosystem != Ecosystem::Make);
     let packages: Vec<_> = packages.collect();
     let names = package_names(snapshot, id, &packages);
-    let usual = USUAL_ENTRY_POINTS
-        .split_ascii_whitespace()
-        .flat_map(|entry| names.iter().map(|name| entry.replace("NAME", name)));
+    let directory = &snapshot.folders[id].path;
+    let spellings = |entry: &'static str| {
+        let names = names.iter().take(if entry.contains("NAME") { usize::MAX } else { 1 });
+        names.map(move |name| path::join(directory, &entry.replace("NAME", name)))
+    };
+    let usual =
+        USUAL_ENTRY_POINTS.split_ascii_whitespace().flat_map(spellings).filter_map(|it| snapshot.find(&it));
     let starts = snapshot
         .files_in(id)
         .filter(|file| fits(&file.path, "*package.json *index.html"))
@@ -86,15 +92,13 @@ fn declared(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
         .iter()
         .flat_map(|manifest| &manifest.entry_points)
         .filter(|entry| !fits(entry, "*.d.ts *.d.mts *.d.cts"));
-    let directory = &snapshot.folders[id].path;
-    let located = |entry: &String| {
-        locate(snapshot, directory, entry).filter(|&file| !is_tooling(&snapshot.files[file].path, directory))
-    };
+    let is_product = |file: &FileId| !is_tooling(&snapshot.files[*file].path, directory);
     let entries = starts
         .chain(of_manifests)
-        .filter_map(located)
+        .filter_map(|entry| locate(snapshot, directory, entry))
+        .filter(is_product)
         .take(MAX_ENTRY_POINTS - 1)
-        .chain(usual.filter_map(|entry| located(&entry)));
+        .chain(usual.filter(is_product));
     distinct(entries.filter(|&file| snapshot.files[file].kind == FileKind::Source))
 }
 
