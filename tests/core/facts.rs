@@ -163,7 +163,7 @@ fn a_header_that_names_the_program_does_not_describe_the_file() {
         let source = format!(
             "// {first}\n// Copyright 2020 {holder}\n//\n// This program is free software: you can share it.\n\npackage a\n"
         );
-        extract("a.go", source.as_bytes()).facts.doc
+        facts("a.go", &source).doc
     };
     assert_eq!(doc("Coop - counts your hens.", "Coop and contributors"), "");
     assert_eq!(doc("Coop is a farming application.", "Ann Lee"), "");
@@ -173,14 +173,13 @@ fn a_header_that_names_the_program_does_not_describe_the_file() {
 
 #[test]
 fn a_shebang_may_have_a_blank() {
-    let facts = extract("run.sh", b"#! /bin/sh\nset -e\n").facts;
+    let facts = facts("run.sh", "#! /bin/sh\nset -e\n");
     assert_eq!((&*facts.doc, facts.is_entry_point), ("", true));
 }
 
 #[test]
 fn a_minified_script_may_have_short_lines() {
-    let flaw =
-        |line: &str| extract("lib.js", format!("{}\n", line.repeat(4)).repeat(200).as_bytes()).facts.flaw;
+    let flaw = |line: &str| facts("lib.js", &format!("{}\n", line.repeat(4)).repeat(200)).flaw;
     assert_eq!(flaw("if(a.b){c(d,e)}else{f=g+1};"), Some(Flaw::Minified));
     assert_eq!(flaw("if (a.b){ c(d, e) } else { f = g + 1 }; "), None);
     assert_eq!(flaw("[1000,2000,3000,4000,5000];"), None);
@@ -189,7 +188,7 @@ fn a_minified_script_may_have_short_lines() {
 #[test]
 fn a_large_manifest_is_read() {
     let source = format!(r#"{{"name": "coop", "notes": "{}"}}"#, "hen ".repeat(300_000));
-    let facts = extract("package.json", source.as_bytes()).facts;
+    let facts = facts("package.json", &source);
     assert_ne!(facts.flaw, Some(Flaw::SyntaxError));
     assert_eq!(facts.manifest.unwrap().name, "coop");
 }
@@ -204,11 +203,11 @@ fn a_component_s_extension_may_be_in_capitals() {
 fn constants_that_fan_out_do_not_hold_up_a_bundler_s_aliases() {
     let constant = |at: usize| format!("const c{at} = f({});\n", format!("c{},", at + 1).repeat(1000));
     let source = (0..4).map(constant).collect::<String>() + "export default { alias: { a: c0, b: './src' } }";
-    assert_eq!(extract("vite.config.js", source.as_bytes()).facts.import_config.unwrap().aliases[0].0, "b");
+    assert_eq!(facts("vite.config.js", &source).import_config.unwrap().aliases[0].0, "b");
 }
 
 #[test]
 fn a_double_colon_is_no_prerequisite() {
-    let setup = |source: &str| format!("{:?}", extract("Makefile", source.as_bytes()).facts.setup);
+    let setup = |source: &str| format!("{:?}", facts("Makefile", source).setup);
     assert_eq!(setup("test:: build\n\tpytest\n"), setup("test: build\n\tpytest\n"));
 }

@@ -39,6 +39,19 @@ fn only_the_files_of_tools_that_write_are_taken() {
 }
 
 #[test]
+fn a_tool_counts_whatever_its_arguments_hold() {
+    for (input, files) in [
+        (r#"{"file_path":"a.ts","new_string":"cut \ud83d"}"#, &["a.ts"][..]),
+        (r#"{"command":"*** Update File: a.ts\n+cut \ud83d"}"#, &["a.ts"]),
+        (r#"{"command":["sh","-c","true"],"path":null}"#, &[]),
+        (r#""cut \ud83d""#, &[]),
+    ] {
+        let event = format!(r#"{{"hook_event_name":"PreToolUse","tool_name":"Edit","tool_input":{input}}}"#);
+        assert_eq!(read(Agent::Claude, &event).expect(input).files, files, "{input}");
+    }
+}
+
+#[test]
 fn a_prompt_is_what_the_user_wrote() {
     let prompt =
         r#"{"hook_event_name":"BeforeAgent","prompt":"<hook_context>the block</hook_context>\n\nFix it"}"#;

@@ -5,8 +5,9 @@ use std::{
     path::PathBuf,
 };
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::{
     hosts::agents::{Agent, Moment},
@@ -64,14 +65,14 @@ struct Fields {
     text: Option<Lossy>,
     conversation: Option<Lossy>,
     tool_name: Option<String>,
-    tool_input: Option<Value>,
+    tool_input: Option<Box<RawValue>>,
     tool_calls: Option<Vec<Call>>,
 }
 
 #[derive(Deserialize)]
 struct Call {
     tool_name: Option<String>,
-    tool_input: Option<Value>,
+    tool_input: Option<Box<RawValue>>,
 }
 
 /// A JavaScript string. It may hold a lone surrogate, which a `String` refuses.
@@ -97,8 +98,7 @@ impl HookEvent {
             Moment::BeforeWrite | Moment::AfterWrite => !writes.is_empty(),
             _ => !MACHINE_SOURCES.contains(&source.as_str()),
         };
-        let lossy = |bytes: Option<Lossy>| String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
-        let text = lossy(fields.prompt.or(fields.text));
+        let text = lossy(fields.prompt.or(fields.text).unwrap_or_default());
         let folders = fields.cwd.into_iter().chain(fields.workspace_roots.unwrap_or_default());
         let ids = [Some(agent.name()), fields.conversation_id.or(fields.session_id), fields.agent_id];
         is_wanted.then(|| Self {
@@ -111,19 +111,32 @@ impl HookEvent {
                 .collect(),
             is_resumed: ["resume", "fork"].contains(&source.as_str()),
             text: text.rsplit(END_OF_HOOKS).next().unwrap_or_default().trim().to_owned(),
-            files: writes.iter().flat_map(|call| &call.tool_input).flat_map(files).take(MAX_FILES).collect(),
+            files: writes.iter().flat_map(Call::files).take(MAX_FILES).collect(),
             transcript: fields.transcript_path,
-            conversation: lossy(fields.conversation),
+            conversation: lossy(fields.conversation.unwrap_or_default()),
         })
     }
 }
 
-fn files(input: &Value) -> impl Iterator<Item = String> {
-    let argument = |name: &str| input[name].as_str();
-    let lines = PATCH_ARGUMENTS.into_iter().filter_map(argument).flat_map(str::lines);
-    let patched =
-        lines.filter_map(|line| PATCH_HEADINGS.iter().find_map(|heading| line.strip_prefix(heading)));
-    FILE_ARGUMENTS.into_iter().filter_map(argument).chain(patched.map(str::trim)).map(native)
+impl Call {
+    /// The files that its arguments name. The other arguments, such as an edit's text, stay unparsed.
+    fn files(&self) -> Vec<String> {
+        let arguments: Option<FxHashMap<String, &RawValue>> =
+            self.tool_input.as_ref().and_then(|input| serde_json::from_str(input.get()).ok());
+        let argument =
+            |name: &str| serde_json::from_str(arguments.as_ref()?.get(name)?.get()).ok().map(lossy);
+        let patches: Vec<_> = PATCH_ARGUMENTS.into_iter().filter_map(argument).collect();
+        let patched = patches
+            .iter()
+            .flat_map(|patch| patch.lines())
+            .filter_map(|line| PATCH_HEADINGS.iter().find_map(|heading| line.strip_prefix(heading)));
+        let named = FILE_ARGUMENTS.into_iter().filter_map(argument).map(|file| native(&file));
+        named.chain(patched.map(|file| native(file.trim()))).collect()
+    }
+}
+
+fn lossy(text: Lossy) -> String {
+    String::from_utf8_lossy(&text).into_owned()
 }
 
 fn native(typed: &str) -> String {
