@@ -144,7 +144,7 @@ fn own_texts(symbols: &Symbols, text: &str) -> Vec<TextHashes> {
             start = line.len().min(end + entry.name.len());
             let declares = end < start && number >= entry.symbol.line && !is_declared[index];
             is_declared[index] |= declares;
-            begun.write(if declares { b"" } else { line[end..start].as_bytes() });
+            begun.write(if declares { b"" } else { &line.as_bytes()[end..start] });
         }
     }
     hashers.iter().map(|pair| pair.each_ref().map(Hasher::finish)).collect()

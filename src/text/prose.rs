@@ -114,10 +114,10 @@ pub fn first_sentence(comment: &str) -> String {
             continue;
         }
         in_tag = is_tag || in_tag && has_words;
-        if let Some(sentence) = finish(&std::mem::take(&mut paragraph)) {
-            if !names_the_program(&sentence, comment) {
-                return sentence;
-            }
+        if let Some(sentence) = finish(&std::mem::take(&mut paragraph))
+            && !names_the_program(&sentence, comment)
+        {
+            return sentence;
         }
     }
     String::new()

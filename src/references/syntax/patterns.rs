@@ -145,8 +145,11 @@ impl Syntax<'_> {
             let is_named = match self.dialect.annotation {
                 Annotation::After => self.starts_item(start) && self.annotation(&(start..end)).is_some(),
                 Annotation::Before => {
+                    // The first word of `(string name) =>` is a type.
+                    let is_untyped = matches!(self.kind(end), b',' | b')' | b'=');
                     self.starts_item(start)
-                        && (self.is_lambda_arrow(self.after(list)) || self.text(start).starts_with('$'))
+                        && (is_untyped && self.is_lambda_arrow(self.after(list))
+                            || self.text(start).starts_with('$'))
                 }
                 _ => {
                     self.starts_item(start) || is_annotated && !matches!(self.kind_before(start), b'?' | b'=')
