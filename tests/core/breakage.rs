@@ -232,7 +232,11 @@ fn what_only_shares_a_removed_name_is_not_broken() {
 
     let words = "static class Words {\n    public static bool IsNullOrEmpty(this string word) => true;\n}\n";
     let user = ("Use.cs", "class Use {\n    bool Has(string word) => string.IsNullOrEmpty(word);\n}\n");
-    check(&[("Words.cs", words)], &[user, ("Words.cs", "static class Words {}\n")], &[]);
+    let emptied = ("Words.cs", "static class Words {}\n");
+    check(&[("Words.cs", words)], &[user, emptied], &[]);
+    let user = ("Use.cs", "class Use {\n    bool Has(string word) => word.IsNullOrEmpty();\n}\n");
+    let left = "removed `Words.IsNullOrEmpty`; still used at Use.cs:2";
+    check(&[("Words.cs", words)], &[user, emptied], &[left]);
 
     let pool = "fn open() {\n    sqlx::Pool::new().max_connections(1);\n}\n";
     check(

@@ -249,7 +249,9 @@ impl Resolver<'_, '_> {
         let extends = |&id: &SymbolId| {
             let (entry, syntax) = (self.code.entry(id), || self.syntax(id.file));
             let takes_receiver = || {
-                let list = self.site_of(id).and_then(|site| syntax().parameters_of(site.token));
+                // What a diff removed has no text, so its signature decides.
+                let Some(site) = self.site_of(id) else { return true };
+                let list = syntax().parameters_of(site.token);
                 list.is_some_and(|list| syntax().text(list + 1) == "this" && syntax().kind(list + 2) == WORD)
             };
             self.code.same_family(id.file, file)
