@@ -10,11 +10,13 @@ use crate::{
     discover,
     graph::{self, Earlier, Edges, Folder, FolderId, Graph},
     model::{File, FileId, FileKind, RecordId, decode, encode, find_file},
-    store::{Postings, Store},
+    store::{Blobs, Postings, Store},
     text::path,
 };
 
-const SAVED: &str = "graph";
+const SAVED_FILES: &str = "graph's files";
+/// Apart from the files, since many edits leave them as they are, and they are most of the bytes.
+const SAVED_EDGES: &str = "graph's edges";
 /// When more than this many files have changed, and more than this share, resolving all is quicker.
 const FEW_CHANGES: usize = 64;
 const FEW_CHANGES_SHARE: usize = 8;
@@ -37,6 +39,9 @@ struct Saved {
     /// The hash of all that kinds depend on.
     shape: u64,
     files: Vec<SavedFile>,
+    /// That of the encoded edges, which another process may have replaced since.
+    edges_hash: u64,
+    #[serde(skip)]
     edges: Edges,
 }
 
@@ -53,7 +58,7 @@ impl Snapshot {
     pub fn new(store: &Store, mut files: Vec<File>, kinds: &[(String, FileKind)]) -> Self {
         let blobs = store.blobs();
         let (saved, (postings, paths, shape)) = rayon::join(
-            || blobs.get(SAVED).map(|bytes| decode::<Saved>(&bytes)).unwrap_or_default(),
+            || Saved::load(&blobs).unwrap_or_default(),
             || {
                 let paths: Vec<_> = files.iter().map(|file| xxh3_64(file.path.as_bytes())).collect();
                 let signs: Vec<_> = files.iter().map(discover::signs).collect();
@@ -75,9 +80,8 @@ impl Snapshot {
         } else {
             let edges =
                 saved.relink(store, &postings, &files, &described).unwrap_or_else(|| Edges::resolve(&files));
-            let saved = Saved { shape, files: described, edges };
-            blobs.put(SAVED, &encode(&saved));
-            saved.edges
+            saved.replace(&blobs, shape, described, &edges);
+            edges
         };
         let graph = Graph::new(&files, edges);
         Self { folders: graph::folders(&files, &graph), graph, files, postings }
@@ -114,6 +118,22 @@ impl Snapshot {
 }
 
 impl Saved {
+    fn load(blobs: &Blobs) -> Option<Self> {
+        let saved: Self = decode(&blobs.get(SAVED_FILES)?);
+        let edges = blobs.get(SAVED_EDGES).filter(|bytes| xxh3_64(bytes) == saved.edges_hash)?;
+        Some(Self { edges: decode(&edges), ..saved })
+    }
+
+    /// Saves a later snapshot in place of this one.
+    fn replace(mut self, blobs: &Blobs, shape: u64, files: Vec<SavedFile>, edges: &Edges) {
+        if *edges != self.edges {
+            let bytes = encode(edges);
+            blobs.put(SAVED_EDGES, &bytes);
+            self.edges_hash = xxh3_64(&bytes);
+        }
+        blobs.put(SAVED_FILES, &encode(&Self { shape, files, ..self }));
+    }
+
     /// The edges of `files`, which are `described`, if they follow from these and a few changes.
     fn relink(
         &self,
