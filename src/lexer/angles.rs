@@ -1,5 +1,7 @@
 //! Tells the `<` and `>` around type arguments from comparisons.
 
+use std::num::NonZeroU32;
+
 use super::{
     kinds::{OPERATOR, PATH, TAG, WORD},
     tokens::Tokens,
@@ -59,18 +61,18 @@ impl Tokens<'_> {
         }
     }
 
-    /// The bracket around each token, if any.
-    pub fn parents(&self) -> Vec<Option<u32>> {
+    /// How far before each token the bracket around it stands, if there is one.
+    pub fn parent_distances(&self) -> Vec<Option<NonZeroU32>> {
         let mut open = Vec::<u32>::new();
-        let parent = |at: usize| {
+        let distance = |at: usize| {
             let is_over = |opener: &mut u32| {
                 self.partner(*opener as usize) < at || self.partner(at) == *opener as usize
             };
             while open.pop_if(is_over).is_some() {}
-            let parent = open.last().copied();
+            let distance = open.last().and_then(|&opener| NonZeroU32::new(at as u32 - opener));
             open.extend((self.partner(at) > at).then_some(at as u32));
-            parent
+            distance
         };
-        self.all().map(parent).collect()
+        self.all().map(distance).collect()
     }
 }

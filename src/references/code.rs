@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Past this much text, a file that is only searched is not kept.
-const MAX_KEPT_BYTES: usize = 2 << 20;
+const MAX_KEPT_BYTES: usize = 1 << 20;
 
 /// Gives the text of a file, if it can be read.
 pub type Read<'a> = &'a (dyn Fn(&File) -> Option<String> + Sync);

@@ -14,6 +14,7 @@ mod lambdas;
 mod patterns;
 
 use std::{
+    num::NonZeroU32,
     ops::{Deref, Range},
     sync::OnceLock,
 };
@@ -36,8 +37,8 @@ const REACH: usize = 256;
 pub struct Syntax<'s> {
     pub dialect: &'static Dialect,
     tokens: Tokens<'s>,
-    /// The bracket around each token.
-    parents: Vec<Option<u32>>,
+    /// From each token back to the bracket around it.
+    parent_distances: Vec<Option<NonZeroU32>>,
     layout: OnceLock<Vec<blocks::Line>>,
 }
 
@@ -53,8 +54,8 @@ impl<'s> Syntax<'s> {
     pub fn new(language: Language, path: &str, source: &'s str) -> Self {
         let mut tokens = lexer::scan(language, path, source);
         tokens.pair_angles();
-        let parents = tokens.parents();
-        Self { dialect: dialect::of(language), tokens, parents, layout: OnceLock::new() }
+        let parent_distances = tokens.parent_distances();
+        Self { dialect: dialect::of(language), tokens, parent_distances, layout: OnceLock::new() }
     }
 
     pub fn has(&self, feature: Feature) -> bool {
@@ -68,7 +69,7 @@ impl<'s> Syntax<'s> {
 
     /// The bracket around the token at `at`.
     pub fn parent(&self, at: usize) -> Option<usize> {
-        Some((*self.parents.get(at)?)? as usize)
+        Some(at - (*self.parent_distances.get(at)?)?.get() as usize)
     }
 
     /// The kind of that bracket.
