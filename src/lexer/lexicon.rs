@@ -89,7 +89,7 @@ const TYPED: Lexicon = Lexicon { comments: SLASHES, has_characters: true, ..PLAI
 pub(super) fn of(language: Language) -> &'static Lexicon {
     use Language::*;
     match language {
-        TypeScript | JavaScript | Vue | Svelte | Astro => &Lexicon {
+        TypeScript | JavaScript | Vue | Svelte | Astro | Mdx => &Lexicon {
             comments: SLASHES,
             quotes: const { &[line(DOUBLE, ""), line("'", ""), block("`", "${")] },
             has_regexes: true,

@@ -119,12 +119,16 @@ impl Scanner<'_> {
             match part {
                 Part::Skipped(closer) => {
                     let length = memmem::find(&self.bytes[end..], closer.as_bytes());
-                    self.at = length.map_or(self.bytes.len(), |length| end + length);
+                    self.at = length.map_or(self.bytes.len(), |length| end + length + closer.len());
                 }
                 Part::Code(closer) => while !self.is_at(closer) && self.step() {},
                 Part::Bracket => {
                     self.at -= 1;
                     while self.step() && self.open.len() > depth {}
+                }
+                Part::Paragraph => {
+                    self.at = memchr::memrchr(b'\n', &self.bytes[..end]).map_or(0, |newline| newline + 1);
+                    while !self.is_at("\n\n") && !self.is_at("\n\r\n") && self.step() {}
                 }
                 Part::Name => {
                     self.at -= 1;

@@ -19,7 +19,7 @@ pub(super) struct Template {
 /// What follows an opener.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
-    /// No code, up to this text.
+    /// No code, to the end of this text.
     Skipped(&'static str),
     /// Code up to this text.
     Code(&'static str),
@@ -27,6 +27,8 @@ pub(super) enum Part {
     Bracket,
     /// A dotted name and its arguments, from the opener's last letter.
     Name,
+    /// Code from the start of the opener's line to a blank one.
+    Paragraph,
 }
 
 const COMMENT: (&str, Part) = ("<!--", Part::Skipped("-->"));
@@ -36,7 +38,7 @@ const COMPONENT: (&str, Part) = ("</?[A-Z]", Part::Name);
 const MUSTACHE: (&str, Part) = (r"\{\{", Part::Code("}}"));
 const PERCENT: [(&str, Part); 2] = [("<%#", Part::Skipped("%>")), ("<%[=-]*", Part::Code("%>"))];
 
-static TEMPLATES: [Template; 8] = [
+static TEMPLATES: [Template; 9] = [
     Template::new(
         "vue",
         Language::TypeScript,
@@ -59,6 +61,20 @@ static TEMPLATES: [Template; 8] = [
         "astro",
         Language::TypeScript,
         &[(r"\A\s*---", Part::Code("\n---")), COMMENT, STYLE, SCRIPT, COMPONENT, (r"\{", Part::Bracket)],
+    ),
+    Template::new(
+        "mdx",
+        Language::TypeScript,
+        &[
+            ("````", Part::Skipped("````")),
+            ("```", Part::Skipped("```")),
+            ("~~~", Part::Skipped("~~~")),
+            (r"`[^`\n]*`|\\.", Part::Skipped("")),
+            COMMENT,
+            (r"(?m:^)(?:import|export) ", Part::Paragraph),
+            COMPONENT,
+            (r"\{", Part::Bracket),
+        ],
     ),
     // Angular's bindings, and the scripts of any page.
     Template::new(

@@ -241,7 +241,8 @@ fn markup_counts_as_use() {
     );
     let svelte =
         format!("{import}{{#if ok}}it's{{/if}} <a on:click={{emptyCart}}>USE</a>\n<!-- emptyCart TEXT -->\n");
-    check("emptyCart", &[store, ("Bar.vue", &vue), ("Bar.svelte", &svelte)]);
+    let mdx = "import { emptyCart } from './cart'\n\nIt's emptyCart TEXT, or `{emptyCart}` TEXT\n\n```js\n{ emptyCart() } TEXT\n```\n\n<Bar onClick={emptyCart}>USE</Bar>\n";
+    check("emptyCart", &[store, ("Bar.vue", &vue), ("Bar.svelte", &svelte), ("bar.mdx", mdx)]);
     check(
         "Pet.adopt",
         &[
