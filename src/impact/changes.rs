@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::result::{Change, ImpactDefinition};
 use crate::{
     model::{FileFacts, FileId},
-    references::{Code, Entry, SymbolId, Symbols, whole_words},
+    references::{Code, Entry, SymbolId, Symbols, has_separate_calls, whole_words},
     snapshot::Snapshot,
 };
 
@@ -49,7 +49,9 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
         let text = file.filter(|_| !new.list.is_empty()).and_then(|file| code.text(file)).unwrap_or_default();
         let (old_texts, new_texts) =
             (own_texts(old, before.as_ref().map_or("", |(text, _)| text)), own_texts(new, &text));
-        let (old_keys, new_keys) = (by_key(old), by_key(new));
+        let are_calls_apart =
+            before.as_ref().and_then(|(_, facts)| facts.language).is_some_and(has_separate_calls);
+        let (old_keys, new_keys) = (Keys::new(old, are_calls_apart), Keys::new(new, are_calls_apart));
 
         let changed = |entry: &Entry, change, now: Option<usize>, before: Option<usize>| Changed {
             shown: ImpactDefinition {
@@ -68,14 +70,14 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
             new_name: None,
         };
 
-        let added = unmatched(new, &new_keys, &old_keys);
+        let added = new_keys.unmatched(&old_keys);
         let keys = |owner, hashes: TextHashes| hashes.map(move |hash| (owner, hash));
         let by_text: BTreeMap<_, _> = added
             .iter()
             .flat_map(|&index| keys(&new.list[index].owner, new_texts[index]).map(|key| (key, index)))
             .collect();
         let mut changes = Vec::new();
-        for index in unmatched(old, &old_keys, &new_keys) {
+        for index in old_keys.unmatched(&new_keys) {
             let successor =
                 keys(&old.list[index].owner, old_texts[index]).iter().find_map(|key| by_text.get(key));
             let change = if successor.is_some() { Change::Renamed } else { Change::Removed };
@@ -83,7 +85,7 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
             changes.push(Changed { new_name, ..changed(&old.list[index], change, None, Some(index)) });
         }
         for (index, entry) in new.list.iter().enumerate() {
-            let Some(&earlier) = old_keys.get(&key(entry)).filter(|_| new_keys[&key(entry)] == index) else {
+            let Some(earlier) = old_keys.find(entry).filter(|_| new_keys.find(entry) == Some(index)) else {
                 continue;
             };
             let was = &old.list[earlier].symbol;
@@ -104,25 +106,47 @@ pub(super) fn of(snapshot: &Snapshot, code: &Code, revised: &[Revised]) -> Vec<C
     revised.par_iter().enumerate().flat_map_iter(in_file).collect()
 }
 
-/// What tells a symbol from the others of its file: its owner, its name, and whether it is a type.
-type Key<'s> = (&'s str, &'s str, bool);
+/// What tells a symbol from the others of its file: its owner, its name, whether it is a type, and whether it is a
+/// value that no call can mean.
+type Key<'s> = (&'s str, &'s str, bool, bool);
 
-fn key(entry: &Entry) -> Key<'_> {
-    (&entry.owner, &entry.name, entry.symbol.kind.is_type())
+/// The first of a file's symbols with each key.
+struct Keys<'s> {
+    symbols: &'s Symbols,
+    are_calls_apart: bool,
+    positions: BTreeMap<Key<'s>, usize>,
 }
 
-fn by_key(symbols: &Symbols) -> BTreeMap<Key<'_>, usize> {
-    symbols.list.iter().enumerate().rev().map(|(index, entry)| (key(entry), index)).collect()
+impl<'s> Keys<'s> {
+    fn new(symbols: &'s Symbols, are_calls_apart: bool) -> Self {
+        let keyed =
+            symbols.list.iter().enumerate().rev().map(|(index, entry)| (key(entry, are_calls_apart), index));
+        Self { symbols, are_calls_apart, positions: keyed.collect() }
+    }
+
+    /// The position of the one with the key of `entry`.
+    fn find(&self, entry: &'s Entry) -> Option<usize> {
+        self.positions.get(&key(entry, self.are_calls_apart)).copied()
+    }
+
+    /// The positions, sorted, of the outermost symbols whose keys the `others` lack.
+    fn unmatched(&self, others: &Self) -> Vec<usize> {
+        let is_alone = |index: usize| others.find(&self.symbols.list[index]).is_none();
+        let is_outermost = |index: usize| !self.symbols.list[index].parent.is_some_and(is_alone);
+        let mut found: Vec<_> = self
+            .positions
+            .values()
+            .copied()
+            .filter(|&index| is_alone(index) && is_outermost(index))
+            .collect();
+        found.sort_unstable();
+        found
+    }
 }
 
-/// The positions, sorted, of the outermost `symbols` whose keys, which are `own`, the `others` lack.
-fn unmatched(symbols: &Symbols, own: &BTreeMap<Key, usize>, others: &BTreeMap<Key, usize>) -> Vec<usize> {
-    let is_alone = |index: usize| !others.contains_key(&key(&symbols.list[index]));
-    let is_outermost = |index: usize| !symbols.list[index].parent.is_some_and(is_alone);
-    let mut found: Vec<_> =
-        own.values().copied().filter(|&index| is_alone(index) && is_outermost(index)).collect();
-    found.sort_unstable();
-    found
+fn key(entry: &Entry, are_calls_apart: bool) -> Key<'_> {
+    let kind = entry.symbol.kind;
+    (&entry.owner, &entry.name, kind.is_type(), are_calls_apart && kind.is_value())
 }
 
 /// Hashes of a symbol's own lines without their layout: one leaves out the name where it is declared, and one

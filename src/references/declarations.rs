@@ -193,6 +193,13 @@ impl Code<'_> {
             {
                 library::is_distinctive(syntax.name_at(site.token))
             }
+            meaning if syntax.has(Feature::StrictMembers) && syntax.kind_before(site.token) == b'.' => {
+                let misfit = match syntax.arguments_of(site.token) {
+                    Some(_) => SymbolKind::Field,
+                    None => SymbolKind::Method,
+                };
+                meaning.declarations().all(|it| it.symbol().is_some_and(|id| self.kind(id) == misfit))
+            }
             meaning => !meaning.is_found(),
         };
         is_missing || as_key.is_some_and(|key| matches!(resolver.key_meaning(site, key), Meaning::Absent))

@@ -89,6 +89,8 @@ pub enum Feature {
     ImplicitSelf,
     /// A variable or field hides no method of its name.
     SeparateCalls,
+    /// After a dot, only a method has arguments, and only a field has none.
+    StrictMembers,
     /// A type's members may stand in other files.
     DetachedMembers,
     /// Any type may be given methods, a library's too.
@@ -109,6 +111,11 @@ impl Dialect {
     pub fn has(&self, feature: Feature) -> bool {
         self.features & 1 << feature as u32 != 0
     }
+}
+
+/// Whether a field and a method of one name are two things in `language`.
+pub fn has_separate_calls(language: Language) -> bool {
+    of(language).has(Feature::SeparateCalls)
 }
 
 macro_rules! features {
@@ -165,7 +172,7 @@ const SCRIPTED: Dialect = Dialect {
 pub fn of(language: Language) -> &'static Dialect {
     use Language::*;
     match language {
-        TypeScript | JavaScript | Vue | Svelte | Astro => &Dialect {
+        TypeScript | JavaScript | Vue | Svelte | Astro | Mdx => &Dialect {
             annotation: Annotation::AfterColon,
             declarers: &["const", "let", "var", "using"],
             functions: &["function"],
@@ -207,7 +214,7 @@ pub fn of(language: Language) -> &'static Dialect {
             plain_field: '{',
             selves: &["self", "Self"],
             sharing: Sharing::None,
-            features: features!(Pipes ConstructorPatterns SeparateCalls DetachedMembers),
+            features: features!(Pipes ConstructorPatterns SeparateCalls StrictMembers DetachedMembers),
             ..PLAIN
         },
         C | Cpp | Arduino | ObjectiveC => &Dialect {
@@ -241,7 +248,7 @@ pub fn of(language: Language) -> &'static Dialect {
             lambda_arrow: "",
             selves: &["$this", "self", "static"],
             constructor: "__construct",
-            features: features!(AssignmentDeclares SeparateCalls Dynamic),
+            features: features!(AssignmentDeclares SeparateCalls StrictMembers Dynamic),
             ..TYPE_FIRST
         },
         Kotlin => &Dialect {

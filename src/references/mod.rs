@@ -23,6 +23,7 @@ mod uses;
 pub use calls::{Call, Hop};
 pub use code::{Code, Read};
 pub use declarations::Description;
+pub use dialect::has_separate_calls;
 pub use library::{is_distinctive, is_universal};
 pub use literals::Naming;
 pub use occurrences::whole_words;

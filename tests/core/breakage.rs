@@ -42,6 +42,70 @@ export class Box extends Shape {
 }
 
 #[test]
+fn an_override_inside_a_member_does_not_make_it_one() {
+    let rules = |class: &str, method: &str| {
+        format!(
+            "class Rules {{
+  static class {class} implements Runnable {{
+    @Override public void run() {{}}
+  }}
+  static Runnable {method}() {{
+    return new Runnable() {{
+      @Override public void run() {{}}
+    }};
+  }}
+}}
+"
+        )
+    };
+    let user = "class User {\n  Object a = new Rules.Parent();\n  Object b = Rules.idle();\n}\n";
+    check(
+        &[("Rules.java", &rules("Parent", "idle"))],
+        &[("Rules.java", &rules("Ancestor", "rest")), ("User.java", user)],
+        &[
+            "renamed `Rules.Parent` to `Ancestor`; still used at User.java:2",
+            "renamed `Rules.idle` to `rest`; still used at User.java:3",
+        ],
+    );
+}
+
+#[test]
+fn a_method_is_missed_though_a_field_has_its_name() {
+    let page =
+        |name: &str| format!("class Page {{\n  private int width;\n  int {name}() {{ return width; }}\n}}\n");
+    check(
+        &[("Page.java", &page("width"))],
+        &[
+            ("Page.java", &page("span")),
+            ("User.java", "class User {\n  int of(Page page) { return page.width(); }\n}\n"),
+        ],
+        &["renamed `Page.width` to `span`; still used at User.java:2"],
+    );
+    let page = |name: &str| {
+        format!(
+            "pub struct Page {{\n    width: u8,\n}}\nimpl Page {{\n    pub fn {name}(&self) -> u8 {{ self.width }}\n}}\nfn of(page: Page) -> u8 {{ page.width() }}\n"
+        )
+    };
+    check(
+        &[("lib.rs", &page("width"))],
+        &[("lib.rs", &page("span"))],
+        &["renamed `Page.width` to `span`; still used at lib.rs:7"],
+    );
+}
+
+#[test]
+fn a_librarys_interface_cannot_stand_in_for_a_lost_field() {
+    let base = |name: &str| format!("export class Base {{\n  {name} = false\n}}\n");
+    let panel = "import { OnInit } from '@angular/core'\nimport { Base } from './base'
+export class Panel extends Base implements OnInit {\n  ngOnInit() { this.reveal = true }\n}\n";
+    check(
+        &[("base.ts", &base("reveal"))],
+        &[("base.ts", &base("show")), ("panel.ts", panel)],
+        &["renamed `Base.reveal` to `show`; still used at panel.ts:4"],
+    );
+}
+
+#[test]
 fn a_removed_or_renamed_name_leaves_its_uses() {
     let namesake = ("grid.ts", "const MAX_ROWS = 1\nlog(MAX_ROWS)\n");
     let renamed = LIMITS.1.replace("MAX_ROWS", "ROWS");

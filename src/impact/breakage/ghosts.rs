@@ -123,7 +123,7 @@ pub(super) fn with_ghosts(facts: FileFacts, ghosts: &[Ghost]) -> FileFacts {
 /// Whether the symbol at `index` of `text` stood in for a member that its type still inherits or derives.
 fn was_override(symbols: &Symbols, index: usize, text: &str) -> bool {
     let entry = &symbols.list[index];
-    if entry.owner.is_empty() {
+    if entry.owner.is_empty() || entry.symbol.kind.is_type() {
         return false;
     }
     let line_above = entry.symbol.line.saturating_sub(1);
@@ -133,8 +133,11 @@ fn was_override(symbols: &Symbols, index: usize, text: &str) -> bool {
     let is_its = symbols.around(line_above).is_none_or(|other| other == index || Some(other) == entry.parent);
     let annotation = above.last().filter(|_| is_its);
     let name = &entry.name;
-    let signs = ["@Override", "override ", &format!("super().{name}"), &format!("super.{name}")];
-    let says_so = annotation.into_iter().chain(own).any(|line| signs.iter().any(|sign| line.contains(sign)));
+    let has_any = |line: &str, signs: &[&str]| signs.iter().any(|sign| line.contains(sign));
+    // A mark further down belongs to a class in its body.
+    let says_so =
+        annotation.into_iter().chain(own.first()).any(|line| has_any(line, &["@Override", "override "]))
+            || own.iter().any(|line| has_any(line, &[&format!("super().{name}"), &format!("super.{name}")]));
     let block =
         lines.iter().take(line_above.max(1) as usize).rfind(|line| line.trim_start().starts_with("impl"));
     let is_of_trait =

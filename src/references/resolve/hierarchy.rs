@@ -28,11 +28,17 @@ impl<'r> Resolver<'r, '_> {
     pub(super) fn bases(&self, declaration: Declaration) -> Rc<[Type]> {
         self.remembered(&self.bases, declaration, Rc::default(), || {
             let Some(site) = self.declarer(declaration) else { return Rc::default() };
-            let mut bases: Vec<_> = self
-                .base_sites(declaration, site)
-                .into_iter()
-                .map(|at| self.read_type(site.at(at)))
-                .collect();
+            let syntax = self.syntax(site.file);
+            let read = |at: usize| {
+                let base = self.read_type(site.at(at));
+                // In a script, a library's interface adds no member. Its arguments may say what the class holds.
+                let is_empty = syntax.has(Feature::EcmaScript)
+                    && !matches!(base, Type::Declared(..))
+                    && base.container().is_none_or(|(_, arguments)| arguments.is_empty())
+                    && (site.token..at).any(|it| syntax.text(it) == "implements");
+                (!is_empty).then_some(base)
+            };
+            let mut bases: Vec<_> = self.base_sites(declaration, site).into_iter().filter_map(read).collect();
             bases.extend(self.aliased(declaration, site));
             bases.retain(|base| match base {
                 Type::Library(name, _) => !EMPTY_BASES.contains(&name.as_str()),
