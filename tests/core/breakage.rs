@@ -106,6 +106,37 @@ export class Panel extends Base implements OnInit {\n  ngOnInit() { this.reveal 
 }
 
 #[test]
+fn an_export_does_not_stand_in_for_what_it_names() {
+    for (file, export, import) in [
+        ("ids.js", "module.exports = { nextId }", "const { nextId } = require('./ids')"),
+        ("ids.js", "exports.nextId = nextId", "const { nextId } = require('./ids')"),
+        ("ids.ts", "export { nextId }", "import { nextId } from './ids'"),
+    ] {
+        let ids = |name: &str| format!("function {name}() {{ return 1 }}\n{export}\n");
+        check(
+            &[(file, &ids("nextId"))],
+            &[(file, &ids("freshId")), ("user.js", &format!("{import}\nnextId()\n"))],
+            &[&format!("renamed `nextId` to `freshId`; still used at {file}:2, user.js:1,2")],
+        );
+    }
+}
+
+#[test]
+fn the_uses_of_a_renamed_override_may_be_broken() {
+    let rows = |name: &str| {
+        format!(
+            "class Rows implements java.util.Iterator<String> {{\n  @Override public void {name}() {{}}\n}}\n"
+        )
+    };
+    let user = ("User.java", "class User {\n  void of(Rows rows) { rows.remove(); }\n}\n");
+    check_unsure(
+        &[("Rows.java", &rows("remove"))],
+        &[("Rows.java", &rows("drop")), user],
+        &["renamed `Rows.remove` to `drop`; still used at User.java:2"],
+    );
+}
+
+#[test]
 fn a_removed_or_renamed_name_leaves_its_uses() {
     let namesake = ("grid.ts", "const MAX_ROWS = 1\nlog(MAX_ROWS)\n");
     let renamed = LIMITS.1.replace("MAX_ROWS", "ROWS");

@@ -1,5 +1,6 @@
 //! Reads TypeScript, JavaScript and the scripts of Vue, Svelte and Astro components, with oxc.
 
+mod bindings;
 mod body;
 mod bundler;
 mod commonjs;
@@ -98,7 +99,7 @@ fn read_program<'a>(program: &'a Program<'a>) -> Parsed {
     reader.settle_imports();
     reader.settle_wrappers();
     let uses = reader.free_functions();
-    reader.settle_exports();
+    reader.settle_exports(program);
     let is_entry_point = reader.uses.is_entry_point;
     let losses = reader.uses.too_deep.map(|it| reader.source.lines.loss(Flaw::TooDeep, source::bytes(it)));
     Parsed {

@@ -1,12 +1,12 @@
 //! Imports, requires and exports.
 
-use std::mem::take;
+use std::{cell::LazyCell, mem::take};
 
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{DEFAULT, Reader, declarations::Place};
+use super::{DEFAULT, Reader, bindings::bound_names, declarations::Place};
 use crate::{
     extract::assemble::signature::MAX_BYTES,
     model::{Import, ImportedName, Name, Symbol, SymbolKind},
@@ -199,16 +199,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Marks what export lists name. An imported name becomes a re-export.
-    pub(super) fn settle_exports(&mut self) {
+    pub(super) fn settle_exports(&mut self, program: &Program<'a>) {
         if self.exports.is_empty() {
             return;
         }
-        let bindings = self.bindings();
+        let (bindings, bound) = (self.bindings(), LazyCell::new(|| bound_names(program)));
         for export in take(&mut self.exports) {
             if self.export_declared(&export) {
                 continue;
             }
             let Some((at, name)) = bindings.get(&export.local) else {
+                // An export that a rename left behind must not pass for the declaration.
+                if export.public == export.local && !bound.contains(export.local.as_str()) {
+                    continue;
+                }
                 let symbol =
                     self.source.symbol(&export.public, SymbolKind::Constant, export.span.start, export.span);
                 self.symbols.add(Symbol { exported: true, is_default: export.public == DEFAULT, ..symbol });

@@ -1,5 +1,7 @@
 //! Ghosts: the symbols that a change took away, kept without their text.
 
+use rustc_hash::FxHashSet;
+
 use crate::{
     extract,
     impact::{
@@ -21,6 +23,8 @@ pub(super) struct Ghost {
     pub new_name: Option<String>,
     /// Whether its file still has the name, but no longer exports it.
     pub is_withdrawn: bool,
+    /// Whether its type still inherits the name, so that its uses now reach something else.
+    pub was_override: bool,
 }
 
 /// What the `revised` files no longer define, export or pass on, in the order of those files.
@@ -62,11 +66,9 @@ pub(super) fn ghosts(
                 && !is_unread(&entry.name)
                 && entry.symbol.kind != SymbolKind::Route
                 && !(is_shell && entry.symbol.kind.is_value())
-                && !was_override(&old, index, text)
             {
                 let change =
                     changed.shown.change.filter(|&it| it == Change::Renamed).unwrap_or(Change::Removed);
-
                 let symbol = Symbol { name: entry.name.clone(), ..without_text(entry.symbol.clone()) };
                 ghosts.push(Ghost {
                     revised: position,
@@ -75,6 +77,7 @@ pub(super) fn ghosts(
                     change,
                     new_name: changed.new_name.clone(),
                     is_withdrawn,
+                    was_override: was_override(&old, index, text),
                 });
             }
         }
@@ -96,9 +99,14 @@ pub(super) fn ghosts(
                 change: Change::Removed,
                 new_name: None,
                 is_withdrawn: is_withdrawn(name),
+                was_override: false,
             });
         }
     }
+    // To remove an override is to ask for what it hid. One that went with its base leaves its uses to that.
+    let lost: FxHashSet<_> =
+        ghosts.iter().filter(|it| !it.was_override).map(|it| it.symbol.name.clone()).collect();
+    ghosts.retain(|it| !it.was_override || it.change == Change::Renamed && !lost.contains(&it.symbol.name));
     ghosts
 }
 

@@ -116,10 +116,11 @@ fn uses_of(ghost: &Ghost, home: FileId, restored: &Code, code: &Code) -> Breakag
         let is_dangling =
             || if ghost.is_withdrawn { it.site.file != home } else { code.is_dangling(it.site) };
         match it.definition.map(|at| asked.contains(&uses.definitions[at].0)) {
-            Some(true) if is_dangling() => left.broken.push(broken(it)),
-            // To remove an override is to ask for what it hid. To rename it is not.
+            Some(true) if !ghost.was_override && is_dangling() => left.broken.push(broken(it)),
             Some(true) if ghost.change == Change::Renamed => left.maybe_broken.push(broken(it)),
-            None if !ghost.is_withdrawn && !code.is_resolved(it.site) => left.maybe_broken.push(broken(it)),
+            None if !ghost.is_withdrawn && !ghost.was_override && !code.is_resolved(it.site) => {
+                left.maybe_broken.push(broken(it))
+            }
             _ => {}
         }
     }

@@ -29,16 +29,19 @@ impl<'r> Resolver<'r, '_> {
         self.remembered(&self.bases, declaration, Rc::default(), || {
             let Some(site) = self.declarer(declaration) else { return Rc::default() };
             let syntax = self.syntax(site.file);
+            let sites = self.base_sites(declaration, site);
+            let header = site.token..sites.iter().copied().max().unwrap_or(0);
+            let implements = header.into_iter().find(|&at| syntax.text(at) == "implements");
             let read = |at: usize| {
                 let base = self.read_type(site.at(at));
                 // In a script, a library's interface adds no member. Its arguments may say what the class holds.
                 let is_empty = syntax.has(Feature::EcmaScript)
+                    && implements.is_some_and(|keyword| keyword < at)
                     && !matches!(base, Type::Declared(..))
-                    && base.container().is_none_or(|(_, arguments)| arguments.is_empty())
-                    && (site.token..at).any(|it| syntax.text(it) == "implements");
+                    && base.container().is_none_or(|(_, arguments)| arguments.is_empty());
                 (!is_empty).then_some(base)
             };
-            let mut bases: Vec<_> = self.base_sites(declaration, site).into_iter().filter_map(read).collect();
+            let mut bases: Vec<_> = sites.into_iter().filter_map(read).collect();
             bases.extend(self.aliased(declaration, site));
             bases.retain(|base| match base {
                 Type::Library(name, _) => !EMPTY_BASES.contains(&name.as_str()),
