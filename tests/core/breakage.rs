@@ -240,6 +240,58 @@ fn a_half_typed_file_has_lost_nothing() {
 }
 
 #[test]
+fn a_syntax_error_elsewhere_hides_no_loss() {
+    let tax = |head: &str| format!("{head}def total():\n    return rate()\n\ndef half(:\n    pass\n");
+    let before = tax("def rate():\n    return 2\n\n");
+    check(
+        &[("tax.py", &before)],
+        &[("tax.py", &tax("def share():\n    return 2\n\n"))],
+        &["renamed `rate` to `share`; still used at tax.py:5"],
+    );
+    check_unsure(
+        &[("tax.py", &before)],
+        &[("tax.py", &tax(""))],
+        &["removed `rate`; still used at tax.py:2"],
+    );
+}
+
+#[test]
+fn a_lost_member_is_of_its_own_type_among_namesakes() {
+    let lists = |name: &str| {
+        format!(
+            "class Lists {{
+  class Linked {{
+    class Node {{}}
+  }}
+  class Skip {{
+    class Node {{
+      int {name};
+      int next() {{ return this.level; }}
+    }}
+  }}
+}}
+"
+        )
+    };
+    check(
+        &[("Lists.java", &lists("level"))],
+        &[("Lists.java", &lists("height"))],
+        &["renamed `Lists.Skip.Node.level` to `height`; still used at Lists.java:8"],
+    );
+}
+
+#[test]
+fn a_renamed_extension_is_missed_on_a_field_of_self() {
+    let queue = |name: &str| format!("extension DispatchQueue {{\n  func {name}(_ delay: Int) {{}}\n}}\n");
+    let job = "class Job {\n  let queue: DispatchQueue\n  func retry() { self.queue.after(2) }\n}\n";
+    check(
+        &[("Queue.swift", &queue("after"))],
+        &[("Queue.swift", &queue("later")), ("Job.swift", job)],
+        &["renamed `DispatchQueue.after` to `later`; still used at Job.swift:3"],
+    );
+}
+
+#[test]
 fn a_renamed_field_is_missed_though_its_class_assigns_it() {
     let class =
         |name: &str| format!("export class Job {{\n  {name} = 0\n  end() {{ this.status = 2 }}\n}}\n");

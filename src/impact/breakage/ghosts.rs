@@ -9,7 +9,7 @@ use crate::{
         result::Change,
     },
     model::{FileFacts, FileId, Flaw, Language, Outline, Symbol, SymbolKind},
-    references::{Code, Symbols, dotted, is_universal, split_last},
+    references::{Code, Symbols, dotted, is_universal},
     snapshot::Snapshot,
 };
 
@@ -25,6 +25,8 @@ pub(super) struct Ghost {
     pub is_withdrawn: bool,
     /// Whether its type still inherits the name, so that its uses now reach something else.
     pub was_override: bool,
+    /// Whether it may still be there, in lines that could not be read.
+    pub is_unread: bool,
 }
 
 /// What the `revised` files no longer define, export or pass on, in the order of those files.
@@ -63,7 +65,6 @@ pub(super) fn ghosts(
             let entry = &old.list[index];
             let is_withdrawn = entry.owner.is_empty() && entry.symbol.exported && is_withdrawn(&entry.name);
             if (changed.now.is_none() || is_withdrawn)
-                && !is_unread(&entry.name)
                 && entry.symbol.kind != SymbolKind::Route
                 && !(is_shell && entry.symbol.kind.is_value())
             {
@@ -78,6 +79,7 @@ pub(super) fn ghosts(
                     new_name: changed.new_name.clone(),
                     is_withdrawn,
                     was_override: was_override(&old, index, text),
+                    is_unread: change != Change::Renamed && is_unread(&entry.name),
                 });
             }
         }
@@ -89,7 +91,7 @@ pub(super) fn ghosts(
             .map(|name| name.local());
         let is_gone =
             |name: &&str| file.is_none_or(|file| !code.declares_or_imports(file, name)) || is_withdrawn(name);
-        for name in passed_on.filter(is_gone).filter(|name| !is_unread(name) && *name != "default") {
+        for name in passed_on.filter(is_gone).filter(|name| *name != "default") {
             let symbol =
                 Symbol { name: name.into(), kind: SymbolKind::Variable, exported: true, ..Symbol::default() };
             ghosts.push(Ghost {
@@ -100,6 +102,7 @@ pub(super) fn ghosts(
                 new_name: None,
                 is_withdrawn: is_withdrawn(name),
                 was_override: false,
+                is_unread: is_unread(name),
             });
         }
     }
@@ -117,15 +120,22 @@ pub(super) fn with_ghosts(facts: FileFacts, ghosts: &[Ghost]) -> FileFacts {
         .iter()
         .filter(|it| !it.is_withdrawn || !facts.definitions.iter().any(|own| own.name == it.symbol.name))
     {
-        let mut unplaced = Some(symbol.clone());
-        outline.for_each_symbol(|holder| {
-            holder.members.extend(unplaced.take_if(|_| holder.name == split_last(owner).1))
-        });
-        outline
-            .symbols
-            .extend(unplaced.map(|symbol| Symbol { name: dotted(owner, &symbol.name).into(), ..symbol }));
+        match holder(&mut outline.symbols, owner) {
+            Some(holder) => holder.members.push(symbol.clone()),
+            None => {
+                outline.symbols.push(Symbol { name: dotted(owner, &symbol.name).into(), ..symbol.clone() })
+            }
+        }
     }
     extract::with_outline(facts, &outline)
+}
+
+/// The one among `symbols` and their members whose dotted name is `owner`.
+fn holder<'s>(symbols: &'s mut [Symbol], owner: &str) -> Option<&'s mut Symbol> {
+    symbols.iter_mut().find_map(|symbol| match owner.strip_prefix(symbol.name.as_str())? {
+        "" => Some(symbol),
+        inner => holder(&mut symbol.members, inner.strip_prefix('.')?),
+    })
 }
 
 /// Whether the symbol at `index` of `text` stood in for a member that its type still inherits or derives.

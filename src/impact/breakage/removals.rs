@@ -115,10 +115,13 @@ fn uses_of(ghost: &Ghost, home: FileId, restored: &Code, code: &Code) -> Breakag
     for it in uses.references.iter().filter(|it| it.role != Role::Override && it.through.is_none()) {
         let is_dangling =
             || if ghost.is_withdrawn { it.site.file != home } else { code.is_dangling(it.site) };
+        let is_unsure = ghost.was_override || ghost.is_unread;
         match it.definition.map(|at| asked.contains(&uses.definitions[at].0)) {
-            Some(true) if !ghost.was_override && is_dangling() => left.broken.push(broken(it)),
+            Some(true) if is_dangling() => {
+                if is_unsure { &mut left.maybe_broken } else { &mut left.broken }.push(broken(it))
+            }
             Some(true) if ghost.change == Change::Renamed => left.maybe_broken.push(broken(it)),
-            None if !ghost.is_withdrawn && !ghost.was_override && !code.is_resolved(it.site) => {
+            None if !ghost.is_withdrawn && !is_unsure && !code.is_resolved(it.site) => {
                 left.maybe_broken.push(broken(it))
             }
             _ => {}

@@ -61,7 +61,9 @@ impl Resolver<'_, '_> {
             found if found.is_found() => found,
             _ if let Some(extension) = self.extension(site.file, name) => {
                 // A library's static method may have the name, and take the receiver as an argument.
-                let is_static = is_plain && !self.meaning(site.at(start)).is_found();
+                let is_static = is_plain
+                    && !syntax.dialect.selves.contains(&syntax.text(start))
+                    && !self.meaning(site.at(start)).is_found();
                 if is_static && !self.may_call(site, &extension) { Meaning::Foreign } else { extension }
             }
             _ if is_library_call() => Meaning::Foreign,
