@@ -27,8 +27,8 @@ export function buildInjectionPayload(options?: Options & { contextWindow?: numb
 /** One file's symbols and imports. */
 export function outline(options: Options & { file: string }): Answer<OutlineResult>;
 
-/** What depends on a file, or what calls a symbol. `depth` is 1 unless given. */
-export function impact(options: Options & { target: string; depth?: number }): Answer<ImpactResult>;
+/** What depends on a file, every use of a symbol, or what a change broke. */
+export function impact(options: ImpactOptions & ({ target: string | string[] } | { diff: true | string })): Answer<ImpactResult>;
 
 /** What every function takes. */
 export interface Options extends Config {
@@ -38,6 +38,20 @@ export interface Options extends Config {
   signal?: AbortSignal;
   /** Called as a long operation goes on. */
   onProgress?: (progress: Progress) => void;
+}
+
+/** What `impact` takes. It needs `target` or `diff`. */
+export interface ImpactOptions extends Options {
+  /** Paths, symbols or routes. */
+  target?: string | string[];
+  /** The revision that the work tree is compared with. `true` is `HEAD`. */
+  diff?: boolean | string;
+  /** The symbol that chains of calls from `target` are to lead to. */
+  to?: string;
+  /** How many steps of dependents are followed: 1 unless given. */
+  depth?: number;
+  /** How many places the text lists. The result's lists are always whole. */
+  limit?: number;
 }
 
 /** What the functions that write maps take. */

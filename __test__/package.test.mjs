@@ -168,6 +168,8 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
       export async function misuse() {
         // @ts-expect-error: the query is required.
         await retrieve({ root: "." });
+        // @ts-expect-error: a target or a diff is required.
+        await impact({ depth: 2 });
         // @ts-expect-error: there is no such mode.
         await patch({ files: [], patchMode: "large" });
         // @ts-expect-error: a count is a number.
@@ -178,6 +180,8 @@ describe("the published packages", { skip: !hostPlatform() && "no package for th
         const files: number = (await init({ root, tagCap: 4, signal: new AbortController().signal })).files;
         const found: string | undefined = (await retrieve({ root, query: "TokenStore" })).files[0]?.path;
         const tests: string[] = (await impact({ root, target: "TokenStore" })).tests;
+        await impact({ root, target: ["TokenStore"], to: "compare", depth: 2, limit: 9 });
+        await impact({ root, diff: true });
         console.log(files, found, tests.join());
       }
       main(${JSON.stringify(repository(shop))});`;
