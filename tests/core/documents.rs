@@ -165,6 +165,7 @@ fn a_readme_gives_its_pitch() {
 #[test]
 fn filler_is_left_out() {
     check("README.md", "# App\n\nThis project was bootstrapped with [CRA](x).\n", "App |  |");
+    check("README.md", "# App\n\n> Don't forget to star the project!\n", "App |  |");
     check("README.md", "## Install\n\nThe installer needs root.\n", "|  | Install");
     check("guide.md", "# Deploying\n\nMany people find servers hard.\n", "Deploying |  |");
     check("LICENSE.md", "# Terms\n\nAnyone may do anything.\n", "|  |");

@@ -35,7 +35,7 @@ pattern!(
         r"for details|to|if|when|once|before|after|first,|then|now|also|you|your|we're|we are|i|run|install|read|visit|",
         r"check out|click|go to|follow|join|make sure|looking for|learn more|want|verify|based on|nothing to|welcome|thanks?|special thanks|english|",
         r"contents|table of contents|last updated|here|below|let's|in order to|as of|it|they|however,|refer to|",
-        r"more information|available (?:at|in|on))(?: |$))|https?://|www\.|\{\{|\{%|sponsor|\bdonat|\bdiscord server|",
+        r"it's|don't forget|remember to|be sure to|more information|available (?:at|in|on))(?: |$))|https?://|www\.|\{\{|\{%|sponsor|\bdonat|\bdiscord server|",
         r"bootstrapped with|this template (?:should|provides)|was generated (?:with|by|using)|more examples of|",
         r"all notable changes|is (?:now )?(?:out|released)\b|(?:has|have) (?:been released|moved)|lorem ipsum|",
         r"\bthe following$|as follows$|documentation is available|can be found|work in progress|translations?:|",
