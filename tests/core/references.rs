@@ -132,6 +132,50 @@ def run(first: Till | None, thing):
 }
 
 #[test]
+fn an_import_in_a_function_hides_the_file_s_own_name() {
+    let lazy = |own: &str, other: &str| {
+        format!(
+            "from .disk import ready
+
+def load():
+    if ready:
+        from .disk import load
+    return load() # {other}
+
+def parse():
+    from json import load
+    return load()
+
+load() # {own}
+"
+        )
+    };
+    let disk = ("shop/disk.py", "ready = True\n\ndef load():\n    pass\n");
+    check("shop/disk.py:load", &[disk, ("shop/lazy.py", &lazy("", "USE"))]);
+    check("shop/lazy.py:load", &[disk, ("shop/lazy.py", &lazy("USE", ""))]);
+
+    let main = "mod disk;
+mod net;
+fn local() {
+    use crate::disk::load;
+    load();
+}
+fn remote() {
+    use crate::net::load;
+    load(); // USE
+}
+";
+    let load = "pub fn load() {}\n";
+    check("src/net.rs:load", &[("src/disk.rs", load), ("src/main.rs", main), ("src/net.rs", load)]);
+}
+
+#[test]
+fn this_is_no_use_of_an_indexer() {
+    let bag = "class Bag {\n  int this[int at] => at;\n  Bag Same() { return this; }\n}\n";
+    check("Bag.cs:2", &[("Bag.cs", bag)]);
+}
+
+#[test]
 fn go_follows_results_ranges_literals_and_embedding() {
     let farm = "package farm
 type Cow struct { Age int }

@@ -5,7 +5,7 @@ use crate::{
     graph::{Target, Via},
     language,
     lexer::PATH,
-    model::{FileId, Import, Language, Name, SymbolKind},
+    model::{FileId, Import, ImportedName, Language, Name, SymbolKind},
     references::{
         dialect::{Feature, Sharing},
         symbols::{SymbolId, split_last},
@@ -27,17 +27,10 @@ impl Resolver<'_, '_> {
         // `export { other as name }` binds no `name` in its own file.
         let is_export =
             |target: &Target| target.file == file && self.code.dialect(file).has(Feature::EcmaScript);
-        let imported = || {
-            let imports =
-                self.code.files[file].facts.imports.iter().enumerate().filter(|(_, it)| !it.is_reexport);
-            imports
-                .flat_map(|(at, it)| it.names.iter().map(move |name| (at, name)))
-                .find(|(_, name)| name.local() == dotted)
-        };
         match self.code.names.resolve(file, dotted) {
             Some((target, ""))
                 if is_export(&target)
-                    && let Some((at, name)) = imported() =>
+                    && let Some((at, _, name)) = self.imports_as(file, dotted).next() =>
             {
                 self.through_import(file, at, &name.name)
             }
@@ -176,15 +169,52 @@ impl Resolver<'_, '_> {
         self.member_among_imports(file, local, want, |_| true)
     }
 
-    /// The member that a block around `site` imports, as with Rust's `use Shape::*`. It hides the file's own names.
+    /// What a function or a block around `site` imports as `local`. It hides the file's own names.
     pub(super) fn imported_nearby(&self, site: Site, local: &str, want: Want) -> Option<Meaning> {
         let syntax = self.syntax(site.file);
-        let is_nearby = |import: &Import| {
-            let scope = || syntax.block_scope(syntax.on_lines(import.line, import.line).start);
-            import.is_glob && scope() != syntax.all() && scope().contains(&site.token)
+        let is_nearby = |line: u32| {
+            let at = syntax.on_lines(line, line).start;
+            let scope = if syntax.has(Feature::AssignmentDeclares) {
+                syntax.function_scope(at)
+            } else {
+                syntax.block_scope(at)
+            };
+            scope != syntax.all() && scope.contains(&site.token)
         };
+        let nearby = || self.imports_as(site.file, local).filter(|(.., name)| is_nearby(name.line));
+        // Elsewhere, an import without a link may lead within the file.
+        let imports_files = syntax.is(Language::Python) || syntax.has(Feature::EcmaScript);
+        let is_unlinked = |position| imports_files && self.linked(site.file, position).next().is_none();
         let may_be_variant = want != Want::Type && syntax.has(Feature::ConstructorPatterns);
-        may_be_variant.then(|| self.member_among_imports(site.file, local, want, is_nearby))?
+        let variant =
+            || self.member_among_imports(site.file, local, want, |it| it.is_glob && is_nearby(it.line));
+        nearby()
+            .find_map(|(position, _, name)| self.through_import(site.file, position, &name.name))
+            .or_else(|| {
+                Some(self.unfollowed(site.file, nearby().find(|(position, ..)| is_unlinked(*position))?.0))
+            })
+            .or_else(|| may_be_variant.then(variant)?)
+    }
+
+    /// What a name means that the import at `position` binds, and that no linked file defines.
+    fn unfollowed(&self, file: FileId, position: usize) -> Meaning {
+        let source = &self.code.files[file].facts.imports[position].source;
+        let is_inner = source.starts_with(['.', '~', '#', '$'])
+            || source.starts_with("@/")
+            || matches!(source.split("::").next(), Some("crate" | "super" | "self"));
+        if is_inner || self.linked(file, position).next().is_some() {
+            Meaning::Unknown
+        } else {
+            Meaning::Foreign
+        }
+    }
+
+    /// The imports of `file` that bind `local`, each with its position and the name that it takes.
+    fn imports_as(&self, file: FileId, local: &str) -> impl Iterator<Item = (usize, &Import, &ImportedName)> {
+        let imports =
+            self.code.files[file].facts.imports.iter().enumerate().filter(|(_, it)| !it.is_reexport);
+        imports
+            .filter_map(move |(at, it)| Some((at, it, it.names.iter().find(|name| name.local() == local)?)))
     }
 
     fn member_among_imports(
@@ -270,14 +300,7 @@ impl Resolver<'_, '_> {
     pub(super) fn unresolved(&self, file: FileId, name: &str, inner: Meaning) -> Meaning {
         let (own, dialect) = (&self.code.files[file], self.code.dialect(file));
         match own.facts.imports.iter().position(|import| import.binds(name)) {
-            Some(position) => {
-                let is_linked = self.linked(file, position).next().is_some();
-                let source = &own.facts.imports[position].source;
-                let is_inner = source.starts_with(['.', '~', '#', '$'])
-                    || source.starts_with("@/")
-                    || matches!(source.split("::").next(), Some("crate" | "super" | "self"));
-                if is_linked || is_inner { Meaning::Unknown } else { Meaning::Foreign }
-            }
+            Some(position) => self.unfollowed(file, position),
             None if name == "std" => Meaning::Foreign,
             // A page, a script among globals, or a name that a framework or a glob may bring in.
             None if dialect.sharing == Sharing::None

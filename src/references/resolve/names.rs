@@ -75,7 +75,9 @@ impl Resolver<'_, '_> {
         if let Some(local) = self.local_named(site, name, want) {
             return Meaning::of(Declaration::Local(local));
         }
-        if name.starts_with('$') && syntax.language == Language::Php {
+        // C#'s indexers are called `this`.
+        if name.starts_with('$') && syntax.is(Language::Php) || name == "this" && syntax.is(Language::CSharp)
+        {
             return Meaning::Foreign;
         }
         let inner = self.in_types_around(site, name.trim_start_matches('@'), want);
