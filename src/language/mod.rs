@@ -14,7 +14,7 @@ pub use names::{
     StandardDocument, is_entry_name, is_index_name, is_named_for_directory, is_run_as_test, is_test_name,
     module_name, standard_document, tested_name,
 };
-pub use pattern::{Pattern, fits};
+pub use pattern::{Pattern, fits, fitting};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub(crate) use table::languages;

@@ -35,6 +35,12 @@ impl<'a> Pattern<'a> {
     }
 }
 
+/// [`fits`] for many names, with `list` taken apart once.
+pub fn fitting(list: &str) -> impl Fn(&str) -> bool {
+    let patterns: Vec<_> = Pattern::each(list).collect();
+    move |name| patterns.iter().any(|pattern| pattern.fits(name))
+}
+
 /// Whether `name` fits a pattern in `list`.
 pub fn fits(name: &str, list: &str) -> bool {
     Pattern::each(list).any(|pattern| pattern.fits(name))

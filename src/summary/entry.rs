@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     graph::{FolderId, step},
-    language::fits,
+    language::{fits, fitting},
     model::{Ecosystem, File, FileId, FileKind, Manifest, distinct, first_distinct},
     snapshot::Snapshot,
     text::path,
@@ -128,12 +128,14 @@ fn discovered(snapshot: &Snapshot, id: FolderId) -> Vec<FileId> {
             && snapshot.folder(path::parent(path)).is_some_and(|it| !is_aside(snapshot, it, id))
             && is_own_code(file)
     };
+    let has_program_path = fitting("*/MainActivity.kt */MainActivity.java */src/main/*Application.kt");
+    let has_program_name = fitting("Program.cs *AppDelegate.swift Main.hs");
     let is_program = |&file: &FileId| {
         let file = &snapshot.files[file];
         file.kind == FileKind::Source
             && (file.facts.is_entry_point
-                || fits(&file.path, "*/MainActivity.kt */MainActivity.java */src/main/*Application.kt")
-                || fits(path::name(&file.path), "Program.cs *AppDelegate.swift Main.hs"))
+                || has_program_path(&file.path)
+                || has_program_name(path::name(&file.path)))
             && path::name(&file.path) != "build.rs"
     };
     let packages = folder.subtree.clone().filter(|_| id == 0 || is_package(snapshot, id));

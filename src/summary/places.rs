@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     graph::{FolderId, step},
-    language::{self, Language, fits},
+    language::{self, Language, fits, fitting},
     model::{Definition, FileId, FileKind, Finding, Statement, SymbolKind},
     snapshot::Snapshot,
     stack::Duty,
@@ -210,6 +210,7 @@ fn classes_of(snapshot: &Snapshot, Evidence(found): &Evidence) -> Option<String>
 
 /// The outermost folders and files whose names say that they define data, the most used first.
 fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
+    let is_data_name = fitting(DATA_NAMES);
     let mut found = Vec::new();
     let mut pending = vec![top];
     while let Some(id) = pending.pop() {
@@ -220,7 +221,7 @@ fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
         {
             continue;
         }
-        if id != top && fits(path::name(&folder.path).rsplit('.').next().unwrap_or_default(), DATA_NAMES) {
+        if id != top && is_data_name(path::name(&folder.path).rsplit('.').next().unwrap_or_default()) {
             if folder.parent.is_some_and(|it| is_private(snapshot, folder.subtree_files.clone(), it, top)) {
                 continue;
             }
@@ -236,7 +237,7 @@ fn named_for_data(snapshot: &Snapshot, top: FolderId) -> Vec<String> {
             let file = &snapshot.files[id];
             if file.kind == FileKind::Source
                 && file.facts.has_definitions
-                && fits(path::stem(&file.path), DATA_NAMES)
+                && is_data_name(path::stem(&file.path))
                 && !is_private(snapshot, id..id + 1, owner, top)
             {
                 found.push((
