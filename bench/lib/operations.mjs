@@ -107,22 +107,25 @@ const OPERATIONS = [
  */
 export async function timeOperations(corpus, via, repeats) {
   let session = await via.open(corpus);
+  const reopen = async (between = () => {}) => {
+    await session.close();
+    between();
+    session = await via.open(corpus);
+  };
   /** @param {Operation} operation */
   const time = async ({ name, options, runs, prepare, check }) => {
     const count = runs === "once" ? 1 : runs === "cold" ? repeats.cold : repeats.warm + 1;
     const samples = [];
     for (let run = 0; run < count; run++) {
-      if (runs === "cold") {
-        await session.close();
-        corpus.reset();
-        session = await via.open(corpus);
-      }
+      if (runs === "cold") await reopen(() => corpus.reset());
       prepare?.(corpus);
       const call = () => session.call(name, options?.(corpus) ?? {});
       samples.push(await (runs === "cold" ? withAllProcesses(call) : call()));
     }
     const { result } = samples[count - 1];
     const correctness = via.check?.(name, result, corpus) ?? (await check(result, corpus, session));
+    // A process's peak never falls, so that of a query needs a host that has not mapped the project.
+    if (runs === "cold") await reopen();
     // The first of the repeated runs only warms up.
     return { ...summarize(runs ? samples : samples.slice(1)), correctness };
   };

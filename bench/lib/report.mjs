@@ -19,7 +19,7 @@ const COMMAND_TARGETS = {
 };
 /** Up to this size, starting is most of the work, so the targets are for the native executable alone. */
 const SMALL_TREE = { files: 100, coldRatio: 10 };
-/** From this size on, a command that answers a question may take so many times as long as `git status`. */
+/** From this size on, a hook or a command that answers a question may take so many times as long as `git status`. */
 const LARGE_TREE = { files: 50_000, operations: ["retrieve", "impact"], timesGitStatus: 2 };
 /** The same in a running process, with a floor for where `git status` is quicker still. */
 const WARM = { operations: ["retrieve", "patch", "inject", "impact"], timesGitStatus: 1.5, floorMs: 15 };
@@ -91,7 +91,7 @@ function timeTarget(files, { label, via }) {
     if (!WARM.operations.includes(label)) return undefined;
     return { peer: "git status", share: WARM.timesGitStatus, floorMs: WARM.floorMs };
   }
-  if (files >= LARGE_TREE.files && LARGE_TREE.operations.includes(label)) {
+  if (files >= LARGE_TREE.files && (LARGE_TREE.operations.includes(label) || via.label === "hook")) {
     return { peer: "git status", share: LARGE_TREE.timesGitStatus };
   }
   if (!Object.hasOwn(COMMAND_TARGETS, label)) return undefined;
