@@ -1,6 +1,8 @@
 // @ts-check
 // The real Pi in RPC mode, whose loopback model calls one tool a prompt. Timed from the tool's start to its end.
 
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { peakMb, toolFor } from "./tools.mjs";
 
 export const label = "Pi";
@@ -30,8 +32,8 @@ export async function open({ root, cache }) {
   pi.on("event", () => (lastSeen[pi.events.at(-1).type] = performance.now()));
   return {
     async call(name, options) {
-      // Yes to the first `init`; the offer of summaries that follows is dismissed.
-      pi.answers = pi.dialogs.length === 0 ? ["Yes"] : [];
+      // Yes to mapping. The offer of summaries is declined, or a model's time would be in every later figure.
+      pi.answers = existsSync(join(root, ".pi-map")) ? ["No"] : ["Yes", "No"];
       const result = await pi.tool(toolFor("pi", name)?.name, options);
       if (pi.events.findLast((/** @type {any} */ event) => event.type === "tool_execution_end").isError) {
         throw new Error(`${name} failed: ${result}`);
