@@ -39,6 +39,11 @@ pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// The word that `text` ends in, with escapes left as they are. It reads no more than that word.
+pub fn word_at_end(text: &str) -> Option<&str> {
+    text.rsplit(|c| c != '_' && !is_letter(c)).next().filter(|word| !word.is_empty())
+}
+
 /// Calls `visit` with each term of `word`, the compound last.
 pub fn split(word: &str, mut visit: impl FnMut(Term, Piece)) {
     if is_plain(word) {

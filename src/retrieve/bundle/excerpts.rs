@@ -1,5 +1,7 @@
 //! The source in a bundle: the best function, the likeliest lines, and one hop from that function.
 
+use rayon::prelude::*;
+
 use super::{
     Excerpt, cost,
     hop::{self, Neighbour},
@@ -44,7 +46,7 @@ pub(super) fn choose(
     mut room: usize,
 ) -> Chosen {
     let files: Vec<_> = focused.iter().filter(|file| file.reading.source.is_quotable).collect();
-    let mut chances: Vec<_> = files.iter().map(|file| file.line_chances(corpus, query)).collect();
+    let mut chances: Vec<_> = files.par_iter().map(|file| file.line_chances(corpus, query)).collect();
     let lead = best_function(&files);
     let (helpers, callers) = lead.map_or_else(Default::default, |(at, part)| {
         let source = &files[at].reading.source;

@@ -101,6 +101,6 @@ impl Source {
     /// The names that a line calls.
     pub fn calls(&self, line: usize) -> impl Iterator<Item = &str> {
         let text = if self.lines[line].role == Role::Comment { "" } else { self.text(line) };
-        terms::words(text).filter(|(at, name)| text[at + name.len()..].starts_with('(')).map(|(_, name)| name)
+        memchr::memchr_iter(b'(', text.as_bytes()).filter_map(|at| terms::word_at_end(&text[..at]))
     }
 }
