@@ -19,9 +19,7 @@ const NUNIT_ENDING: &str = "Fixture.cs";
 /// Whether a file is a test itself, rather than a helper or a fixture.
 pub(super) fn is_runnable(file: &File) -> bool {
     let stem = || path::stem(&file.path);
-    let is_named = || {
-        language::tested_name(stem()).is_some() || language::is_test_name(&file.path) && stem() != "conftest"
-    };
+    let is_named = || language::tested_name(stem()).is_some() || language::is_test_name(&file.path);
     // `TestClock` is as often a stand-in for a clock as a test of one.
     let needs_proof = || stem().starts_with("Test");
     let is_placed = || {
@@ -38,6 +36,7 @@ pub(super) fn is_runnable(file: &File) -> bool {
     };
     file.kind == FileKind::Test
         && language::is_code(&file.path)
+        && stem() != "conftest"
         && (is_named() && !needs_proof()
             || file.facts.has_test_code && (is_named() || is_placed() || has_tests()))
 }

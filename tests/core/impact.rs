@@ -235,6 +235,18 @@ fn tests_come_through_fixtures_inline_modules_and_the_folder_but_a_helper_is_non
 }
 
 #[test]
+fn a_conftest_is_no_test_though_a_name_in_it_looks_like_one() {
+    let conftest = "import pytest\nfrom oven import bake\nclass TestServer:\n    def start(self): pass\n    def stop(self): pass\n\
+                    @pytest.fixture\ndef test_oven():\n    return bake()\n";
+    let sources = [
+        ("oven.py", "def bake(): pass\n"),
+        ("tests/conftest.py", conftest),
+        ("tests/test_bread.py", "def test_bread(test_oven): pass\n"),
+    ];
+    assert_eq!(impact(&sources, "bake", 1).unwrap().tests, ["tests/test_bread.py"]);
+}
+
+#[test]
 fn a_fixture_does_not_reach_a_folder_whose_name_only_starts_alike() {
     let conftest = "import pytest\nfrom oven import bake\n@pytest.fixture\ndef hot():\n    return bake()\n";
     let sources = [
